@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 import textwrap
 import threading
 import time
@@ -12,6 +11,7 @@ from typing import Any
 from grading import PROVIDED_MAZES, SOLUTION
 from grading.comments import cites_provided_search, closing_comments, opening_comments
 from grading.processes import run_worker
+from grading.provided_search import is_provided
 from grading.rubric import POINTS
 from grading.uploads import Files
 
@@ -96,7 +96,7 @@ class _Grading:
         self._broken = {_PROBLEM, _SEARCH}  # the files and lines that our code must stand in for
 
     def code_line(self, name: str) -> Line:
-        if name == "astar" and not _has_own_search(self._files):
+        if name == "astar" and (_SEARCH not in self._files or is_provided(self._files[_SEARCH])):
             self._broken.add(name)
             return self._citation()
         if name != "astar" and _PROBLEM not in self._files:
@@ -138,18 +138,3 @@ class _Grading:
         files = {**self._files, **{name: (SOLUTION / name).read_bytes() for name in provided}}
         job = {"line": line, "seconds": seconds, "broken": sorted(self._broken), "hurry": hurry}
         return run_worker(files, job, self._stop)
-
-
-def _has_own_search(files: Files) -> bool:
-    """Whether astar_search.py differs from ours by more than comments and layout."""
-    if _SEARCH not in files:
-        return False
-    try:
-        return _code(files[_SEARCH]) != _code((SOLUTION / _SEARCH).read_bytes())
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return True
-
-
-def _code(source: bytes) -> list[str]:
-    statements = ast.parse(source).body
-    return [ast.dump(each) for each in statements if not isinstance(each, ast.Expr)]
