@@ -13,6 +13,10 @@ __all__ = ["SearchProblem", "astar_search"]
 
 State = TypeVar("State", bound=Hashable)
 
+# A frontier entry is (priority, steps, count, path cost, state, parent state). Among equal
+# priorities, fewer steps win. No two counts are equal, so heapq never compares states.
+Entry = tuple[float, int, int, float, Any, Any]
+
 _NO_PARENT = object()  # not None, because None could be a state
 
 
@@ -31,43 +35,30 @@ def astar_search(
 ) -> SearchSolution:
     """Find a path from the start to a goal: a cheapest one, if the heuristic is consistent."""
     solution = SearchSolution(problem, f"A* with {getattr(heuristic, '__name__', 'a heuristic')}")
-    start = problem.start_state
-
-    # An entry is (priority, steps, count, path cost, state, parent state). Among equal
-    # priorities, fewer steps win. No two counts are equal, so heapq never compares states.
-    counter = count()
-    frontier: list[tuple[float, int, int, float, State, Any]] = [
-        (heuristic(start), 0, next(counter), 0, start, _NO_PARENT)
-    ]
-    best_pushed: dict[State, tuple[float, int]] = {start: (0, 0)}  # state -> (path cost, steps)
+    start, counter = problem.start_state, count()
+    frontier: list[Entry] = [(heuristic(start), 0, next(counter), 0, start, _NO_PARENT)]
     explored: dict[State, Any] = {}  # state -> parent state
+    copies: dict[State, State] = {}  # equal states share one copy, which saves memory
 
     while frontier:
         _, steps, _, path_cost, state, parent = heappop(frontier)
         if state in explored:
             continue  # a better entry for this state came out earlier
         explored[state] = parent
-        del best_pushed[state]
         solution.nodes_visited += 1
 
         # Test for the goal here, not on push: until now a cheaper way to it could turn up.
         if problem.is_goal(state):
-            solution.path = _backchain(state, explored)
-            solution.cost = path_cost
-            return solution
+            solution.path, solution.cost = _backchain(state, explored), path_cost
+            break
 
         for cost, next_state in problem.get_successors(state):
-            next_cost = path_cost + cost
-            # An entry no better than one already pushed would only be skipped above.
-            # Leaving it out changes no result, and saves a lot of memory.
-            best = best_pushed.get(next_state)
-            if next_state in explored or (best is not None and best <= (next_cost, steps + 1)):
-                continue
-            best_pushed[next_state] = (next_cost, steps + 1)
-            priority = next_cost + heuristic(next_state)
-            heappush(frontier, (priority, steps + 1, next(counter), next_cost, next_state, state))
+            if next_state not in explored:
+                next_state, g = copies.setdefault(next_state, next_state), path_cost + cost
+                priority = g + heuristic(next_state)
+                heappush(frontier, (priority, steps + 1, next(counter), g, next_state, state))
 
-    return solution  # the frontier ran out, so the path stays empty
+    return solution  # if the frontier ran out, the path is still empty
 
 
 def _backchain(goal: State, parents: dict[State, Any]) -> list[State]:

@@ -157,6 +157,7 @@ def _read_rows(file: TextIO, name: str) -> tuple[str, ...]:
 
 
 def _check_row(line: str, width: int, where: str) -> None:
+    """Raise a ValueError if a row has a stray character or the wrong length."""
     row = line.strip()
     indent = len(line) - len(line.lstrip())
     if stray := re.search(r"[^.#]", row):

@@ -1,125 +1,92 @@
-"""Challenges 2 and 3: breadth-first search over pairs of squares, as a planner and a heuristic."""
+"""Challenges 2 and 3: breadth-first search over pairs of squares, as a planner and a heuristic.
+
+n squares make 2^n belief states but only n^2 pairs, so these searches take polynomial time.
+This is written to be read. blindrobot/planners/pairs.py is the same idea, written to be fast.
+"""
 
 from __future__ import annotations
 
 import math
-from array import array
-from collections.abc import Callable, Iterator, Sequence
-from itertools import combinations
-from operator import itemgetter
+from collections import defaultdict, deque
+from collections.abc import Callable
+from itertools import combinations, product
 
-from belief_bits import BitMaze, Bits, Cell, Move, cells_of, size
-from maze import BeliefState, Square
-from planning import Planning, TooLarge
+from maze import MOVES, BeliefState, Maze, Square
 from sensorless_problem import SensorlessProblem
 
-__all__ = ["pair_heuristic"]
+__all__ = ["pair_heuristic", "pair_plan"]
 
-MAX_SQUARES = 10_000  # the table takes 4 bytes for each ordered pair: 400 MB
-NEVER = 2**31 - 1
+Pair = tuple[Square, Square]
 
-
-class PairTable:
-    """distance[a][b] is the fewest moves that bring two robots together (on the goal, if any).
-
-    Floor squares are numbered from 0 here, so that the table has no rows for walls.
-    """
-
-    def __init__(self, bits: BitMaze, goal: Square | None, tick: Callable[[], None]) -> None:
-        if size(bits.floor) > MAX_SQUARES:
-            raise TooLarge(f"a table of pairs is limited to {MAX_SQUARES:,} floor squares")
-        self.cells = cells_of(bits.floor)
-        self.number = {cell: number for number, cell in enumerate(self.cells)}
-        self.after = [[self.number[bits.step(c, move)] for c in self.cells] for move in range(4)]
-        self.distance = [array("i", [NEVER]) * len(self.cells) for _ in self.cells]
-        ends = range(len(self.cells)) if goal is None else [self.number[bits.cell(goal)]]
-        self._search_backward(ends, tick)
-
-    def _search_backward(self, ends: Sequence[int], tick: Callable[[], None]) -> None:
-        """One search, outward from the pairs that have met, fills in the whole table."""
-        sources: list[list[list[int]]] = [[[] for _ in self.cells] for _ in self.after]
-        for move, after in enumerate(self.after):
-            for before, square in enumerate(after):
-                sources[move][square].append(before)
-        distance = self.distance
-        for end in ends:
-            distance[end][end] = 0
-        layer, depth = [(end, end) for end in ends], 0
-        while layer:
-            tick()
-            previous, layer, depth = layer, [], depth + 1
-            for source in sources:
-                for a, b in previous:
-                    for before_a in source[a]:
-                        row = distance[before_a]
-                        for before_b in source[b]:
-                            if row[before_b] == NEVER:
-                                row[before_b] = distance[before_b][before_a] = depth
-                                layer.append((before_a, before_b))
-
-    def farthest(self, squares: Sequence[int]) -> int:
-        """The largest distance between two of these squares."""
-        pick = itemgetter(squares[0], *squares)  # it gives a tuple only for two or more
-        return max(map(max, map(pick, pick(self.distance))))
-
-    def conflicts(self, moves: int) -> Iterator[tuple[Cell, Cell, Bits]]:
-        """Each square (twice, as in a TripleTable) with those it can't meet in this many moves."""
-        for cell, row in zip(self.cells, self.distance):
-            if far := sum(1 << other for other, needed in zip(self.cells, row) if needed > moves):
-                yield cell, cell, far
-
-    def closest(self, squares: Sequence[int]) -> tuple[int, int]:
-        """The two of these squares that can be merged soonest."""
-        best, closest = NEVER, (squares[0], squares[1])
-        for a, b in combinations(squares, 2):
-            if self.distance[a][b] < best:
-                best, closest = self.distance[a][b], (a, b)
-                if best == 1:
-                    break
-        return closest
-
-    def merging_moves(self, a: int, b: int) -> list[Move]:
-        """A shortest way to merge two robots: always make a move that lowers their distance."""
-        moves = []
-        while self.distance[a][b] > 0:
-            distances = [self.distance[after[a]][after[b]] for after in self.after]
-            move = distances.index(min(distances))
-            moves.append(move)
-            a, b = self.after[move][a], self.after[move][b]
-        return moves
+MAX_SQUARES = 10_000  # for the heuristic, whose table has an entry for every pair
 
 
-def merge_pairs(planning: Planning) -> None:
-    """Merge the closest two squares until one is left, then walk that one to the goal."""
-    table = PairTable(planning.bits, None, planning.tick)
-    squares = [table.number[cell] for cell in cells_of(planning.start)]
-    planning.prove(table.farthest(squares))
-    moves: list[Move] = []
-    while len(squares) > 1:
-        planning.tick()
-        for move in table.merging_moves(*table.closest(squares)):
-            squares = sorted({table.after[move][square] for square in squares})
-            moves.append(move)
-    if planning.goal is not None:
-        moves += planning.routes.to_root(table.cells[squares[0]])
-    planning.explored = len(moves) + 1
-    planning.offer(moves)
+def pair_plan(maze: Maze) -> list[str] | None:
+    """Challenge 2: merge two squares at a time until one is left. None if there is no plan."""
+    state, plan = maze.floor_squares(), []
+    while len(state) > 1:
+        moves = merging_moves(maze, list(combinations(sorted(state), 2)))
+        if moves is None:
+            return None
+        for move in moves:  # every robot makes the moves, not only the two that they were for
+            state = {maze.destination(square, move) for square in state}
+        plan += moves
+    return plan
+
+
+def merging_moves(maze: Maze, pairs: list[Pair]) -> list[str] | None:
+    """The fewest moves that merge any one of these pairs, by searching from all of them at once."""
+    moves_to: dict[Pair, list[str]] = {pair: [] for pair in pairs}
+    frontier = deque(pairs)
+    while frontier:
+        a, b = frontier.popleft()
+        if a == b:
+            return moves_to[a, b]
+        for move in MOVES:
+            after = (maze.destination(a, move), maze.destination(b, move))
+            if after not in moves_to:
+                moves_to[after] = [*moves_to[a, b], move]
+                frontier.append(after)
+    return None
 
 
 def pair_heuristic(
     problem: SensorlessProblem, tick: Callable[[], None] = lambda: None
 ) -> Callable[[BeliefState], float]:
-    """Build the pair heuristic: astar_search(problem, pair_heuristic(problem)).
+    """Challenge 3: the moves that the hardest pair needs, or the bounding box if that is larger.
 
-    It is the larger of the bounding box heuristic and the moves that the hardest pair needs.
-    tick is called now and then while the table is built, and may raise to stop that.
+    Use it as astar_search(problem, pair_heuristic(problem)). tick may raise, to stop the set-up.
     """
-    bits = BitMaze(problem.maze)
-    table = PairTable(bits, problem.goal, tick)
-    number = {bits.square(cell): number for cell, number in table.number.items()}
+    if len(problem.start_state) > MAX_SQUARES:
+        raise ValueError(f"a table of pairs is limited to {MAX_SQUARES:,} floor squares")
+    distance = pair_distances(problem.maze, problem.goal, tick)
 
     def pair_heuristic(state: BeliefState) -> float:
-        hardest = table.farthest([number[square] for square in state])
-        return math.inf if hardest == NEVER else max(hardest, problem.bounding_box_heuristic(state))
+        hardest = max(distance[a].get(b, math.inf) for a in state for b in state)
+        return max(hardest, problem.bounding_box_heuristic(state))
 
     return pair_heuristic
+
+
+def pair_distances(
+    maze: Maze, goal: Square | None, tick: Callable[[], None]
+) -> dict[Square, dict[Square, int]]:
+    """[a][b] is the fewest moves that bring a and b together: on the goal, if there is one.
+
+    One search fills in the whole table, by going backward from the pairs that have already met.
+    """
+    sources = defaultdict(list)  # (square, move) -> the squares that the move takes there
+    for square, move in product(maze.floor_squares(), MOVES):
+        sources[maze.destination(square, move), move].append(square)
+    ends = maze.floor_squares() if goal is None else {goal}
+    distance = defaultdict(dict, {end: {end: 0} for end in ends})
+    frontier = deque((end, end) for end in ends)
+    while frontier:
+        tick()
+        a, b = frontier.popleft()
+        for move in MOVES:
+            for earlier_a, earlier_b in product(sources[a, move], sources[b, move]):
+                if earlier_b not in distance[earlier_a]:
+                    distance[earlier_a][earlier_b] = distance[a][b] + 1
+                    frontier.append((earlier_a, earlier_b))
+    return distance

@@ -24,7 +24,7 @@ def main() -> None:
             write(folder / "class" / f"student{number}", files)
 
         began = time.perf_counter()
-        subprocess.run([sys.executable, "-c", "import planners"], check=True)
+        subprocess.run([sys.executable, "-c", "import blindrobot.planners"], check=True)
         started = time.perf_counter()
         grade({name: text.encode() for name, text in edited((SCRIPT,)).items()})
         one_done = time.perf_counter()

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from benchmarks.measure import heading, measure, row, verdict
 from benchmarks.random_mazes import corridors, scatter
+from blindrobot.planners import Plan, find_plan
 from maze import MOVES, Maze
-from planners import Plan, find_plan
 from sensorless_problem import SensorlessProblem
 from test_sensorless import solve
 

@@ -16,8 +16,8 @@ from skimage.graph import route_through_array
 
 from benchmarks.measure import Measurement, heading, measure, row, verdict
 from benchmarks.random_mazes import corridors
-from route_finder import find_route
-from route_problem import Mask, Point
+from blindrobot.routes.finder import find_route
+from blindrobot.routes.problem import Mask, Point
 
 
 def _floor(path: Path) -> Mask:

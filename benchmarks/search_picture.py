@@ -7,10 +7,10 @@ from pathlib import Path
 from PIL import Image, ImageDraw
 
 from benchmarks.measure import heading, row
-from gif_writer import encode_gif, with_one_palette
+from blindrobot.routes.finder import find_route
+from blindrobot.watch.gif_writer import encode_gif, with_one_palette
+from blindrobot.watch.route_gif import search_frames
 from maze import BUNDLED_MAZES
-from route_finder import find_route
-from search_gif import search_frames
 
 SEARCHES = {
     "breadth-first": {"method": "bfs"},

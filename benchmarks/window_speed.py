@@ -6,10 +6,10 @@ import time
 from pathlib import Path
 
 from benchmarks.measure import heading, row, verdict
+from blindrobot.planners import find_plan
 from maze import Maze
-from maze_player import Player
 from maze_window import application
-from planners import find_plan
+from maze_window.player import Player
 
 FRAMES = 200
 

@@ -2,7 +2,5 @@
 
 from pathlib import Path
 
-__all__: list[str] = []
-
 SOLUTION = Path(__file__).resolve().parent.parent  # the folder of our own modules and mazes/
 PROVIDED_MAZES = ("small.maz", "maze1.maz", "maze2.maz", "split.maz")

@@ -12,8 +12,6 @@ from grading.tiny_graphs import Graph, graphs_with_plans
 from maze import Maze
 from sensorless_problem import SensorlessProblem
 
-__all__: list[str] = []
-
 Search = Callable[[Any, Any], Any]
 
 _ONLY_THREE = "Use only start_state, is_goal and get_successors: other problems have no maze."

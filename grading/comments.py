@@ -6,8 +6,6 @@ import re
 
 from grading.starter import CITATION_PROMPT
 
-__all__: list[str] = []
-
 # A run of comment lines, or a triple-quoted string that is used as a comment.
 _COMMENT = re.compile(r"(?:^[ \t]*#.*\n(?:[ \t]*\n)*)+|^[ \t]*r?(\"\"\"|''')[\s\S]*?\1", re.M)
 _IMPORTS = re.compile(r"^(?:from \S+ import \([^)]*\)|(?:from|import) .*|sys\.path.*)", re.M)

@@ -5,8 +5,6 @@ from __future__ import annotations
 from grading.failure import TOO_SLOW, Failure
 from grading.script_run import ScriptRun
 
-__all__: list[str] = []
-
 
 def script_runs(run: ScriptRun) -> None:
     """test_sensorless.py runs without an error."""

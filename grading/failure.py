@@ -7,9 +7,7 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
-from student_code import describe, where
-
-__all__: list[str] = []
+from blindrobot.checks.student_code import describe, where
 
 
 class Failure(Exception):

@@ -15,13 +15,11 @@ from itertools import combinations
 from numbers import Real
 from typing import Any
 
+from blindrobot.checks.student_code import make_problem
 from grading import SOLUTION
 from grading.failure import Failure, attempt, brief, side_by_side
 from maze import MOVES, BeliefState, Maze, Square
 from sensorless_problem import SensorlessProblem
-from student_code import make_problem
-
-__all__: list[str] = []
 
 # small.maz, then a tall maze and a wide one, to catch a width that is mistaken for a height.
 _SMALL = (SOLUTION / "mazes/small.maz").read_text()

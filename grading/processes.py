@@ -17,8 +17,6 @@ from typing import Any
 from grading import SOLUTION
 from grading.failure import TOO_SLOW
 
-__all__: list[str] = []
-
 _START = "import sys; sys.path.insert(0, sys.argv[1]); from grading.worker import main; main()"
 _GRACE = 1.0  # seconds for a worker to start up, and to report that its time ran out
 _CRASHED = "Python itself crashed or was made to exit: look for os._exit or runaway recursion."

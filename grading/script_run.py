@@ -13,13 +13,11 @@ from types import ModuleType
 from typing import Any
 
 import maze as maze_module
+from blindrobot.checks.student_code import load_module
 from grading import PROVIDED_MAZES, SOLUTION
 from grading.failure import Failure, attempt, crash
 from grading.stand_ins import StandIns, replace
 from maze import Maze
-from student_code import load_module
-
-__all__: list[str] = []
 
 
 class ScriptRun:

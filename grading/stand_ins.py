@@ -14,12 +14,10 @@ from importlib import import_module
 from typing import Any
 
 from astar_search import astar_search
+from blindrobot.planners import Plan, find_plan
 from maze import BeliefState, Maze, Square
-from planners import Plan, find_plan
 from search_solution import SearchSolution
 from sensorless_problem import SensorlessProblem
-
-__all__: list[str] = []
 
 _METHODS = {
     "is_goal": ["is_goal"],

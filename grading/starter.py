@@ -17,10 +17,7 @@ MODULES = (
     "astar_search.py",
     "search_solution.py",
     "test_sensorless.py",
-    "maze_window.py",
-    "maze_player.py",
-    "maze_painter.py",
-    "maze_timeline.py",
+    *sorted(f"maze_window/{path.name}" for path in SOLUTION.glob("maze_window/*.py")),
 )
 CITATION_PROMPT = "Citation (say here whose search you used):"
 
@@ -43,7 +40,7 @@ _BLANKS = {  # what stands in place of each marked block, by the name after BEGI
 
 
 def starter_files() -> dict[str, str]:
-    files = {"requirements.txt": "PyQt6\npytest\n"}
+    files = {"requirements.txt": "PyQt6\npytest>=8.2\n"}
     for name in (*MODULES, *(f"mazes/{maze}" for maze in PROVIDED_MAZES)):
         source = (SOLUTION / name).read_text(encoding="utf-8")
         files[name] = _MARKED.sub(lambda cut: textwrap.indent(_BLANKS[cut[2]], cut[1]), source)

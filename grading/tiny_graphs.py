@@ -7,8 +7,6 @@ import random
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-__all__: list[str] = []
-
 
 @dataclass
 class Graph:

@@ -14,13 +14,11 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from blindrobot.checks.student_code import load_module
 from grading import SOLUTION, astar_checks, experiment_checks, problem_checks
 from grading.failure import TOO_SLOW, Failure, attempt, crash
 from grading.script_run import ScriptRun
 from grading.stand_ins import StandIns
-from student_code import load_module
-
-__all__: list[str] = []
 
 MEMORY = 2 * 2**30  # bytes
 _FILE_SIZE = 50 * 2**20

@@ -1,35 +1,75 @@
-"""Imports point from the later groups of modules to the earlier ones, and never back."""
+"""The table in docs/code.md: what lives where, and which way imports point."""
 
-import re
+import ast
+import sys
+from graphlib import TopologicalSorter
 
+import pytest
 from conftest import ROOT
 
-from grading.starter import MODULES
+FIVE = {"maze", "sensorless_problem", "astar_search", "search_solution", "test_sensorless"}
+STARTER = FIVE | {"self_check", "maze_window"}
+PLANNERS = STARTER | {"pair_planner", "blindrobot.planners"}
+CHECKS = PLANNERS | {"blindrobot.checks"}
+WATCH = CHECKS | {"blindrobot.routes", "blindrobot.watch"}
+PICTURES = {"PIL", "numpy", "scipy"}
 
-ASSIGNMENT = {name.removesuffix(".py") for name in MODULES}
-SOURCES = {path.stem: path.read_text(encoding="utf-8") for path in ROOT.glob("*.py")}
-SEEING = {name for name in SOURCES if re.match("route|picture|terrain|wall|search_gif|gif", name)}
+MAY_IMPORT = {
+    **dict.fromkeys(FIVE, STARTER),
+    "astar_search": {"search_solution"},
+    "self_check": FIVE | {"pytest"},
+    "maze_window": {"maze_window", "PyQt6"},
+    "pair_planner": FIVE,
+    "blindrobot.planners": PLANNERS,
+    "blindrobot.checks": CHECKS,
+    "blindrobot.routes": {"blindrobot.routes", "astar_search", *PICTURES},
+    "blindrobot.watch": WATCH | PICTURES | {"PyQt6"},
+    "grading": WATCH | {"grading", "PyQt6", "pytest"},
+    "blindrobot.cli": WATCH | {"grading", "blindrobot.cli"},
+    "blindrobot": {"blindrobot.cli"},
+}
+
+FORWARDERS = {path for path in ROOT.glob("*.py") if "An old import name" in path.read_text("utf-8")}
+FILES = {
+    ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
+    for pattern in ("*.py", "maze_window/*.py", "blindrobot/**/*.py", "grading/**/*.py")
+    for path in ROOT.glob(pattern)
+    if path not in FORWARDERS
+}
 
 
-def imports(name):
-    """The project's modules and the libraries that a module imports, at any depth of indent."""
-    found = set(re.findall(r"^ *(?:from|import) (\w+)", SOURCES[name], re.M))
-    return found & {*SOURCES, "grading", "PyQt6", "PIL", "numpy", "scipy", "pytest"}
+def imports(path):
+    """The modules that a file imports, at any depth of indent."""
+    found = set()
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.Import):
+            found |= {each.name for each in node.names}
+        elif isinstance(node, ast.ImportFrom):
+            inner = [f"{node.module}.{each.name}" for each in node.names]
+            found |= {name if name in FILES else node.module for name in inner}
+    return found
 
 
-def test_the_assignment_stands_alone():
-    assert imports("astar_search") == {"search_solution"}
-    for name in ASSIGNMENT:
-        assert imports(name) <= ASSIGNMENT | ({"PyQt6"} if name.startswith("maze_") else set())
+def group(module):
+    inside = [name for name in MAY_IMPORT if f"{module}.".startswith(f"{name}.")]
+    return max(inside, key=len, default=module.partition(".")[0])
 
 
-def test_the_planners_need_only_the_standard_library():
-    needed = {"planners", "comparison", "heuristic_check", "heuristic_loader"}
-    for _ in SOURCES:
-        needed |= {each for name in needed & SOURCES.keys() - ASSIGNMENT for each in imports(name)}
-    assert needed <= SOURCES.keys() - SEEING - {"blindrobot", "subcommands"}
+@pytest.mark.parametrize("module", FILES)
+def test_imports_follow_the_table(module):
+    used = {group(name) for name in imports(FILES[module])}
+    watched = {*MAY_IMPORT, *PICTURES, "PyQt6", "pytest", *(path.stem for path in FORWARDERS)}
+    standard = getattr(sys, "stdlib_module_names", used - watched)  # new in Python 3.10
+    assert used - standard <= MAY_IMPORT[group(module)]
 
 
-def test_the_robot_that_can_see_shares_only_the_search():
-    for name in SEEING:
-        assert imports(name) <= SEEING | {"astar_search", "PIL", "numpy", "scipy"}
+def test_there_is_no_circle():
+    graph = {module: imports(path) & FILES.keys() for module, path in FILES.items()}
+    assert len(list(TopologicalSorter(graph).static_order())) == len(FILES)
+
+
+def test_forwarders_are_alike_and_unused():
+    texts = [path.read_text().splitlines() for path in FORWARDERS]
+    assert len({(len(lines), lines[0]) for lines in texts}) == 1 and len(texts[0]) == 3
+    for path in [*ROOT.glob("tests/**/*.py"), *ROOT.glob("benchmarks/*.py")]:
+        assert not imports(path) & {each.stem for each in FORWARDERS}, path

@@ -1,0 +1,3 @@
+from blindrobot.cli import main
+
+raise SystemExit(main())

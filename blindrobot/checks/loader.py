@@ -1,0 +1,66 @@
+"""Turn the --heuristic argument of blindrobot check into a function of a belief state."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
+
+from blindrobot.checks.student_code import describe, load_module, make_problem
+from blindrobot.planners.astar import HEURISTICS, Heuristic, named_heuristic
+from blindrobot.planners.planning import GiveUp
+from maze import BeliefState, Maze, Square
+from sensorless_problem import SensorlessProblem
+
+
+def load_heuristic(text: str, maze: Maze, goal: Square | None) -> Heuristic:
+    """text is one of our names, or file.py:name for a function or a SensorlessProblem method."""
+    problem = SensorlessProblem(maze, goal)
+    if text in HEURISTICS:
+        try:
+            return named_heuristic(text, problem)
+        except GiveUp as why:
+            raise ValueError(why) from None
+    filename, _, name = text.rpartition(":")
+    if not filename:
+        raise ValueError(f"unknown heuristic {text!r}; use {', '.join(HEURISTICS)} or file.py:name")
+    path = Path(filename).resolve()
+    if not path.is_file():
+        raise ValueError(f"{filename}: no such file")
+    with _blame(path):
+        theirs = _find(path, name.removeprefix("SensorlessProblem."), maze, goal)
+    if theirs is None:
+        raise ValueError(f"{filename} has no function or SensorlessProblem method named {name!r}")
+
+    def heuristic(state: BeliefState) -> float:
+        with _blame(path):
+            return theirs(state)
+
+    return heuristic
+
+
+def _find(path: Path, name: str, maze: Maze, goal: Square | None) -> Heuristic | None:
+    """The function or bound method of this name in a file, or None."""
+    # If the file imports sensorless_problem, it means the one beside it.
+    ours = sys.modules.pop("sensorless_problem")
+    sys.path.insert(0, str(path.parent))
+    try:
+        module = load_module(path, "_heuristic_under_check")
+    finally:
+        sys.path.remove(str(path.parent))
+        sys.modules["sensorless_problem"] = ours
+    problem_class = getattr(module, "SensorlessProblem", object)
+    if hasattr(problem_class, name) and not hasattr(module, name):
+        return getattr(make_problem(problem_class, maze, goal), name)
+    return getattr(module, name, None)
+
+
+@contextmanager
+def _blame(path: Path) -> Iterator[None]:
+    """Run the user's code, with its prints kept out of our output and its errors cut short."""
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    except (Exception, SystemExit) as error:
+        raise ValueError(f"{path.name} failed: {describe(error, path.parent)}") from error

@@ -1,0 +1,59 @@
+"""The blindrobot command. Each subcommand is a module here, with add_arguments and run."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from blindrobot.cli.common import BAD_INPUT
+
+VERSION = "1.1.0"
+
+_SUBCOMMANDS = {
+    "watch": "Open a window to watch a plan, try it yourself, or edit a maze.",
+    "plan": "Find moves after which the robot knows where it is.",
+    "compare": "Tabulate each heuristic and planner on some mazes.",
+    "route": "Find a route for a robot that can see, in a maze picture or a terrain map.",
+    "check": "Find out whether a heuristic is admissible and consistent on a maze.",
+    "starter": "Build the zip of provided code for students.",
+    "grade": "Grade a class. This runs students' code with your rights: it is no sandbox.",
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(BAD_INPUT, f"{self.prog}: {message}\n")
+
+
+def _parse(argv: Sequence[str]) -> argparse.Namespace:
+    """Only the chosen subcommand is imported, so none waits for another's libraries."""
+    parser = _Parser(prog="blindrobot", description="Planning for a robot with no sensors.")
+    parser.add_argument("--version", action="version", version=f"blindrobot {VERSION}")
+    choices = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, summary in _SUBCOMMANDS.items():
+        subparser = choices.add_parser(name, help=summary, description=summary)
+        if name == argv[0]:
+            module = import_module(f"blindrobot.cli.{name}")
+            module.add_arguments(subparser)
+            subparser.set_defaults(run=module.run)
+    return parser.parse_args(argv)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run the command, and return its exit status."""
+    arguments = _parse((sys.argv[1:] if argv is None else argv) or ["--help"])
+    try:
+        return arguments.run(arguments)
+    except BrokenPipeError:  # as with "| head": the reader has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except (ValueError, OSError) as error:
+        print("blindrobot:", *str(error).splitlines(), file=sys.stderr)
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        print("blindrobot: interrupted", file=sys.stderr)
+        return 130

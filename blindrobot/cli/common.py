@@ -1,0 +1,65 @@
+"""What the subcommands share: exit statuses, kinds of argument, and checks before long work."""
+
+from __future__ import annotations
+
+import re
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+FOUND, NONE_EXISTS, BAD_INPUT, GAVE_UP = 0, 1, 2, 3
+STATUSES = "Exit status: 0 found, 1 none exists, 2 bad input, 3 gave up without one."
+
+
+def point(text: str) -> tuple[int, int]:
+    """X,Y, also with the brackets and spaces that Python prints it with."""
+    if match := re.fullmatch(r"[(\[\s]*(-?\d+)\s*[,\s]\s*(-?\d+)[)\]\s]*", text):
+        return int(match[1]), int(match[2])
+    raise ArgumentTypeError(f"expected X,Y such as 5,0, not {text!r}")
+
+
+def positive(text: str) -> float:
+    """A number above 0. float() alone would let nan and inf through."""
+    if re.fullmatch(r"(\d+\.?\d*|\.\d+)(e-?\d{1,2})?", text) and float(text) > 0:
+        return float(text)
+    raise ArgumentTypeError(f"expected a number above 0, such as 2.5, not {text!r}")
+
+
+def add_goal(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--goal", type=point, metavar="X,Y", help="the square to end on; 0,0 is the bottom left"
+    )
+
+
+def add_seconds(parser: ArgumentParser, default: float, what: str) -> None:
+    meaning = f"the time limit {what} (default: {default})"
+    parser.add_argument("--seconds", type=positive, default=default, metavar="N", help=meaning)
+
+
+def add_json(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print the result as one JSON object")
+
+
+@contextmanager
+def needing(libraries: str, extra: str) -> Iterator[None]:
+    """Import optional modules, or say what to install."""
+    try:
+        yield
+    except ImportError as error:
+        raise ValueError(
+            f"this needs {libraries} ({error}); in the project's folder, run: "
+            f'python -m pip install ".[{extra}]"'
+        ) from None
+
+
+def check_outputs(source: Path, *outputs: str | None) -> None:
+    """Refuse now, before any long work, an output that can't or mustn't be written."""
+    paths = [Path(output).resolve() for output in outputs if output]
+    for path in paths:
+        if path.exists() and path.samefile(source):
+            raise ValueError(f"{path.name} is the input file, which is never overwritten")
+        if paths.count(path) > 1:
+            raise ValueError(f"{path.name} is named for two outputs")
+        if not path.parent.is_dir():
+            raise ValueError(f"there is no folder {path.parent} to write {path.name} in")

@@ -1,0 +1,86 @@
+"""A belief state as one integer with a bit per square, so that a move is two masks and a shift."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+
+from maze import MOVES, Maze, Square
+
+Cell = int  # the number of a square's bit
+Bits = int  # a set of squares
+Move = int  # an index into NAMES; move ^ 2 is the opposite move
+
+NAMES = list(MOVES)
+
+# int.bit_count arrived in Python 3.10.
+size: Callable[[Bits], int] = getattr(int, "bit_count", lambda bits: bin(bits).count("1"))
+
+
+def cells_of(bits: Bits) -> list[Cell]:
+    """The numbers of the bits that are on, lowest first."""
+    return [one.start() for one in re.finditer("1", bin(bits)[::-1])]
+
+
+class BitMaze:
+    """Square (x, y) is bit y * stride + x. A spare wall ends each row, so no shift wraps round."""
+
+    def __init__(self, maze: Maze) -> None:
+        self.stride = maze.width + 1
+        marks = "#".join(reversed(str(maze).split()))
+        self.length = len(marks)
+        self._marks = marks + "#" * self.stride  # walls for steps off the top, or (as -1) bottom
+        self.floor: Bits = int(marks[::-1].replace(".", "1").replace("#", "0"), 2)
+        self.offsets = [dy * self.stride + dx for dx, dy in MOVES.values()]
+        self._masks = []  # for each move: its offset, the squares that go, the squares that stay
+        for offset in self.offsets:
+            go = self.floor & (self.floor >> offset if offset > 0 else self.floor << -offset)
+            self._masks.append((offset, go, self.floor ^ go))
+
+    def cell(self, square: Square) -> Cell:
+        return square[1] * self.stride + square[0]
+
+    def square(self, cell: Cell) -> Square:
+        return (cell % self.stride, cell // self.stride)
+
+    def pack(self, squares: Iterable[Square]) -> Bits:
+        """Squares as one integer."""
+        return sum(1 << self.cell(square) for square in set(squares))
+
+    def unpack(self, bits: Bits) -> frozenset[Square]:
+        return frozenset(map(self.square, cells_of(bits)))
+
+    def step(self, cell: Cell, move: Move) -> Cell:
+        """Where one robot goes."""
+        ahead = cell + self.offsets[move]
+        return ahead if self._marks[ahead] == "." else cell
+
+    def after(self, bits: Bits, moves: Iterable[Move]) -> Bits:
+        """Where a set of robots goes."""
+        for move in moves:
+            offset, go, stay = self._masks[move]
+            bits = ((bits & go) << offset if offset > 0 else (bits & go) >> -offset) | bits & stay
+        return bits
+
+    # The next two take a whole layer of a search, since a call per set would cost more than the
+    # work. Result number i comes from move i // len(layer) and set i % len(layer).
+
+    def images(self, layer: Sequence[Bits]) -> list[Bits]:
+        """Each set after each move."""
+        result: list[Bits] = []
+        for offset, go, stay in self._masks:
+            if offset > 0:
+                result += [(bits & go) << offset | bits & stay for bits in layer]
+            else:
+                result += [(bits & go) >> -offset | bits & stay for bits in layer]
+        return result
+
+    def preimages(self, layer: Sequence[Bits]) -> list[Bits]:
+        """For each move and set, all the squares that the move takes into the set."""
+        result: list[Bits] = []
+        for offset, go, stay in self._masks:
+            if offset > 0:
+                result += [bits >> offset & go | bits & stay for bits in layer]
+            else:
+                result += [bits << -offset & go | bits & stay for bits in layer]
+        return result

@@ -1,0 +1,92 @@
+"""Subset questions about thousands of sets at a time, for the exact planner.
+
+The trick is to turn the table of sets on its side. A column is one big integer with a bit for
+each set, saying which sets hold a given square. One & of two columns looks at every set at once.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import reduce
+from itertools import compress
+from operator import and_, getitem, or_
+
+from blindrobot.planners.belief_bits import Bits, Cell, size
+
+_BLOCK = 4096  # sets to an index: more make each & slower, fewer make more indexes to ask
+_DIGITS = [bytes(b"01"[byte >> bit & 1] for byte in range(256)) for bit in range(8)]
+
+
+class Index:
+    """For each byte of squares and each value of it, the column of sets that hold them all."""
+
+    def __init__(self, sets: Sequence[Bits], floor: Bits) -> None:
+        self._width = (floor.bit_length() + 7) // 8
+        self.everyone = (1 << len(sets)) - 1
+        rows = b"".join([bits.to_bytes(self._width, "little") for bits in reversed(sets)])
+        self._tables = []
+        for byte in range(self._width):
+            table, values = [self.everyone], rows[byte :: self._width]
+            for digits in _DIGITS:
+                column = int(values.translate(digits), 2)
+                table += [holders & column for holders in table] if column else [0] * len(table)
+            self._tables.append(table)
+
+    def column(self, cell: Cell) -> int:
+        """The column of the sets that hold one square."""
+        return self._tables[cell // 8][1 << cell % 8]
+
+    def holders(self, bits: Bits) -> int:
+        """The column of the sets that contain this one."""
+        return reduce(and_, map(getitem, self._tables, bits.to_bytes(self._width, "little")))
+
+
+def chosen(sets: Sequence[Bits], column: int) -> list[Bits]:
+    """The sets whose bits are on in a column."""
+    return list(compress(sets, map("1".__eq__, bin(column)[::-1])))
+
+
+def blocks(sets: list[Bits], tick: Callable[[], None], each: int = _BLOCK) -> Iterator[list[Bits]]:
+    """The sets a few thousand at a time, with a look at the clock before each block."""
+    for first in range(0, len(sets), each):
+        tick()
+        yield sets[first : first + each]
+
+
+def mostly_maximal(
+    sets: Iterable[Bits], floor: Bits, tick: Callable[[], None], orders: int = 4
+) -> list[Bits]:
+    """Drop nearly all the sets that are inside another, in linear time.
+
+    A set and its superset are usually alike, so they are usually near in sorted order. We compare
+    only within blocks, in a few different orders. A set that slips through just costs some time.
+    """
+    kept = list(set(sets))
+    for share in (1, 0.5, 0.75, 0.25)[:orders]:
+        kept.sort(key=((1 << int(floor.bit_length() * share)) - 1).__and__)
+        candidates, kept = kept, []
+        for block in blocks(candidates, tick):
+            holders = Index(block, floor).holders
+            kept += [bits for i, bits in enumerate(block) if holders(bits) == 1 << i]
+        if len(candidates) <= _BLOCK or len(kept) > 0.9 * len(candidates):
+            break
+    return kept
+
+
+def mostly_minimal(sets: Iterable[Bits], floor: Bits, tick: Callable[[], None]) -> list[Bits]:
+    """Drop most of the sets that have another inside them. They are few, so one order will do."""
+    complements = (floor ^ bits for bits in sets)
+    return [floor ^ bits for bits in mostly_maximal(complements, floor, tick, orders=1)]
+
+
+def find_subset(
+    inner: Sequence[Bits], outer: Sequence[Bits], floor: Bits, tick: Callable[[], None]
+) -> tuple[Bits, Bits] | None:
+    """An inner set and an outer set that contains it, if there are such. This one misses none."""
+    smallest = min(map(size, inner), default=floor.bit_length() + 1)
+    for block in blocks(sorted(bits for bits in outer if size(bits) >= smallest), tick):
+        holders, union = Index(block, floor).holders, reduce(or_, block)
+        for batch in blocks([bits for bits in inner if bits | union == union], tick):
+            for bits in filter(holders, batch):
+                return bits, chosen(block, holders(bits))[0]
+    return None

@@ -1,0 +1,73 @@
+"""Draw a route on the picture or map that it was found in."""
+
+from __future__ import annotations
+
+import io
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from blindrobot.routes.finder import Route
+from blindrobot.routes.problem import Point
+
+ROUTE, START, GOAL = (230, 30, 60), (0, 165, 80), (150, 40, 220)
+_CORRIDOR = (255, 200, 0)
+
+
+def background(route: Route) -> Image.Image:
+    """The original picture, or a picture of the map with one pixel to a cell."""
+    if route.image is not None:
+        return route.image.copy()
+    ground = route.ground
+    kinds = ground.floor.astype(np.uint8) + (0 if ground.water is None else ground.water)
+    return Image.fromarray(
+        np.array([(50, 60, 77), (255, 253, 248), (150, 200, 240)], np.uint8)[kinds]
+    )
+
+
+def draw_route(route: Route) -> Image.Image:
+    """A picture keeps its size. A small map is enlarged."""
+    image = background(route)
+    if route.corridor is not None:
+        image.paste(_CORRIDOR, mask=Image.fromarray(route.corridor))
+    scale = 1 if route.image is not None else max(800 // max(image.size), 1)
+    image = image.resize((image.width * scale, image.height * scale), Image.Resampling.NEAREST)
+    draw_line(image, route.path, scale)
+    draw_ends(image, route.path, scale)
+    return image
+
+
+def save_route(route: Route, path: str | Path) -> None:
+    """Draw the route into a file, whose name gives the format."""
+    kind = Image.registered_extensions().get(Path(path).suffix.lower())
+    if kind not in ("PNG", "JPEG", "GIF", "BMP"):
+        raise ValueError(f"{path}: the name must end in .png, .jpg, .gif or .bmp")
+    file = io.BytesIO()
+    draw_route(route).save(file, kind)
+    Path(path).write_bytes(file.getvalue())
+
+
+def _thickness(image: Image.Image) -> int:
+    side = max(image.size)
+    return 1 if side < 100 else max(3, round(side / 250))
+
+
+def _place(point: Point, scale: float) -> Point:
+    """The middle of a point in a picture that has been scaled."""
+    return (int((point[0] + 0.5) * scale), int((point[1] + 0.5) * scale))
+
+
+def draw_line(image: Image.Image, path: list[Point], scale: float) -> None:
+    pen, points = ImageDraw.Draw(image), [_place(point, scale) for point in path]
+    thickness = _thickness(image)
+    pen.line(points, ROUTE, thickness)
+    for x, y in points:  # thick lines made of tiny steps have gaps at the joints
+        pen.rectangle((x - (half := thickness // 2), y - half, x + half, y + half), ROUTE)
+
+
+def draw_ends(image: Image.Image, path: list[Point], scale: float) -> None:
+    radius = 2.5 * _thickness(image) - 2
+    for end, colour in ((path[0], START), (path[-1], GOAL)):
+        x, y = _place(end, scale)
+        ImageDraw.Draw(image).ellipse((x - radius, y - radius, x + radius, y + radius), colour)

@@ -1,0 +1,1 @@
+"""Windows and GIFs. Each module imports PyQt6 or Pillow only if it needs it."""

@@ -1,0 +1,160 @@
+"""The Edit panel of blindrobot watch: change a maze and its goal, and open and save files."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from PyQt6.QtCore import QIODevice, QSaveFile, Qt, pyqtSignal
+from PyQt6.QtWidgets import (
+    QFileDialog,
+    QGridLayout,
+    QLabel,
+    QMessageBox,
+    QRadioButton,
+    QSpinBox,
+    QWidget,
+)
+
+from maze import BUNDLED_MAZES, Maze, Square
+from maze_window.player import button
+
+MAX_SIDE = 120
+_FILES = "Mazes (*.maz);;All files (*)"
+
+
+def check_size(maze: Maze) -> Maze:
+    """The maze, or a ValueError if it is too large to animate."""
+    if maze.width * maze.height > MAX_SIDE**2:
+        raise ValueError(
+            f"{maze.name} is too large to animate; the limit is {MAX_SIDE**2:,} squares"
+        )
+    return maze
+
+
+class Editor(QWidget):
+    """Owns the maze and the goal. A Maze never changes, so each edit makes a new one."""
+
+    changed = pyqtSignal(arguments=[])
+
+    def __init__(self, maze: Maze, goal: Square | None) -> None:
+        super().__init__()
+        self.walls_tool, self.goal_tool = QRadioButton("Toggle walls"), QRadioButton("Set the goal")
+        self.walls_tool.setChecked(True)
+        self.width_box, self.height_box = QSpinBox(), QSpinBox()
+        for box in (self.width_box, self.height_box):
+            box.setKeyboardTracking(False)  # typing 15 must not first shrink the maze to 1
+            box.valueChanged.connect(self._resize_maze)
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        files = [button("Open", self.open), button("Save", self.save)]
+        files += [button("Save as", self.save_as), button("Undo", self.undo)]
+        for index, widget in enumerate(files):
+            grid.addWidget(widget, index // 2, 3 + index % 2)
+        rows = [
+            (self.walls_tool, "Width", self.width_box),
+            (self.goal_tool, "Height", self.height_box),
+        ]
+        for row, (tool, label, box) in enumerate(rows):
+            grid.addWidget(tool, row, 0)
+            grid.addWidget(QLabel(label), row, 1, Qt.AlignmentFlag.AlignRight)
+            grid.addWidget(box, row, 2)
+        self._start(maze, goal)
+
+    @property
+    def unsaved(self) -> bool:
+        return str(self.maze) != self._saved  # a maze file has no place for the goal
+
+    def click(self, square: Square) -> None:
+        floor = self.maze.floor_squares()
+        if self.walls_tool.isChecked():
+            self._rebuild(floor ^ {square}, self.maze.width, self.maze.height)
+        elif square in floor:
+            self._history.append((self.maze, self.goal))
+            self._show(self.maze, None if square == self.goal else square)
+
+    def undo(self) -> None:
+        if self._history:
+            self._show(*self._history.pop())
+
+    def _resize_maze(self) -> None:
+        """Squares keep their coordinates, so the maze grows to the north and the east."""
+        width, height, old = self.width_box.value(), self.height_box.value(), self.maze
+        squares = ((x, y) for x in range(width) for y in range(height))
+        floor = {
+            (x, y) for x, y in squares if old.is_floor(x, y) or x >= old.width or y >= old.height
+        }
+        self._rebuild(floor, width, height)
+
+    def _rebuild(self, floor: set[Square], width: int, height: int) -> None:
+        """Make an edit, unless it would leave no floor or too large a maze."""
+        rows = ("".join(".#"[(x, y) not in floor] for x in range(width)) for y in range(height))
+        try:
+            maze = check_size(Maze.from_text("\n".join(reversed(list(rows))), "The maze"))
+        except ValueError as error:
+            self._show(self.maze, self.goal)  # puts the size boxes back
+            self._complain(str(error))
+        else:
+            self._history.append((self.maze, self.goal))
+            self._show(maze, self.goal if self.goal in floor else None)
+
+    def _start(self, maze: Maze, goal: Square | None) -> None:
+        """Begin on a maze that has no edits to undo."""
+        self.file, self._saved = Path(maze.name), str(check_size(maze))
+        self._history: list[tuple[Maze, Square | None]] = []
+        self._show(maze, goal)
+
+    def _show(self, maze: Maze, goal: Square | None) -> None:
+        self.maze, self.goal = maze, goal
+        for box, size in ((self.width_box, maze.width), (self.height_box, maze.height)):
+            box.blockSignals(True)
+            box.setRange(1, max(MAX_SIDE, size))
+            box.setValue(size)
+            box.blockSignals(False)
+        self.changed.emit()
+
+    def open(self) -> None:
+        if self.may_discard() and (name := QFileDialog.getOpenFileName(self, filter=_FILES)[0]):
+            try:
+                self._start(Maze(name), None)
+            except (ValueError, OSError) as error:
+                self._complain(str(error))
+
+    def save(self) -> bool:
+        """Whether it was saved. A bundled maze is never saved over without asking for a name."""
+        if self.file.is_file() and self.file.resolve().parent != BUNDLED_MAZES:
+            return self._write(self.file)
+        return self.save_as()
+
+    def save_as(self) -> bool:
+        dialog = QFileDialog(self, "Save the maze", filter=_FILES)
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix("maz")
+        return bool(dialog.exec()) and self._write(Path(dialog.selectedFiles()[0]))
+
+    def _write(self, path: Path) -> bool:
+        lines = [str(self.maze).encode()]
+        if path == self.file and path.is_file():  # we ignore \robot lines, but others need them
+            lines += [line for line in path.read_bytes().splitlines() if b"\\robot" in line]
+        file = QSaveFile(str(path))  # it leaves the old file whole if the writing fails
+        file.open(QIODevice.OpenModeFlag.WriteOnly)
+        file.write(b"\n".join(lines) + b"\n")
+        if not file.commit():
+            self._complain(f"Could not save {path}: {file.errorString()}")
+            return False
+        self.file, self._saved = path, str(self.maze)
+        self.changed.emit()
+        return True
+
+    def may_discard(self) -> bool:
+        """Ask about unsaved edits. Return whether the maze may now be closed."""
+        if not self.unsaved:
+            return True
+        choice = QMessageBox.StandardButton
+        offered = choice.Save | choice.Discard | choice.Cancel
+        answer = QMessageBox.question(self, "Unsaved edits", "Save your maze first?", offered)
+        return self.save() if answer == choice.Save else answer == choice.Discard
+
+    def _complain(self, message: str) -> None:
+        box = QMessageBox(QMessageBox.Icon.Warning, "Blind Robot", message, parent=self)
+        box.setTextFormat(Qt.TextFormat.PlainText)  # it may quote a file's name
+        box.exec()

@@ -1,0 +1,51 @@
+"""Film the player as a GIF, with no display needed."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from PIL import Image
+from PyQt6.QtGui import QColor, QImage, QPalette
+
+from blindrobot.planners import Plan
+from blindrobot.watch.gif_writer import encode_gif, with_one_palette
+from maze import Maze, Square
+from maze_window import application
+from maze_window.player import Player
+
+_MAX_FRAMES = 400
+_FRAMES_PER_MOVE = 10  # fewer for a long plan, which then plays faster
+
+
+def plan_gif(maze: Maze, plan: Plan, goal: Square | None = None) -> bytes:
+    """The bytes of a GIF of the player playing a plan."""
+    if plan.moves is None:
+        raise ValueError("there is no plan to film")
+    if sys.platform in ("win32", "darwin"):  # these always have a display, and need it for fonts
+        application()
+    else:
+        os.environ.pop("QT_QPA_PLATFORMTHEME", None)  # a desktop's theme would want its display
+        application("-platform", "offscreen")
+    player = Player(maze, [maze.floor_squares()])
+    player.load(maze, plan.path, plan.moves, goal)
+    player.controls.hide()
+    player.setPalette(QPalette(QColor("white")))
+    side = 540 if max(maze.width, maze.height) <= 30 else 860
+    player.resize(side, max(160 + (side - 160) * min(maze.height, maze.width) // maze.width, 320))
+
+    moves = len(plan.moves)
+    count = min(moves * _FRAMES_PER_MOVE, _MAX_FRAMES)
+    sample = _photograph(player, min(0.5, moves))
+    positions = [0.0] * 12 + [moves * frame / count for frame in range(1, count + 1)]
+    photographs = (_photograph(player, position) for position in positions)
+    return encode_gif(with_one_palette(photographs, sample), 60)
+
+
+def _photograph(player: Player, position: float) -> Image.Image:
+    player.seek(position)
+    image = player.grab().toImage().convertToFormat(QImage.Format.Format_RGB888)
+    pixels = image.constBits()
+    assert pixels is not None
+    size, data = (image.width(), image.height()), pixels.asstring(image.sizeInBytes())
+    return Image.frombytes("RGB", size, data, "raw", "RGB", image.bytesPerLine())

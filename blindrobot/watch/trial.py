@@ -1,0 +1,123 @@
+"""The Try it yourself panel of blindrobot watch: drive the belief state with the arrow keys."""
+
+from __future__ import annotations
+
+from PyQt6.QtCore import Qt
+from PyQt6.QtGui import QKeyEvent, QKeySequence
+from PyQt6.QtWidgets import QHBoxLayout, QLabel, QVBoxLayout, QWidget
+
+from blindrobot.planners import Plan
+from blindrobot.planners.background import BackgroundPlanner
+from maze import MOVES, Maze, Square
+from maze_window.player import Player, button
+from sensorless_problem import SensorlessProblem
+
+_ARROWS: dict[int, str] = {
+    Qt.Key.Key_Up: "north",
+    Qt.Key.Key_Right: "east",
+    Qt.Key.Key_Down: "south",
+    Qt.Key.Key_Left: "west",
+}
+
+
+class Trial(QWidget):
+    """The user's own moves, shown in the window's player."""
+
+    def __init__(self, player: Player) -> None:
+        super().__init__()
+        self._player = player
+        self.finisher: BackgroundPlanner | None = None
+        self.verdict = QLabel()
+        self.verdict.setWordWrap(True)
+        row = QHBoxLayout()
+        row.addWidget(button("Undo", self.undo))
+        row.addWidget(button("Start again", self.start_again))
+        row.addWidget(button("Finish for me", self.finish))
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.addWidget(self.verdict)
+        column.addLayout(row)
+
+    def reset(self, maze: Maze, goal: Square | None) -> None:
+        self.stop()
+        self._problem = SensorlessProblem(maze, goal)
+        self.moves: list[str] = []
+        self.path = [self._problem.start_state]
+        self._own_moves = 0  # the rest came from Finish for me
+
+    @property
+    def solved(self) -> bool:
+        return self._problem.is_goal(self.path[-1])
+
+    def handle_key(self, event: QKeyEvent) -> None:
+        if event.key() in _ARROWS and not self.solved:
+            self._own_moves += 1
+            self._make([_ARROWS[event.key()]])
+        elif event.key() == Qt.Key.Key_Backspace or event.matches(QKeySequence.StandardKey.Undo):
+            self.undo()
+
+    def undo(self) -> None:
+        """Take back one move, or the whole of a finish."""
+        self._keep(min(self._own_moves, max(len(self.moves) - 1, 0)))
+
+    def start_again(self) -> None:
+        self._keep(0)
+
+    def finish(self) -> None:
+        """Plan the rest of the way in the background. poll takes up the result."""
+        if not self.solved and self.finisher is None:
+            problem = self._problem
+            self.finisher = BackgroundPlanner(problem.maze, problem.goal, start=self.path[-1])
+
+    def stop(self) -> None:
+        if self.finisher:
+            self.finisher.cancel()
+            self.finisher = None
+
+    def poll(self, best: Plan | None) -> None:
+        """Take up a finish that is ready, and compare the user's moves with the best plan."""
+        if self.finisher and self.finisher.done:
+            rest, self.finisher = self.finisher.latest, None
+            if rest and rest.moves:
+                self._make(rest.moves)
+        self.verdict.setText(self._compared_with(best))
+
+    def display(self, position: int) -> None:
+        """Play the moves from a position onward."""
+        self._player.load(self._problem.maze, [*self.path], [*self.moves], self._problem.goal)
+        self._player.seek(position)
+        self._player.run_to(len(self.moves), hurry=3)
+
+    def _make(self, moves: list[str]) -> None:
+        """Add moves, and play them."""
+        self.stop()
+        for move in moves:
+            successors = dict(zip(MOVES, self._problem.get_successors(self.path[-1])))
+            self.path.append(successors[move][1])
+        self.moves += moves
+        self.display(len(self.moves) - len(moves))
+
+    def _keep(self, count: int) -> None:
+        """Take back all but the first few moves."""
+        self.stop()
+        del self.moves[count:], self.path[count + 1 :]
+        self._own_moves = count
+        self.display(count)
+
+    def _compared_with(self, best: Plan | None) -> str:
+        """One line on how the user is doing."""
+        count, helped = len(self.moves), len(self.moves) - self._own_moves
+        if self.finisher:
+            return "Planning the rest of the way..."
+        if not self.solved:
+            target = f" The best plan takes {len(best.moves)}." if best and best.moves else ""
+            return f"Your moves: {count}.{target} Arrow keys move; Backspace undoes."
+        done = f"Done in {count}" + (
+            f" ({self._own_moves} yours, {helped} planned)" if helped else ""
+        )
+        if best is None or best.moves is None:
+            return f"{done}."
+        extra = count - len(best.moves)
+        if extra == 0:
+            return f"{done}: as good as the best plan!"
+        return f"{done}: {abs(extra)} {'more' if extra > 0 else 'fewer'} than the best plan found."

@@ -1,0 +1,98 @@
+import json
+import re
+import sys
+
+import oracle
+import pytest
+from conftest import ROOT
+
+from maze import Maze
+
+
+def test_json(command):
+    status, out, err = command("plan", "maze1.maz", "--goal", "(5, 0)", "--json", "--steps")
+    result = json.loads(out)
+    assert (status, err) == (0, "")
+    assert (result["end"], result["shortest"], result["lower_bound"]) == ([5, 0], True, 16)
+    assert oracle.ends(str(Maze("maze1.maz")), result["moves"]) == {(5, 0)}
+    assert len(result["steps"]) == 17
+
+
+def test_steps_with_nothing_installed(python):
+    result = python("-S", ROOT / "blindrobot.py", "plan", "small.maz", "--steps")
+    assert "Move 6 of 6" in result.stdout and "proved shortest" in result.stdout
+
+
+def test_no_plan(command):
+    status, out, _ = command("plan", "split.maz", "--json")
+    assert (status, json.loads(out)["moves"], json.loads(out)["end"]) == (1, None, None)
+
+
+def test_giving_up_shows_live_bounds_on_a_terminal(command, monkeypatch):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    status, out, err = command("plan", "maze2.maz", "--heuristic", "null", "--seconds", "1")
+    assert status == 3 and "out of time" in out and "shortest" not in out
+    assert "lower bound 18" in err and err.endswith("\r")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("plan nope.maz", "no such maze"),
+        ("plan .", "directory|denied"),
+        ("plan small.maz --goal 1,2", "wall"),
+        ("plan small.maz --goal 9,9", "outside"),
+        ("plan small.maz --goal east", "X,Y"),
+        ("plan small.maz --seconds nan", "above 0"),
+        ("plan small.maz --planner best", "invalid choice"),
+        ("plan small.maz --planner beam --heuristic box", "astar"),
+        ("compare maze1.maz small.maz --goal 5,0", "outside"),
+    ],
+)
+def test_bad_input_gets_one_line(command, arguments, cause):
+    status, out, err = command(*arguments.split())
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert any(each in err for each in cause.split("|"))
+
+
+def test_compare(command):
+    status, out, _ = command("compare", "small.maz", "split.maz")
+    _, heading, small, split = out.splitlines()
+    assert status == 0 and len(heading) == len(small) == len(split)
+    assert " ".join(small.split()).startswith("small.maz 6 / 120 6 / 57 6 / 36")
+    assert split.count("no plan / 9") == 4
+
+
+def test_compare_says_when_time_ran_out(command):
+    assert "out of time" in command("compare", "maze2.maz", "--seconds", "0.05")[1]
+
+
+def test_route_says_what_to_install(python):
+    result = python("-S", ROOT / "blindrobot.py", "route", "field50.map")
+    assert result.returncode == 2 and 'pip install ".[pictures]"' in result.stderr
+
+
+def test_watch_prints_the_plan_when_there_is_no_window(python):
+    result = python(ROOT / "blindrobot.py", "watch", "--goal", "5,0")
+    assert result.stdout.startswith("No window") and "Move 16 of 16" in result.stdout
+
+
+def test_compare_with_a_goal(command):
+    row = command("compare", "small.maz", "--goal", "3,0")[1].splitlines()[-1]
+    shortest = oracle.shortest(str(Maze("small.maz")), (3, 0))
+    assert shortest != 6 and row.split()[1] == str(shortest) and row.endswith(f" {shortest}*")
+
+
+@pytest.mark.parametrize("way", [[ROOT / "blindrobot.py"], ["-m", "blindrobot"]])
+def test_the_version(python, way):
+    assert re.fullmatch(r"blindrobot \d+\.\d+\.\d+\n", python("-S", *way, "--version").stdout)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "unwanted"),
+    [(["plan", "small.maz"], "grading|checks|PyQt6|numpy"), (["starter"], "planners|PyQt6")],
+)
+def test_a_subcommand_imports_only_what_it_needs(python, arguments, unwanted):
+    program = f"import sys; from blindrobot import main; main({arguments}); print(*sys.modules)"
+    modules = python("-c", program).stdout.splitlines()[-1]
+    assert f"blindrobot.cli.{arguments[0]}" in modules and not re.search(unwanted, modules)

@@ -1,0 +1,205 @@
+import json
+import random
+import time
+from itertools import combinations, count, islice
+
+import oracle
+import pytest
+from conftest import ROOT
+
+import pair_planner
+from astar_search import astar_search
+from blindrobot.planners import PLANNERS, GiveUp, Stop, exact, find_plan, subset_index, survey
+from blindrobot.planners.background import BackgroundPlanner
+from blindrobot.planners.belief_bits import BitMaze
+from blindrobot.planners.corner import _chase, walk_to_corner
+from blindrobot.planners.floor_routes import separate_parts
+from blindrobot.planners.pairs import pair_heuristic
+from blindrobot.planners.planning import Planning
+from maze import Maze
+from sensorless_problem import SensorlessProblem
+
+SPECIAL = [(".", None), (".", (0, 0)), (".....", (2, 0)), (".\n.\n.", None), ("#.#\n###", None)]
+CASES = SPECIAL + [oracle.random_case(seed, 5, 4) for seed in range(300)]
+
+
+def assert_valid(text, plan, goal=None, start=None):
+    assert oracle.ends(text, plan.moves, start) == {plan.end}
+    assert goal in (None, plan.end)
+
+
+def alone(planner, text, goal=None, start=None):
+    """Run one planner with no help from the beams, which would otherwise find most plans."""
+    planning = Planning(Maze.from_text(text), goal, start, None, None)
+    survey(planning)
+    list(planner(planning) or ())
+    return planning.result()
+
+
+@pytest.mark.parametrize(("text", "goal"), CASES)
+def test_every_planner_against_brute_force(text, goal, monkeypatch):
+    shortest = oracle.shortest(text, goal)
+    for planner in PLANNERS:
+        plan = find_plan(Maze.from_text(text), goal, planner, heuristic="pair", seconds=None)
+        if shortest is None:
+            assert plan.impossible and plan.moves is None and plan.path == []
+            continue
+        assert_valid(text, plan, goal)
+        assert plan.lower_bound <= shortest <= len(plan.moves)
+        assert plan.shortest or planner in ("beam", "pairs")
+    if shortest is not None:
+        assert_valid(text, alone(walk_to_corner, text, goal), goal)
+        for squares in (300, 0):  # pruning by triples, and by pairs as in a large maze
+            monkeypatch.setattr(exact, "_MAX_FOR_TRIPLES", squares)
+            plan = alone(exact.prove_shortest, text, goal)
+            assert_valid(text, plan, goal)
+            assert len(plan.moves) == plan.lower_bound == shortest
+
+
+@pytest.mark.parametrize("seed", range(80))
+def test_planning_from_any_belief_state(seed):
+    text, goal = oracle.random_case(seed)
+    squares = sorted(oracle.floor(text))
+    start = random.Random(seed).sample(squares, min(len(squares), 1 + seed % 5))
+    shortest = oracle.shortest(text, goal, start)
+    for planner in PLANNERS:
+        plan = find_plan(Maze.from_text(text), goal, planner, start=start)
+        assert plan.impossible == (shortest is None)
+        if shortest is not None:
+            assert_valid(text, plan, goal, start)
+            assert plan.lower_bound <= shortest
+            assert len(plan.moves) == shortest or planner in ("beam", "pairs")
+
+
+def test_maze2_is_proved_and_its_path_can_be_animated():
+    maze = Maze("maze2.maz")
+    plan = find_plan(maze, planner="exact", seconds=None)
+    assert (len(plan.moves), plan.shortest) == (25, True)
+    assert plan.path == [oracle.ends(str(maze), plan.moves[:n]) for n in range(26)]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_walking_to_a_corner_in_larger_mazes(seed):
+    whole = Maze.from_text(oracle.random_case(seed, 30, 30)[0])
+    part = max(separate_parts(whole), key=len)
+    text = whole.picture(part).replace(".", "#").replace("*", ".")
+    goal = sorted(part)[len(part) // 2] if seed % 2 else None
+    assert_valid(text, alone(walk_to_corner, text, goal), goal)
+
+
+def test_a_chase_stops_when_the_robots_meet_even_if_its_route_loops():
+    bits = BitMaze(Maze.from_text("...\n..."))
+    north, east, south, west = range(4)
+    route = [west, north, east, south, west]  # passes through the leader, who can't go west
+    assert list(islice(_chase(bits, 1, 0, route), 50)) == [west]
+
+
+def test_separate_parts():
+    assert sorted(map(len, separate_parts(Maze("split.maz")))) == [2, 2, 4, 4]
+    assert "separate parts" in str(find_plan(Maze("split.maz")))
+
+
+@pytest.mark.parametrize("stop", [KeyboardInterrupt(), GiveUp("enough")])
+def test_stopping_keeps_the_best_plan(stop):
+    text = str(Maze("maze2.maz")) + "\n" + ".#........\n" * 20
+
+    def report(so_far):
+        if so_far.moves:
+            raise stop
+
+    plan = find_plan(Maze.from_text(text), seconds=None, report=report)
+    assert_valid(text, plan)
+    assert not plan.shortest and "shortest" not in str(plan)
+    assert plan.reason in ("interrupted", "enough")
+
+
+@pytest.mark.parametrize("planner", PLANNERS)
+def test_the_time_limit_stops_a_planner_in_mid_search(planner, monkeypatch):
+    clock = count()  # a second passes at each look
+    monkeypatch.setattr("time.monotonic", lambda: next(clock))
+    maze = Maze(ROOT / "benchmarks/ladder/scatter14a.maz")
+    limit = 20 if planner == "pairs" else 600
+    plan = find_plan(maze, planner=planner, seconds=limit)
+    assert plan.reason is Stop.OUT_OF_TIME and not plan.shortest
+    assert plan.lower_bound > 0 and limit < next(clock) < limit + 6
+    assert planner in ("pairs", "astar") or oracle.ends(str(maze), plan.moves) == {plan.end}
+
+
+def test_a_reason_is_still_its_string():
+    stop = Stop.OUT_OF_TIME
+    assert stop == str(stop) == f"{stop}" == json.loads(json.dumps(stop)) == "out of time"
+
+
+def test_the_beam_shortens_the_first_plan():
+    assert len(alone(walk_to_corner, str(Maze("maze2.maz"))).moves) > 30
+    assert len(find_plan(Maze("maze2.maz"), planner="beam", seconds=None).moves) == 25
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_each_round_merges_a_closest_pair(seed):
+    text = oracle.random_case(seed, 5, 4)[0]
+    maze, squares = Maze.from_text(text), sorted(oracle.floor(text))
+    assert (pair_planner.pair_plan(maze) is None) == (oracle.shortest(text) is None)
+    for moves in filter(
+        None, [find_plan(maze, planner="pairs").moves, pair_planner.pair_plan(maze)]
+    ):
+        state = squares
+        while moves:
+            soonest = min(oracle.shortest(text, start=pair) for pair in combinations(state, 2))
+            before, state, moves = state, oracle.ends(text, moves[:soonest], state), moves[soonest:]
+            assert len(state) < len(before)
+        assert len(state) == 1
+
+
+def test_a_crash_in_the_background_is_seen(capfd):
+    planner = BackgroundPlanner(Maze("small.maz"), None, planner="best")
+    while not planner.done:
+        time.sleep(0.01)
+    assert planner.latest is None and "unknown planner" in capfd.readouterr().err
+
+
+def test_the_memory_limits(monkeypatch):
+    monkeypatch.setattr("blindrobot.planners.exact._MEMORY", 0)
+    monkeypatch.setattr("blindrobot.planners.astar._MEMORY", 10_000)
+    plan = find_plan(Maze("maze2.maz"), planner="exact")
+    assert plan.moves and not plan.shortest and "memory" in plan.reason
+    assert "memory" in find_plan(Maze("maze2.maz"), planner="astar").reason
+
+
+def test_the_size_heuristic_proves_nothing():
+    plan = find_plan(Maze("maze1.maz"), planner="astar", heuristic="size")
+    assert (len(plan.moves), plan.explored, plan.shortest) == (15, 211, False)
+
+
+def test_the_pair_heuristic_on_maze1():
+    problem = SensorlessProblem(Maze("maze1.maz"))
+    solution = astar_search(problem, pair_heuristic(problem))
+    assert (solution.cost, solution.nodes_visited) == (14, 385)
+    problem.bounding_box_heuristic = lambda state: 0
+    assert astar_search(problem, pair_heuristic(problem)).nodes_visited == 1306
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_the_pair_heuristic_on_every_reachable_state(seed):
+    text, goal = oracle.random_case(seed, 4, 3)
+    problem = SensorlessProblem(Maze.from_text(text), goal)
+    heuristic, plain = pair_heuristic(problem), pair_planner.pair_heuristic(problem)
+    for state in set().union(*oracle.layers(text)):
+        true_cost = oracle.shortest(text, goal, state)
+        assert plain(state) == heuristic(state)
+        assert true_cost is None or heuristic(state) <= true_cost
+        assert true_cost is None or len(state) > 2 or heuristic(state) == true_cost
+        for _, after in problem.get_successors(state):
+            assert heuristic(state) <= 1 + heuristic(after)
+
+
+def test_subset_questions_across_several_blocks():
+    chance, floor = random.Random(0), 2**24 - 1
+    sets = [chance.getrandbits(24) & chance.getrandbits(24) for _ in range(9000)]
+    kept = subset_index.mostly_maximal(sets, floor, lambda: None)
+    assert set(kept) < set(sets)
+    assert all(any(s & k == s for k in kept) for s in sets[::20])
+    for query in (chance.getrandbits(24) for _ in range(20)):
+        found = subset_index.find_subset([query], sets, floor, lambda: None)
+        assert bool(found) == any(query & s == query for s in sets)
+        assert not found or (found[1] in sets and query & found[1] == query)

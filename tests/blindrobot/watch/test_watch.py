@@ -1,0 +1,202 @@
+"""The real watch window, offscreen, driven by mouse and key events."""
+
+import oracle
+import pytest
+from conftest import ROOT
+
+pytest.importorskip("PyQt6.QtWidgets", exc_type=ImportError)
+
+from PyQt6.QtCore import Qt, QTimer
+from PyQt6.QtTest import QTest
+from PyQt6.QtWidgets import QApplication, QLineEdit, QMessageBox
+from qt_driver import LEFT, click_square, press, wait_until
+
+from blindrobot.watch.window import EDIT, TRY, WATCH, WatchWindow
+from maze import Maze
+
+Key, Choice = Qt.Key, QMessageBox.StandardButton
+SMALL = str(Maze("small.maz"))
+
+
+@pytest.fixture
+def opened(qt, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    windows = []
+
+    def open_window(name="small.maz", mode=WATCH, goal=None):
+        window = WatchWindow(Maze(name), goal)
+        windows.append(window)
+        window.resize(800, 700)
+        window.show()
+        switch(window, mode)
+        return window
+
+    yield open_window
+    for window in windows:
+        window.editor.may_discard = lambda: True
+        window.close()
+
+
+def switch(window, mode):
+    QTest.mouseClick(window.modes, LEFT, pos=window.modes.tabRect(mode).center())
+    QTest.qWait(5)
+
+
+def planned(window):
+    wait_until(lambda: window.planner is None and window.trial.finisher is None)
+    return window.status.text()
+
+
+def keys(window, *pressed):
+    for key in pressed:
+        QTest.keyClick(window, key)
+
+
+def answer(*replies):
+    """Reply to the dialogs that are about to open: with a button, or by typing a file name."""
+    seen = []
+
+    def reply(replies):
+        dialog = QApplication.activeModalWidget()
+        if replies[1:]:
+            QTimer.singleShot(100, lambda: reply(replies[1:]))
+        if isinstance(dialog, QMessageBox):
+            seen.append(dialog.text())
+            QTest.mouseClick(dialog.button(replies[0]), LEFT)
+        else:
+            dialog.findChild(QLineEdit, "fileNameEdit").setText(str(replies[0]))
+            QTest.keyClick(dialog.findChild(QLineEdit, "fileNameEdit"), Key.Key_Return)
+
+    QTimer.singleShot(0, lambda: reply(replies))
+    return seen
+
+
+def test_it_plans_and_plays(opened):
+    window = opened(goal=(0, 0))
+    assert "proved shortest" in planned(window) and window.player.playing
+    assert oracle.ends(SMALL, window.player.moves) == {(0, 0)} == {window.player.target}
+    keys(window, Key.Key_End, Key.Key_Left)
+    assert window.player.position == len(window.player.moves) - 1
+
+
+def test_choosing_a_heuristic(opened):
+    window = opened("maze1.maz")
+    for _ in range(5):
+        QTest.keyClick(window.choice, Key.Key_Down)
+    assert window.choice.currentText() == "A*, size heuristic"
+    status = planned(window)
+    assert "15 moves" in status and "Not proved" in status and "Explored 211." in status
+
+
+def test_cancelling_plays_the_best_plan_so_far(opened):
+    window = opened(ROOT / "benchmarks/ladder/scatter30a.maz")
+    wait_until(lambda: "so far" in window.status.text())
+    press(window, "Cancel")
+    assert "cancelled" in window.status.text() and window.planner is None
+    assert len(oracle.ends(str(window.editor.maze), window.player.moves)) == 1
+
+
+def test_trying_it_yourself(opened):
+    window = opened(mode=TRY)
+    planned(window)
+    keys(window, Key.Key_Up, Key.Key_Right, Key.Key_Backspace, Key.Key_Left)
+    assert window.player.path[-1] == oracle.ends(SMALL, ["north", "west"])
+    assert "Your moves: 2. The best plan takes 6." in window.trial.verdict.text()
+    keys(window, Key.Key_Up, Key.Key_Down, Key.Key_Left, Key.Key_Left, Key.Key_Left)
+    assert window.trial.verdict.text() == "Done in 6: as good as the best plan!"
+    press(window, "Start again")
+    assert window.trial.moves == []
+
+
+def test_finishing_from_where_you_are(opened):
+    window = opened(mode=TRY)
+    keys(window, Key.Key_Right, Key.Key_Right, Key.Key_Right)
+    rest = oracle.shortest(SMALL, start=oracle.ends(SMALL, ["east"] * 3))
+    press(window, "Finish for me")
+    planned(window)
+    assert f"(3 yours, {rest} planned): {rest - 3} more" in window.trial.verdict.text()
+    assert len(oracle.ends(SMALL, window.trial.moves)) == 1
+    press(window, "Undo")
+    assert window.trial.moves == ["east"] * 3
+
+
+def test_editing_plans_again_and_shows_separate_parts(opened):
+    window = opened(mode=EDIT)
+    click_square(window.player, (1, 1))
+    click_square(window.player, (1, 0))
+    assert "separate parts" in planned(window)
+    assert len(set(window.player.view.scene.colours.values())) == 2
+    click_square(window.player, (1, 2))
+    assert str(window.editor.maze) == "....\n.#..\n.##."
+    assert f"{oracle.shortest(str(window.editor.maze))} moves" in planned(window)
+    assert not window.player.view.scene.colours
+
+
+def test_the_goal_resizing_and_undo(opened):
+    window = opened(mode=EDIT)
+    QTest.keyClick(window.editor.goal_tool, Key.Key_Space)
+    click_square(window.player, (3, 0))
+    assert "ending on (3, 0)" in planned(window)
+    QTest.keyClick(window.editor.height_box, Key.Key_Up)
+    QTest.keyClick(window.editor.width_box, Key.Key_Down)
+    assert (str(window.editor.maze), window.editor.goal) == ("...\n.#.\n...\n..#", None)
+    press(window, "Undo")
+    press(window, "Undo")
+    assert (str(window.editor.maze), window.editor.goal) == (SMALL, (3, 0))
+    assert not window.editor.unsaved
+
+
+def test_the_last_floor_square_stays(opened, tmp_path):
+    (tmp_path / "one.maz").write_text("#.")
+    window = opened("one.maz", EDIT)
+    seen = answer(Choice.Ok)
+    click_square(window.player, (1, 0))
+    assert "no floor" in seen[0] and str(window.editor.maze) == "#."
+
+
+def test_unsaved_edits_are_not_lost(opened, tmp_path):
+    window = opened(mode=EDIT)
+    click_square(window.player, (0, 0))
+    answer(Choice.Cancel)
+    assert not window.close() and "unsaved" in window.windowTitle()
+    answer(Choice.Cancel)
+    press(window, "Open")
+    answer(Choice.Save, tmp_path / "mine")
+    assert window.close()
+    assert str(Maze("mine.maz")) == ".#..\n....\n#.#." and str(Maze("small.maz")) == SMALL
+
+
+def test_opening_and_saving(opened, tmp_path):
+    (tmp_path / "bad.maz").write_text("..x")
+    (tmp_path / "old.maz").write_text("...\n\\robot 1 0\n")
+    window = opened(mode=EDIT)
+    seen = answer(tmp_path / "bad.maz", Choice.Ok)
+    press(window, "Open")
+    assert "column 3" in seen[0] and str(window.editor.maze) == SMALL
+    answer(tmp_path / "old.maz")
+    press(window, "Open")
+    click_square(window.player, (0, 0))
+    press(window, "Save")
+    assert (tmp_path / "old.maz").read_text() == "#..\n\\robot 1 0\n"
+    assert not window.editor.unsaved
+
+
+def test_the_gif_needs_no_display(python, tmp_path):
+    image = pytest.importorskip("PIL.Image")
+    arguments = (ROOT / "blindrobot.py", "plan", "small.maz", "--gif", "plan.gif")
+    assert python(*arguments, DISPLAY=None, QT_QPA_PLATFORM=None).returncode == 0
+    with image.open(tmp_path / "plan.gif") as gif:
+        first = gif.convert("RGB").tobytes()
+        gif.seek(gif.n_frames - 1)
+        assert gif.n_frames > 50 and gif.convert("RGB").tobytes() != first
+        assert gif.info["duration"] >= 2000
+
+
+def test_the_gif_never_overwrites_a_bundled_input(command, tmp_path, monkeypatch):
+    pytest.importorskip("PIL.Image")
+    (tmp_path / "bundled").mkdir()
+    (tmp_path / "bundled/row.maz").write_text("...")
+    monkeypatch.setattr("maze.BUNDLED_MAZES", tmp_path / "bundled")
+    status, _, err = command("plan", "row.maz", "--gif", "bundled/row.maz")
+    assert status == 2 and "never overwritten" in err
+    assert (tmp_path / "bundled/row.maz").read_text() == "..."
