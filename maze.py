@@ -7,9 +7,14 @@ from __future__ import annotations
 
 import io
 import re
+import reprlib
+import sys
+import threading
 from collections.abc import Collection, Sequence
+from functools import cache
+from operator import index
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
 __all__ = ["MOVES", "BeliefState", "Maze", "Square", "why_no_window"]
 
@@ -68,23 +73,30 @@ class Maze:
             for y in reversed(range(self.height))
         )
 
+    # BEGIN SOLUTION
     def destination(self, square: Square, move: str) -> Square:
-        """Where to draw one robot after a move."""
+        """Where one robot ends up after a move. The starter leaves this out: it is Part 1."""
         (x, y), (dx, dy) = square, MOVES[move]
         return (x + dx, y + dy) if self.is_floor(x + dx, y + dy) else square
 
+    # END SOLUTION
     def move_names(self, path: Sequence[Collection[Square]]) -> list[str | None]:
         """The move that explains each step of a path, or None where no move does."""
-        return [self._move_between(before, after) for before, after in zip(path, path[1:])]
+        return [
+            next((move for move in MOVES if self._explains(move, set(before), set(after))), None)
+            for before, after in zip(path, path[1:])
+        ]
 
-    def _move_between(self, before: Collection[Square], after: Collection[Square]) -> str | None:
-        for move in MOVES:
-            if {self.destination(square, move) for square in before} == set(after):
-                return move
-        return None
+    def _explains(self, move: str, before: set[Square], after: set[Square]) -> bool:
+        """Whether a picture's stars are just those that came from behind or had no way ahead."""
+        dx, dy = MOVES[move]
+        came = {(x, y) for x, y in after if (x - dx, y - dy) in before and self.is_floor(x, y)}
+        stuck = {(x, y) for x, y in before if not self.is_floor(x + dx, y + dy)}
+        return after == came | stuck and len(came) + len(stuck) == len(before)
 
     def print_path(self, path: Sequence[Collection[Square]], moves: Sequence[str] = ()) -> None:
         """Print the belief state at the start and after each move. moves can be worked out."""
+        path = _belief_states(path)
         if not path:
             print("There is no plan: the path is empty.")
             return
@@ -96,43 +108,90 @@ class Maze:
             squares = "1 square" if len(state) == 1 else f"{len(state)} squares"
             print(f"{heading} ({squares})\n{self.picture(state)}\n")
 
-    def animate(self, path: Sequence[Collection[Square]], text: bool = False) -> None:
-        """Play a path in a window, and return when it is closed. Without a window, print it."""
+    def animate(
+        self, path: Any, text: bool = False, *, title: str = "", goal: Square | None = None
+    ) -> None:
+        """Play a path, or a solution's, in a window until it is closed. With no window, print it.
+
+        title is for the window. goal is a square to draw a frame round.
+        """
+        about = (getattr(path, name, "") for name in ("problem_name", "search_method"))
+        title, path = title or ", ".join(filter(None, about)), _belief_states(path)
         if text or not path:
             self.print_path(path)
         elif reason := why_no_window():
-            print(f"No window, so here is the path as text: {reason}")
+            _say_once(f"No window, so here is the path as text: {reason}", sys.stdout)
             self.print_path(path)
         else:
             import maze_window
 
-            maze_window.play(self, path)
+            maze_window.play(self, path, title, goal)
+
+
+def _belief_states(path: Any) -> list[BeliefState]:
+    """A path or a solution as a list of belief states, or a TypeError if it is neither."""
+    try:
+        states = getattr(path, "path", path)
+        return [frozenset((index(x), index(y)) for x, y in state) for state in states]
+    except (TypeError, ValueError):
+        raise TypeError(
+            "expected a solution or its path, which is a list of belief states, each a set of "
+            f"(x, y) squares; got {reprlib.repr(path)}"
+        ) from None
+
+
+@cache
+def _say_once(message: str, file: TextIO | None) -> None:
+    print(message, file=file)
 
 
 def why_no_window() -> str | None:
     """What stops a window from opening and how to mend it, or None if one can open."""
+    if threading.current_thread() is not threading.main_thread():
+        return "Qt can open a window only from the main thread."
     try:
         import maze_window  # only now, so that everything else works without PyQt6
-    except ModuleNotFoundError as error:
-        return f"{error}. Install PyQt6 with: python -m pip install PyQt6"
     except Exception as error:  # a broken PyQt6 fails in many ways, not only with ImportError
-        return (
-            f"PyQt6 won't load ({' '.join(str(error).split())}). Install the library it names "
-            "(on Debian or Ubuntu: apt install libegl1), or reinstall PyQt6."
-        )
+        return pyqt_advice(error)
     return maze_window.why_qt_cannot_show()
 
 
+def pyqt_advice(error: Exception) -> str:
+    """What to do on this system about an error from importing PyQt6."""
+    pip = f"{'py' if sys.platform == 'win32' else 'python3'} -m pip install"
+    if isinstance(error, ModuleNotFoundError):
+        return f"{error}. Install PyQt6 with: {pip} PyQt6"
+    first = {
+        "linux": "Install the library it names (on Debian or Ubuntu: apt install libegl1). ",
+        "win32": "Install Microsoft's Visual C++ Redistributable. ",
+    }.get(sys.platform, "")
+    again = "If that fails, try" if first else "Try"
+    reinstall = "" if ".so" in str(error) and first else f"{again}: {pip} --force-reinstall PyQt6"
+    return f"PyQt6 won't load ({' '.join(str(error).split())}). {first}{reinstall}".strip()
+
+
 def find_file(filename: str | Path) -> Path:
-    """The file itself if it exists, or else the bundled one of that bare name."""
+    """The file itself if it exists. A bare name may also be beside maze.py, or in mazes/."""
     places = [Path(filename).absolute()]
     if Path(filename).name == str(filename):
-        places.append(BUNDLED_MAZES / filename)
+        places += [BUNDLED_MAZES.parent / filename, BUNDLED_MAZES / filename]
+    # Notepad and TextEdit add an ending to the name, and the system then hides it.
+    renamed = [Path(f"{place}{ending}") for place in places for ending in (".txt", ".rtf")]
+    advice = next(
+        (
+            f"{each.name} is there: save it as plain text, named {each.stem}"
+            for each in renamed
+            if each.is_file()
+        ),
+        "",
+    )
     for place in places:
         if place.exists():
+            if advice and place.parent == BUNDLED_MAZES:
+                _say_once(f"Using the provided {filename}, although {advice}.", sys.stderr)
             return place
-    looked = " and ".join(map(str, places))
-    raise FileNotFoundError(f"{filename}: no such maze file; looked for {looked}")
+    looked = advice or "looked for " + " and ".join(map(str, dict.fromkeys(places)))
+    raise FileNotFoundError(f"{filename}: no such maze file; {looked}")
 
 
 def _read_rows(file: TextIO, name: str) -> tuple[str, ...]:
@@ -164,6 +223,10 @@ def _check_row(line: str, width: int, where: str) -> None:
         where += f", column {indent + stray.start() + 1}"
         if stray[0] == "\0" or "\udc80" <= stray[0] <= "\udcff":
             raise ValueError(f"{where}: not UTF-8 text; save the file as plain text in UTF-8")
+        if row.startswith("{\\rtf"):
+            raise ValueError(f"{where}: this is rich text (RTF); save the file as plain text")
+        if re.match(r"#+(\s+\w|\s*[^\W\d]{2})", row):
+            raise ValueError(f"{where}: a maze file can't hold a comment, because # is a wall")
         raise ValueError(f"{where}: unexpected character {stray[0]!r}; use . and # only")
     if len(row) != width:
         raise ValueError(

@@ -92,8 +92,11 @@ def _show_successors() -> None:
     maze = Maze("small.maz")
     problem = SensorlessProblem(maze)
     print(f"The start state:\n{maze.picture(problem.start_state)}\n")
-    for move, (cost, state) in zip(MOVES, problem.get_successors(problem.start_state)):
-        print(f"{move}, cost {cost}: {sorted(state)}\n{maze.picture(state)}\n")
+    for cost, state in problem.get_successors(problem.start_state):
+        # Successors may come in any order, so the maze works out which move each one is.
+        (move,) = maze.move_names([problem.start_state, state])
+        print(f"{move or 'no move gives this'}, cost {cost}: {sorted(state)}")
+        print(f"{maze.picture(state)}\n")
 
 
 if __name__ == "__main__":

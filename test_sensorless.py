@@ -3,34 +3,23 @@
 # END SOLUTION
 #
 # Feedback
-#   Time taken:
-#   What was hard:
-#   What was easy:
-#   What was unclear:
+# BEGIN SOLUTION feedback
+#   This is the worked solution, so there is no feedback to give.
+# END SOLUTION
 """Run the searches and watch their plans.
 
 python test_sensorless.py           animate each plan; close its window to go on
-python test_sensorless.py --text    print each plan
+python test_sensorless.py --text    print every move of each plan
 pytest test_sensorless.py           only check the results
+
+Each function whose name starts with test_ is run, from the top down.
 """
 
-from __future__ import annotations
-
-import argparse
-from collections.abc import Callable
-from functools import cache
-
-from astar_search import astar_search
-from maze import BeliefState, Maze, Square
-from search_solution import SearchSolution
+from maze import BeliefState
+from self_check import check, experiment, main
 from sensorless_problem import SensorlessProblem
 
-# A test can take a function that shows a plan. Under pytest it gets the default, hide.
-Show = Callable[[Maze, list[BeliefState]], None]
-
-
-def hide(maze: Maze, path: list[BeliefState]) -> None:
-    """Show nothing."""
+# A heuristic takes (state) or (problem, state). Write one of your own in the same way.
 
 
 def null_heuristic(state: BeliefState) -> int:
@@ -38,146 +27,63 @@ def null_heuristic(state: BeliefState) -> int:
     return 0
 
 
-@cache  # ask twice, search once
-def solve(filename: str, heuristic: str, goal: Square | None) -> SearchSolution:
-    """Run A* on a maze with the "null", "size" or "box" heuristic."""
-    problem = SensorlessProblem(Maze(filename), goal)
-    heuristics: dict[str, Callable[[BeliefState], int]] = {
-        "null": null_heuristic,
-        "size": problem.size_heuristic,
-        "box": problem.bounding_box_heuristic,
-    }
-    return astar_search(problem, heuristics[heuristic])
+def size_heuristic(problem: SensorlessProblem, state: BeliefState) -> int:
+    return problem.size_heuristic(state)
 
 
-def run(filename: str, heuristic: str, goal: Square | None = None, show: Show = hide) -> int | None:
-    """Solve a maze, print the result and show the plan. Return its number of moves, if any."""
-    solution = solve(filename, heuristic, goal)
-    print(solution, end="\n\n", flush=True)
-    show(Maze(filename), solution.path)
-    return len(solution.path) - 1 if solution.path else None
+def bounding_box_heuristic(problem: SensorlessProblem, state: BeliefState) -> int:
+    return problem.bounding_box_heuristic(state)
 
 
-# Part 2: A* search
+BOTH = [size_heuristic, bounding_box_heuristic]
+ALL_THREE = [null_heuristic, *BOTH]
 
 
-def test_null_heuristic(show: Show = hide) -> None:
-    # small.maz tests is_goal and get_successors, with no heuristic to hide behind.
-    moves = run("small.maz", "null", show=show)
-    assert moves == 6, "small.maz should take 6 moves: check is_goal and get_successors"
+def test_part_1_the_problem() -> None:
+    check("is_goal")
+    check("get_successors")
 
 
-# Part 3: heuristics
+def test_part_2_the_search() -> None:
+    # small.maz tests the search, with no heuristic to hide behind.
+    experiment("small.maz", null_heuristic, moves=6)
 
 
-def test_heuristics_on_small() -> None:
+def test_part_3_the_heuristics() -> None:
+    check("size_heuristic")
+    check("bounding_box_heuristic")
     # The same maze again: both heuristics should explore fewer belief states.
-    assert run("small.maz", "size") is not None, "small.maz has a plan: check size_heuristic"
-    assert run("small.maz", "box") == 6, "expected 6 moves: check bounding_box_heuristic"
-
-
-def test_heuristics_on_maze1(show: Show = hide) -> None:
-    # maze1.maz is big enough for the two heuristics to find plans of different lengths.
-    assert run("maze1.maz", "size", show=show) is not None, "maze1.maz has a plan"
-    assert run("maze1.maz", "box", show=show) == 14, "expected 14: check bounding_box_heuristic"
-
-
-def test_goal_location(show: Show = hide) -> None:
+    experiment("small.maz", BOTH, moves=6)
+    # maze1.maz is big enough for the two to find plans of different lengths.
+    experiment("maze1.maz", size_heuristic)
+    experiment("maze1.maz", bounding_box_heuristic, moves=14)
     # The robot must now end up on the bottom right square.
-    run("maze1.maz", "box", goal=(5, 0), show=show)
-    path = solve("maze1.maz", "box", (5, 0)).path
-    assert path[-1:] == [{(5, 0)}], "the plan should end on (5, 0): check is_goal"
+    experiment("maze1.maz", bounding_box_heuristic, goal=(5, 0), moves=16)
 
 
-# Part 4: experiments
-
-
-# BEGIN SOLUTION experiments
-def test_maze2(show: Show = hide) -> None:
+def test_part_4_experiments() -> None:
+    """Each experiment is one line, after a comment that says what it tests."""
+    # BEGIN SOLUTION experiments
     # maze2.maz tests how far A* stretches. The size heuristic passes 400,000 states here.
-    print("Searching maze2.maz with the bounding box; this takes a few seconds...", flush=True)
-    assert run("maze2.maz", "box", show=show) == 25
-
-
-def test_split(show: Show = hide) -> None:
-    # split.maz tests giving up. Robots in separate parts can never meet, so no reachable
+    experiment("maze2.maz", bounding_box_heuristic, moves=25)
+    # split.maz tests having no plan. Robots in separate parts can never meet, so no reachable
     # belief state is a goal: A* explores all 9 of them, and reports an empty path.
-    assert run("split.maz", "box", show=show) is None
-
-
-OWN_MAZES: list[tuple[str, Square | None, int]] = [  # (file, goal, moves in a shortest plan)
+    experiment("split.maz", ALL_THREE)
     # No walls: are the edges alone enough to shrink the belief state?
-    ("open.maz", None, 10),
+    experiment("open.maz", ALL_THREE, moves=10)
     # A long corridor: only one square can go per move, so even the size heuristic is exact.
-    ("corridor.maz", None, 19),
+    experiment("corridor.maz", ALL_THREE, moves=19)
     # The same after a half turn: does the compass tell look-alike squares apart?
-    ("half_turn.maz", None, 10),
+    experiment("half_turn.maz", ALL_THREE, moves=10)
     # A goal in the middle, with no wall beside it for the robot to stop against.
-    ("middle.maz", (2, 2), 12),
+    experiment("middle.maz", ALL_THREE, goal=(2, 2), moves=12)
     # A winding corridor in a small box: the bounding box helps least when it can't see detours.
-    ("switchback.maz", None, 15),
-]
-
-
-def test_own_mazes(show: Show = hide) -> None:
-    for filename, goal, shortest in OWN_MAZES:
-        assert run(filename, "box", goal, show) == shortest
-
-
-def test_comparison() -> None:
-    print("Searching with each heuristic; this takes a few seconds...\n", flush=True)
-    print(f"{'moves / explored':<22}{'null':>14}{'size':>14}{'box':>14}")
-    print_row("small.maz", None)
-    print_row("maze1.maz", None, skip=("null",))  # that explores 1,528,858 belief states
-    print_row("maze2.maz", None, skip=("null", "size"))
-    print_row("split.maz", None)
-    for filename, goal, shortest in OWN_MAZES:
-        print_row(filename, goal)
-        assert solve(filename, "null", goal).cost == shortest
-
-
-def print_row(filename: str, goal: Square | None, skip: tuple[str, ...] = ()) -> None:
-    row = f"{filename} {goal or ''}".ljust(22)
-    for heuristic in ("null", "size", "box"):
-        if heuristic in skip:
-            row += f"{'not run':>14}"
-        else:
-            solution = solve(filename, heuristic, goal)
-            row += f"{solution.cost if solution.path else 'none':>5} / {solution.nodes_visited:>6,}"
-    print(row, flush=True)
-
-
-# END SOLUTION
-def main() -> None:
-    parser = argparse.ArgumentParser(description="Run the blind robot's searches.")
-    parser.add_argument("--text", action="store_true", help="print plans; open no window")
-    text = parser.parse_args().text
-
-    def show(maze: Maze, path: list[BeliefState]) -> None:
-        maze.animate(path, text=text)
-
-    print("=== Part 2: A* search ===\n")
-    test_null_heuristic(show)
-    print("=== Part 3: heuristics ===\n")
-    test_heuristics_on_small()
-    test_heuristics_on_maze1(show)
-    test_goal_location(show)
-    print("=== Part 4: experiments ===\n")
-    # BEGIN SOLUTION calls
-    test_maze2(show)
-    test_split(show)
-    test_own_mazes(show)
-    test_comparison()
+    experiment("switchback.maz", ALL_THREE, moves=15)
     # END SOLUTION
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except NotImplementedError as blank:
-        raise SystemExit(f"Next: {blank}") from None
-    except KeyboardInterrupt:
-        raise SystemExit(130) from None
+    main(globals())
 
 
 # Part 5: answers

@@ -1,4 +1,4 @@
-"""Grading one student and a class: python -m benchmarks.grading_speed"""
+"""Grading a class of 300, idle and then under load: python -m benchmarks.grading_speed [SIZE]"""
 
 from __future__ import annotations
 
@@ -7,37 +7,68 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from benchmarks.measure import heading, row, verdict
+from benchmarks.measure import heading, row
 from grading.classroom import grade_class
-from grading.grader import grade
-from tests.submissions import CORRECT, SCRIPT, WRONG, edited, write
+from tests.submissions import CORRECT, DIFFERENT, WRONG, edited, write
+
+CORES = os.cpu_count() or 1
 
 
-def main() -> None:
+@contextmanager
+def load(processes: int) -> Iterator[None]:
+    """Each has a session of its own, since Linux shares the processor out by session."""
+    command = [sys.executable, "-c", "while True: pass"]
+    busy = [subprocess.Popen(command, start_new_session=True) for _ in range(processes)]
+    try:
+        yield
+    finally:
+        for each in busy:
+            each.kill()
+
+
+def make_class(folder: Path, size: int) -> None:
+    """Each right and wrong solution of the tests once, but the endless ones; the rest are plain."""
+    mixed = [[edit] for _, _, edit in WRONG if "while True" not in edit[-1]]
+    mixed += DIFFERENT.values()
+    for number in range(size):
+        files = (
+            edited(*mixed[number // 3]) if number % 3 == 0 and number // 3 < len(mixed) else CORRECT
+        )
+        write(folder / f"student{number}", files)
+
+
+def timed(folder: Path, out: str) -> tuple[float, bytes]:
+    began = time.perf_counter()
+    grade_class(folder / "class", folder / out, say=lambda line: None)
+    return time.perf_counter() - began, (folder / out / "grades.csv").read_bytes()
+
+
+def main(size: int = 300) -> None:
     with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        edits = [edit for _, _, edit in WRONG if "while True" not in edit[-1]]
-        for number in range(100):  # half of the class is right, and half has one mistake each
-            files = edited(edits[number // 2 % len(edits)]) if number % 2 else CORRECT
-            write(folder / "class" / f"student{number}", files)
-
-        began = time.perf_counter()
-        subprocess.run([sys.executable, "-c", "import blindrobot.planners"], check=True)
-        started = time.perf_counter()
-        grade({name: text.encode() for name, text in edited((SCRIPT,)).items()})
-        one_done = time.perf_counter()
-        grade_class(folder / "class", folder / "out", say=lambda line: None)
-        all_done = time.perf_counter()
-
-    heading("grading", "s", "times a Python start-up", "target")
-    for what, seconds, target in (
-        ("the four code lines", one_done - started, 3),
-        (f"100 submissions on {os.cpu_count()} cores", all_done - one_done, 180),
-    ):
-        row(what, f"{seconds:.1f}", f"{seconds / (started - began):.0f}", verdict(seconds < target))
+        make_class(Path(name, "class"), size)
+        heading(f"{size} students on {CORES} cores", "s a student", "times idle", "the same table")
+        idle, table = timed(Path(name), "idle")
+        row("idle", f"{idle / size:.2f}", 1, "")
+        again, same = timed(Path(name), "idle")
+        row(
+            "again, with nothing changed",
+            f"{again / size:.3f}",
+            f"{again / idle:.3f}",
+            same == table,
+        )
+        with load(16 * CORES):
+            loaded, same = timed(Path(name), "loaded")
+        row(
+            "16 busy processes a core",
+            f"{loaded / size:.2f}",
+            f"{loaded / idle:.1f}",
+            same == table,
+        )
 
 
 if __name__ == "__main__":
-    main()
+    main(*map(int, sys.argv[1:]))

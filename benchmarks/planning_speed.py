@@ -13,7 +13,7 @@ from benchmarks.random_mazes import corridors, scatter
 from blindrobot.planners import Plan, find_plan
 from maze import MOVES, Maze
 from sensorless_problem import SensorlessProblem
-from test_sensorless import solve
+from tests.searches import solve
 
 REFERENCE_BASELINE = 13.6  # seconds for plain_astar on the core that timed synchrowords
 

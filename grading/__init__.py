@@ -3,4 +3,5 @@
 from pathlib import Path
 
 SOLUTION = Path(__file__).resolve().parent.parent  # the folder of our own modules and mazes/
-PROVIDED_MAZES = ("small.maz", "maze1.maz", "maze2.maz", "split.maz")
+PROBLEM, SEARCH, SCRIPT = "sensorless_problem.py", "astar_search.py", "test_sensorless.py"
+STARTER_SIGNATURE = b"Blind Robot starter"  # the zip's comment

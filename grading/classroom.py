@@ -2,102 +2,194 @@
 
 from __future__ import annotations
 
-import csv
 import os
-import re
+import sys
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from itertools import count
+from collections.abc import Callable, Generator, Mapping, Sequence
+from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
+from contextlib import closing
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
-from grading.grader import SECONDS, Report, grade
-from grading.rubric import POINTS
-from grading.uploads import Student, read_class
+from grading import PROBLEM, SEARCH, SOLUTION
+from grading.grader import SECONDS, SUPPLIED, grade
+from grading.reading.comments import as_text
+from grading.report import Report, common_mistakes, number
+from grading.storage import marks
+from grading.storage.folder import GradeFolder, Record, digest
+from grading.storage.grades_table import carry_over, write_grades
+from grading.storage.sheet import editing
+from grading.uploads import Student, as_upload, read_class
 
 __all__ = ["grade_class"]
 
+Say = Callable[[str], None]
+
 
 def grade_class(
-    path: str | Path, out: str | Path, seconds: float = SECONDS, say: Callable[[str], None] = print
+    path: str | Path,
+    out: str | Path,
+    seconds: float = SECONDS,
+    say: Say = print,
+    only: str = "",
+    points: Mapping[str, float] | None = None,
 ) -> list[Report]:
-    """Grade Canvas's zip, or a folder of students' folders. say is given each line of progress."""
-    out = Path(out)
-    students = _students(Path(path), out, say)
-    out.mkdir(parents=True, exist_ok=True)
-    reports, stop = [], threading.Event()
-    with ThreadPoolExecutor(os.cpu_count()) as pool:  # the threads only wait for processes
-        try:
-            results = pool.map(lambda student: grade(student.files, seconds, stop), students)
-            for student, filename, report in zip(students, _feedback_names(students), results):
-                text = f"Blind Robot: {student.name}\n\n{report}"
-                (out / filename).write_text(text, encoding="utf-8", errors="replace")
-                reports.append(report)
-                score = f"{report.total:g} / {report.possible:g}"
-                say(f"[{len(reports)}/{len(students)}] {student.name}: {score}")
-        finally:  # on Ctrl-C, don't wait for the rest
-            stop.set()
-            pool.shutdown(cancel_futures=True)
-    _write_grades(out / "grades.csv", students, reports, say)
-    for line in _common_mistakes(reports):
-        say(line)
-    return reports
+    """Grade a download or a folder, and return a report for each student in it.
+
+    say is given each line of progress. only names a student to grade again, alone.
+    """
+    return grade_students(_students(Path(path), Path(out), say), out, seconds, say, only, points)
 
 
-def _students(path: Path, out: Path, say: Callable[[str], None]) -> list[Student]:
-    students, strays = read_class(path)
-    if out.resolve().is_relative_to(path.resolve()):
-        beside_students = out.resolve().parent == path.resolve()
-        if not beside_students or any(out.rglob("*.py")):
-            raise ValueError(f"--out {out} is among the submissions; choose a folder of its own")
-        students = [student for student in students if student.name != out.resolve().name]
+def grade_students(
+    students: Sequence[Student],
+    out: str | Path,
+    seconds: float = SECONDS,
+    say: Say = print,
+    only: str = "",
+    points: Mapping[str, float] | None = None,
+) -> list[Report]:
+    """Grade those whose work is new or has changed, and bring the folder's tables up to date."""
+    folder = GradeFolder(out)
+    if only and not (
+        students := [each for each in students if _record(folder, each).is_called(only)]
+    ):
+        raise ValueError(f"nobody in this download is called {only!r}")
+    folder.choose_points(points or {})
+    carry_over(folder, say)
+    waiting = [each for each in students if only or not _is_graded(folder, each, seconds)]
+    if len(waiting) < len(students):
+        say(f"{len(students) - len(waiting)} unchanged, and not graded again")
+    names = Counter(student.name for student in students)
+    with closing(_grade_in_parallel(waiting, seconds)) as results:
+        for done, (student, report) in enumerate(results, start=1):
+            record = _record(folder, student, names[student.name] > 1)
+            record = replace(
+                record,
+                report=report,
+                files=_readable(student),
+                graded=_fingerprint(student, seconds),
+            )
+            folder.save(record)
+            _write_feedback(folder, record, say)
+            report = folder.report(record)
+            score = f"{number(report.total) or 'to review'} / {report.possible:g}"
+            say(f"[{done}/{len(waiting)}] {record.key}: {score}")
+    records = [_record(folder, student) for student in students]
+    _write_tables(folder, records, say)
+    if not only and (
+        absent := [each.key for each in folder.records if each.key not in {r.key for r in records}]
+    ):
+        say(f"Kept from an earlier run, though not in this download: {', '.join(absent)}")
+    _summarise(folder, say)
+    return [folder.report(record) for record in records]
+
+
+def _students(path: Path, out: Path, say: Say) -> list[Student]:
+    inside = out.resolve().is_relative_to(path.resolve())
+    if inside and (out.resolve().parent != path.resolve() or any(out.rglob("*.py"))):
+        raise ValueError(f"--out {out} is among the submissions; choose a folder of its own")
+    students, strays = read_class(path, out.resolve())
     if not students:
-        raise ValueError(f"{path} holds neither a folder per student nor files named by Canvas")
+        raise ValueError(f"{path} holds neither students' folders nor files named by a platform")
     for name in strays:
-        say(f"Skipped {name}: it is not named as Canvas names a student's file")
+        say(f"Skipped {name}: its name doesn't say whose it is")
     return students
 
 
-def _feedback_names(students: Sequence[Student]) -> Iterator[str]:
-    taken: Counter[str] = Counter()
-    for student in students:
-        stem = re.sub(r"[^\w-]", "_", student.name)[:60]
-        stem += f"_{student.canvas_id}" if student.canvas_id not in stem[5:] else ""
-        taken[stem.casefold()] += 1
-        copies = taken[stem.casefold()]
-        yield f"{stem}.txt" if copies == 1 else f"{stem}.{copies}.txt"
-
-
-def _write_grades(
-    path: Path, students: Sequence[Student], reports: Sequence[Report], say: Callable[[str], None]
-) -> None:
-    if path.exists():  # it may hold scores that someone typed in
-        backups = (path.with_name(f"grades-old-{number}.csv") for number in count(1))
-        say(f"Kept the earlier grades as {path.rename(next(b for b in backups if not b.exists()))}")
-    # The byte order mark makes Excel read accented names properly.
-    with open(path, "w", encoding="utf-8-sig", errors="replace", newline="") as file:
-        table = csv.writer(file)
-        table.writerow(["student", "canvas_id", "late", *POINTS, "total", "possible"])
-        for student, report in zip(students, reports):
-            who = [_as_text(student.name), _as_text(student.canvas_id)]
-            scores = [f"{report.lines[n].points:g}" if n in report.lines else "" for n in POINTS]
-            sums = [f"{report.total:g}", f"{report.possible:g}"]
-            table.writerow([*who, "yes" if student.late else "no", *scores, *sums])
-    say(f"Wrote {path} and the feedback files. The answers column is for you to fill in.")
-
-
-def _as_text(cell: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
-    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
-
-
-def _common_mistakes(reports: Sequence[Report]) -> list[str]:
-    mistakes = Counter(
-        f"{line.name}: {hint}"
-        for report in reports
-        for line in report.lines.values()
-        for _, _, hint in line.failures
+def _record(folder: GradeFolder, student: Student, namesake: bool = False) -> Record:
+    """A student's saved record, or a new one, with what this download says about them."""
+    record = folder.find(student.name, student.canvas_id)
+    record = record or folder.new_record(student.name, student.canvas_id, namesake)
+    return replace(
+        record,
+        name=student.name,
+        late=student.late,
+        platform=student.platform,
+        return_as=student.return_as,
     )
-    rows = [f"{students:>5}  {mistake}" for mistake, students in mistakes.most_common(10)]
-    return ["", "Most common mistakes, with the number of students:", *(rows or ["  none"])]
+
+
+def _is_graded(folder: GradeFolder, student: Student, seconds: float) -> bool:
+    record = folder.find(student.name, student.canvas_id)
+    return bool(
+        record and record.report.settled and record.graded == _fingerprint(student, seconds)
+    )
+
+
+def _fingerprint(student: Student, seconds: float) -> str:
+    upload = as_upload(student.files)
+    return digest(sorted(upload.items()), vars(upload), float(seconds), _grader_version())
+
+
+@cache
+def _grader_version() -> str:
+    """Everything of ours that can change a result. The points can't: they are applied later."""
+    packages = ("grading/**/*.py", "grading/released/*", "blindrobot/planners/*.py")
+    patterns = (*packages, "blindrobot/checks/*.py", *SUPPLIED, PROBLEM, SEARCH)
+    paths = sorted(path for pattern in patterns for path in SOLUTION.glob(pattern))
+    return digest(sys.version_info[:2], [p.read_bytes() for p in paths if p.name != "rubric.py"])
+
+
+def _grade_in_parallel(
+    students: Sequence[Student], seconds: float
+) -> Generator[tuple[Student, Report], None, None]:
+    """Each report as soon as it is known. However this ends, no worker is left running."""
+    stop = threading.Event()
+    with ThreadPoolExecutor(os.cpu_count()) as pool:  # the threads only wait for processes
+        try:
+            running = {pool.submit(grade, each.files, seconds, stop): each for each in students}
+            while running:  # on Windows, a wait with no timeout ignores Ctrl-C
+                for done in wait(running, 0.2, FIRST_COMPLETED).done:
+                    yield running.pop(done), done.result()
+        finally:
+            stop.set()
+            pool.shutdown(cancel_futures=True)
+
+
+def _readable(student: Student) -> dict[str, str]:
+    """The files that a marker may need to read, or that feedback is returned in."""
+    return {
+        name: as_text(name, content)[:200_000]
+        for name, content in student.files.items()
+        if name.lower().endswith((".py", ".maz", ".txt", ".md", ".html"))
+        and name not in SUPPLIED
+        and not name.startswith("maze_window/")
+    }
+
+
+def _write_feedback(folder: GradeFolder, record: Record, say: Say) -> None:
+    if record.graded:  # otherwise an earlier release wrote it, and it says more than we know
+        folder.write_text(
+            f"{record.stem}.txt", f"Blind Robot: {record.name}\n\n{folder.report(record)}", say
+        )
+
+
+def _write_tables(folder: GradeFolder, fresh: Sequence[Record], say: Say) -> None:
+    for record in fresh:  # the same files may have come again, late or under new ids
+        if record != folder.find(record.name, record.canvas_id):
+            folder.save(record)
+    for record in folder.records:  # the points may have changed
+        _write_feedback(folder, record, say)
+    say(f"Wrote {write_grades(folder, say)} and the feedback files")
+    try:
+        with editing(folder.path) as sheet:
+            marks.update(sheet, folder)
+    except (ValueError, PermissionError) as error:
+        say(f"marks.csv is as it was: {error}. Then grade again, which will be quick.")
+        return
+    say(f"The written answers are in {sheet.path}. Next: blindrobot mark {folder.path}")
+    for row in sheet.rows:
+        if row.text.startswith(marks.CHANGED):
+            say(f"Changed since it was marked: {row.student}, {row.item}")
+
+
+def _summarise(folder: GradeFolder, say: Say) -> None:
+    mistakes = common_mistakes([record.report for record in folder.records])[:10]
+    rows = [f"{mistake.students:>5}  {mistake.title}" for mistake in mistakes] or ["  none"]
+    reviews = [f"Review {r.key}: {r.report.review}" for r in folder.records if r.report.review]
+    for line in ("", "Most common mistakes, with the number of students:", *rows, "", *reviews):
+        say(line)
+    say(f"{len(reviews)} of {len(folder.records)} need a look.")

@@ -20,9 +20,9 @@ def report(pytestconfig: pytest.Config) -> Report:
     folder = pytestconfig.getoption("submission", None)
     try:
         files = our_solution() if folder is None else read_folder(folder)
+        pytestconfig.stash[_REPORT] = grade(files, pytestconfig.getoption("seconds", SECONDS))
     except (ValueError, OSError) as error:
         pytest.exit(f"--submission: {error}", pytest.ExitCode.USAGE_ERROR)
-    pytestconfig.stash[_REPORT] = grade(files, pytestconfig.getoption("seconds", SECONDS))
     return pytestconfig.stash[_REPORT]
 
 
@@ -31,6 +31,9 @@ def pytest_terminal_summary(
 ) -> None:
     if config.getoption("submission", None) and _REPORT in config.stash:
         terminalreporter.section("grade")
-        for line in config.stash[_REPORT].lines.values():
-            terminalreporter.line(line.heading if line.failures else str(line))
-        terminalreporter.line(config.stash[_REPORT].for_reading)
+        report = config.stash[_REPORT]
+        # pytest has already shown each line that failed.
+        lines = [line.heading if line.failures else str(line) for line in report.lines.values()]
+        review = [f"Needs a look: {report.review}"] * bool(report.review)
+        for text in (*report.notes, *lines, report.for_reading, *review):
+            terminalreporter.line(text)

@@ -2,139 +2,145 @@
 
 from __future__ import annotations
 
-import textwrap
+import re
 import threading
-import time
-from dataclasses import dataclass, field
-from typing import Any
 
-from grading import PROVIDED_MAZES, SOLUTION
-from grading.comments import cites_provided_search, closing_comments, opening_comments
-from grading.processes import run_worker
-from grading.provided_search import is_provided
-from grading.rubric import POINTS
-from grading.uploads import Files
+from grading import PROBLEM, SCRIPT, SEARCH, SOLUTION
+from grading.reading.citation import find_citation
+from grading.reading.comments import find_answers, find_feedback
+from grading.reading.provided_search import is_near_copy, is_provided
+from grading.report import AUTOMATIC, Line, Report, Result
+from grading.running.job import Job, Outcome
+from grading.running.processes import run_worker
+from grading.uploads import Files, as_upload
+from grading.uploads.tidy import Upload
+from self_check import PROVIDED_MAZES
 
 __all__ = ["Line", "Report", "grade"]
 
-SECONDS = 120  # for one student
-_SECONDS_FOR_CODE = 10  # for one of the four code lines, which normally take a fraction of one
-CODE_LINES = ("is_goal", "get_successors", "astar", "heuristics")
-
-_PROBLEM, _SEARCH, _SCRIPT = "sensorless_problem.py", "astar_search.py", "test_sensorless.py"
-
-
-@dataclass
-class Line:
-    """The result of one rubric line. A failure is (requirement, the case drawn, hint)."""
-
-    name: str
-    share: float  # of the line's checks that passed
-    failures: list[tuple[str, str, str]] = field(default_factory=list)
-    note: str = ""
-
-    @property
-    def points(self) -> float:
-        return round(self.share * POINTS[self.name], 2)
-
-    @property
-    def heading(self) -> str:
-        return f"{self.name}: {self.points:g} / {POINTS[self.name]:g}"
-
-    def __str__(self) -> str:
-        parts = [self.heading]
-        for requirement, case, hint in self.failures:
-            details = textwrap.indent(f"{case}\nHint: {hint}".strip("\n"), "    ")
-            parts.append(f"  Not met: {requirement}\n{details}")
-        if self.note:
-            parts.append(f"  Note, at no cost: {self.note}")
-        return "\n".join(parts)
+SECONDS = 120  # of processor time for a student's script
+MEGABYTES = 2048
+SUPPLIED = ("maze.py", "search_solution.py", "self_check.py")
+_HURRY_NOTE = "[Long searches were cut short: 'over N' marks one, and its plan is the grader's.]\n"
 
 
-@dataclass
-class Report:
-    lines: dict[str, Line]  # every line but answers, which needs a person
-    answers: str
-    feedback: str
-
-    @property
-    def total(self) -> float:
-        return round(sum(line.points for line in self.lines.values()), 2)
-
-    @property
-    def possible(self) -> float:
-        return sum(POINTS[name] for name in self.lines)
-
-    @property
-    def for_reading(self) -> str:
-        return (
-            f"Total without the answers: {self.total:g} / {self.possible:g}\n\n"
-            f"answers: not scored; a person awards up to {POINTS['answers']:g} more\n"
-            f"{self.answers or '(no closing comment found)'}\n\n"
-            f"Opening comments, with the feedback:\n{self.feedback or '(none found)'}\n"
-        )
-
-    def __str__(self) -> str:
-        return "\n\n".join([*map(str, self.lines.values()), self.for_reading])
-
-
-def grade(files: Files, seconds: float = SECONDS, stop: threading.Event | None = None) -> Report:
-    """Grade the files that one student uploaded, within about this many seconds."""
-    grading = _Grading(files, seconds, stop or threading.Event())
-    lines = {name: grading.code_line(name) for name in CODE_LINES}
-    lines["experiments"] = grading.experiments()
-    feedback = [opening_comments(files.get(_SCRIPT, b""))]
-    if "#" in (other := opening_comments(files.get(_PROBLEM, b""))):
-        feedback.append(f"In {_PROBLEM}:\n{other}")  # some take that to be the main file
-    return Report(lines, closing_comments(files.get(_SCRIPT, b"")), "\n".join(feedback).strip())
+def grade(
+    files: Files,
+    seconds: float = SECONDS,
+    stop: threading.Event | None = None,
+    megabytes: int = MEGABYTES,
+) -> Report:
+    """Grade one student's files. Raises OSError if the machine, not the student, is at fault."""
+    upload = as_upload(files)
+    report = Report({}, find_answers(upload), find_feedback(upload), upload.notes, upload.doubts)
+    grading = _Grading(upload, report, seconds, megabytes, stop or threading.Event())
+    for name in AUTOMATIC:
+        line = grading.line(name)
+        if line.failures and upload.unread:  # what was lost may be in a file that we couldn't read
+            line = Line.for_review(name, f"Could not read {'; '.join(upload.unread)[:300]}.")
+        report.lines[name] = line
+    return report
 
 
 class _Grading:
-    def __init__(self, files: Files, seconds: float, stop: threading.Event) -> None:
-        self._files, self._stop = files, stop
-        self._deadline = time.monotonic() + seconds
-        self._broken = {_PROBLEM, _SEARCH}  # the files and lines that our code must stand in for
+    def __init__(
+        self, files: Upload, report: Report, seconds: float, megabytes: int, stop: threading.Event
+    ) -> None:
+        self._files, self._report, self._stop = files, report, stop
+        self._seconds, self._megabytes = seconds, megabytes
+        self._broken = {PROBLEM, SEARCH}  # the files and lines that our code must stand in for
 
-    def code_line(self, name: str) -> Line:
-        if name == "astar" and (_SEARCH not in self._files or is_provided(self._files[_SEARCH])):
+    def line(self, name: str) -> Line:
+        """Grade one line. Experiments must come last, when it is known what is broken."""
+        if not self._files.keys() & {PROBLEM, SCRIPT, SEARCH}:
+            uploaded = ", ".join(sorted(self._files))[:200] or "no files, only text or a link"
+            return Line.for_review(name, f"None of the assignment's files is here: {uploaded}.")
+        if name == "astar":
+            line = self._search()
+        elif name == "experiments":
+            line = self._experiments() if SCRIPT in self._files else self._missing(name, SCRIPT)
+        else:
+            line = self._code(name) if PROBLEM in self._files else self._missing(name, PROBLEM)
+        if line.share != 1:
             self._broken.add(name)
-            return self._citation()
-        if name != "astar" and _PROBLEM not in self._files:
-            return self._missing(name, _PROBLEM)
-        share = self._seconds_left() / (len(CODE_LINES) - CODE_LINES.index(name) + 1)
-        result = self._work(name, min(max(share, 1), _SECONDS_FOR_CODE))
-        if result["failures"]:
-            self._broken.add(name)
-        if result.get("imported"):
-            self._broken.discard(_SEARCH if name == "astar" else _PROBLEM)
-        return Line(name, result["share"], result["failures"])
+        return line
 
-    def experiments(self) -> Line:
-        if _SCRIPT not in self._files:
-            return self._missing("experiments", _SCRIPT)
-        result = self._work("experiments", self._seconds_left(), hurry=True)
-        if result.get("retry"):  # perhaps it failed only because a search was cut short
-            second = self._work("experiments", self._seconds_left())
-            result = max(result, second, key=lambda each: each["share"])
-        return Line("experiments", result["share"], result["failures"], result.get("note", ""))
+    def _code(self, name: str) -> Line:
+        """A line that normally takes a fraction of a second gets from 2 to 10."""
+        outcome = self._work(name, min(max(self._seconds / 5, 2), 10))
+        if outcome.imported:
+            self._broken.discard(SEARCH if name == "astar" else PROBLEM)
+        return self._scored(name, outcome)
 
-    def _citation(self) -> Line:
-        if cites_provided_search(self._files.get(_SCRIPT, b"")):
-            return Line("astar", 1)
-        case = f"No {_SEARCH} of your own was uploaded, and no citation was found."
-        hint = f'Start {_SCRIPT} with a comment such as "# I used the provided A* search."'
-        return Line("astar", 0, [("The provided A* search is cited.", case, hint)])
+    def _search(self) -> Line:
+        """Their own A* is checked. Ours must be cited."""
+        cited, words = find_citation(self._files)
+        if SEARCH in self._files and not is_provided(self._files[SEARCH]):
+            line = self._code("astar")
+            if cited or not is_near_copy(self._files[SEARCH]):
+                return line
+            why = f"{SEARCH} is nearly the provided one, and is not clearly cited."
+            return Line.for_review("astar", f'{why} The comment says: "{words}"' if words else why)
+        self._broken.add("astar")
+        requirement = "The provided A* search is cited."
+        if cited:
+            return Line.scored("astar", [Result(requirement, credit=1)])
+        if words:
+            return Line.for_review("astar", f'Does this cite the provided A*? "{words}"')
+        if elsewhere := self._holding(rb"def \w*a_?star", besides=SEARCH):
+            return Line.for_review("astar", f"{elsewhere} may hold an A* of the student's own.")
+        case = f"No {SEARCH} of your own was uploaded, and no citation was found."
+        hint = f'Start {SCRIPT} with a comment such as "# I used the provided A* search."'
+        return Line.scored("astar", [Result(requirement, 1, 0, case, hint)])
+
+    def _experiments(self) -> Line:
+        outcome = self._work("experiments", self._seconds, hurry=True)
+        if where := outcome.doubt_the_hurry:
+            outcome = self._work("experiments", self._seconds)
+            if outcome.hit_a_limit:
+                outcome.review = (
+                    f"The script failed {where} with its long searches cut short, "
+                    "and ran into the grader's limits with them run in full."
+                )
+        cut_short = re.search(r"over \d", outcome.printed)
+        self._report.printed = _HURRY_NOTE * bool(cut_short) + outcome.printed
+        self._report.mazes = outcome.mazes
+        return self._scored("experiments", outcome)
+
+    def _scored(self, name: str, outcome: Outcome) -> Line:
+        if outcome.review:
+            self._report.settled &= not (outcome.waited or "installed" in outcome.review)
+            return Line.for_review(name, outcome.review)
+        return Line.scored(name, outcome.results, outcome.note)
 
     def _missing(self, name: str, filename: str) -> Line:
-        case = f"Uploaded: {', '.join(sorted(self._files))[:300] or 'no files'}"
+        clue = rb"class SensorlessProblem" if filename == PROBLEM else rb"\.maz\b"
+        if other := self._holding(clue, besides=f"{PROBLEM} {SEARCH}"):
+            return Line.for_review(name, f"{filename} is missing, but {other} may be meant for it.")
+        case = f"Uploaded: {', '.join(sorted(self._files))[:300]}"
         hint = f"{filename} is missing: upload it under exactly that name."
-        return Line(name, 0, [(f"{filename} is uploaded.", case, hint)])
+        return Line.scored(name, [Result(f"{filename} is uploaded.", 1, 0, case, hint)])
 
-    def _seconds_left(self) -> float:
-        return max(self._deadline - time.monotonic(), 1)
+    def _holding(self, pattern: bytes, besides: str) -> str:
+        """The name of a Python file of the student's that matches, or ""."""
+        skip = [*besides.split(), *SUPPLIED]
+        names = (n for n in self._files if n.endswith(".py") and n.rpartition("/")[2] not in skip)
+        return next((name for name in names if re.search(pattern, self._files[name], re.I)), "")
 
-    def _work(self, line: str, seconds: float, hurry: bool = False) -> Any:
-        provided = ["maze.py", "search_solution.py", *(f"mazes/{m}" for m in PROVIDED_MAZES)]
-        files = {**self._files, **{name: (SOLUTION / name).read_bytes() for name in provided}}
-        job = {"line": line, "seconds": seconds, "broken": sorted(self._broken), "hurry": hurry}
+    def _work(self, line: str, seconds: float, hurry: bool = False) -> Outcome:
+        # A script may look for its mazes in either place, whichever the upload put them in.
+        mazes = {
+            n.rpartition("/")[2]: maze for n, maze in self._files.items() if n.endswith(".maz")
+        }
+        files = {
+            **{
+                f"mazes/{name}": (SOLUTION / "mazes" / name).read_bytes() for name in PROVIDED_MAZES
+            },
+            **{
+                f"{folder}{name}": maze for name, maze in mazes.items() for folder in ("", "mazes/")
+            },
+            **self._files,
+            **{name: (SOLUTION / name).read_bytes() for name in SUPPLIED},
+        }
+        job = Job(line, seconds, self._megabytes, sorted(self._broken), hurry)
         return run_worker(files, job, self._stop)

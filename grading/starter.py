@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 import textwrap
-import zipfile
 from pathlib import Path
 
-from grading import PROVIDED_MAZES, SOLUTION
+from grading import SOLUTION, STARTER_SIGNATURE
+from grading.storage.files import write_our_zip
+from self_check import CITATION_PROMPT, FEEDBACK_PROMPTS, PROVIDED_MAZES, QUESTION_PROMPTS
 
 __all__ = ["write_starter"]
 
@@ -17,21 +18,20 @@ MODULES = (
     "astar_search.py",
     "search_solution.py",
     "test_sensorless.py",
+    "self_check.py",
     *sorted(f"maze_window/{path.name}" for path in SOLUTION.glob("maze_window/*.py")),
 )
-CITATION_PROMPT = "Citation (say here whose search you used):"
 
-_SIGNATURE = b"Blind Robot starter"
 _MARKED = re.compile(r"^( *)# BEGIN SOLUTION ?(\w*)\n.*?^ *# END SOLUTION\n", re.M | re.S)
 _BLANKS = {  # what stands in place of each marked block, by the name after BEGIN SOLUTION
     "": "",
     "citation": f"# {CITATION_PROMPT}\n",
+    "feedback": "".join(f"#   {prompt}\n" for prompt in FEEDBACK_PROMPTS),
     "experiments": (
-        "# Test maze2.maz, split.maz and at least three mazes of your own here, each with a\n"
-        "# comment that says what it tests. Save your mazes beside this file.\n\n\n"
+        "# Test maze2.maz, split.maz and at least three mazes of your own, like this:\n"
+        '# experiment("mine.maz", ALL_THREE)\n'
     ),
-    "calls": "# Call your experiments here.\n",
-    "answers": "#\n".join(f"# {question}.\n" for question in range(1, 7)),
+    "answers": "#\n".join(f"# {n}. {text}\n#\n" for n, text in enumerate(QUESTION_PROMPTS, 1)),
     **{
         method: f'raise NotImplementedError("write {method} in sensorless_problem.py")\n'
         for method in ("is_goal", "get_successors", "size_heuristic", "bounding_box_heuristic")
@@ -40,7 +40,9 @@ _BLANKS = {  # what stands in place of each marked block, by the name after BEGI
 
 
 def starter_files() -> dict[str, str]:
-    files = {"requirements.txt": "PyQt6\npytest>=8.2\n"}
+    """The text of each file in the starter, by name."""
+    readme = Path(__file__).with_name("starter_readme.md").read_text(encoding="utf-8")
+    files = {"README.md": readme, "requirements.txt": "PyQt6\npytest>=8.2\n"}
     for name in (*MODULES, *(f"mazes/{maze}" for maze in PROVIDED_MAZES)):
         source = (SOLUTION / name).read_text(encoding="utf-8")
         files[name] = _MARKED.sub(lambda cut: textwrap.indent(_BLANKS[cut[2]], cut[1]), source)
@@ -51,11 +53,5 @@ def starter_files() -> dict[str, str]:
 
 def write_starter(path: str | Path) -> None:
     """Write the zip. It replaces an earlier starter, but no other file."""
-    path, files = Path(path), starter_files()
-    if path.exists() and not path.read_bytes().endswith(_SIGNATURE):
-        raise ValueError(f"{path} exists and is not a starter; choose another name")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.comment = _SIGNATURE
-        for name, text in files.items():
-            archive.writestr(name, text)
+    files = {name: text.encode() for name, text in starter_files().items()}
+    write_our_zip(Path(path), files, STARTER_SIGNATURE)

@@ -8,6 +8,8 @@ from grading.grader import Line, Report
 
 
 def _require(line: Line) -> None:
+    if line.review:
+        pytest.skip(f"{line.name} needs review: {line.review}")
     if line.failures:
         pytest.fail(str(line), pytrace=False)
 

@@ -10,6 +10,7 @@ from collections.abc import Collection, Sequence
 from functools import cache
 
 from PyQt6.QtCore import QCoreApplication, QEventLoop, Qt, QTimer
+from PyQt6.QtGui import QKeySequence, QShortcut
 from PyQt6.QtWidgets import QApplication, QLabel, QWidget
 
 from maze_window.board import Board, Square
@@ -17,7 +18,10 @@ from maze_window.player import Player
 
 __all__ = ["application", "play", "show_until_closed", "why_qt_cannot_show"]
 
-HINT = "Click a square to follow the robot that starts there. Keys: space, left, right, Home."
+HINT = (
+    "Each dot is a square that the robot might be on. Click one to follow it. "
+    "Keys: space, left, right, Home."
+)
 
 # When Qt can't reach a display it aborts the process, and no try can catch that. So a child
 # process goes first. Its message handler turns the abort into an exit, with no crash report.
@@ -31,13 +35,17 @@ print(app.platformName())
 """
 
 
-def play(maze: Board, path: Sequence[Collection[Square]]) -> None:
+def play(
+    maze: Board, path: Sequence[Collection[Square]], title: str = "", goal: Square | None = None
+) -> None:
     """Play a path of belief states, and return when the window is closed."""
     application()
-    player = Player(maze, path)
-    player.setWindowTitle(f"Blind Robot: {maze.name}")
+    player = Player(maze, path[:1])
+    player.load(maze, path, goal=goal)
+    player.setWindowTitle(f"Blind Robot: {title or maze.name} (close to continue)")
+    QShortcut(QKeySequence("Esc"), player, player.close)
     if layout := player.layout():
-        hint = QLabel(HINT)
+        hint = QLabel(f"{HINT}\nClose this window, or press Esc, and the script continues.")
         hint.setWordWrap(True)
         layout.addWidget(hint)
     player.resize(760, 680)
@@ -71,7 +79,10 @@ def show_until_closed(window: QWidget) -> None:
         window.resize(window.size().boundedTo(screen.availableSize() * 0.92))
     try:
         window.show()
-        loop.exec()
+        if loop.exec() < 0:  # since a quit, such as Cmd-Q, Qt refuses every loop but the main one
+            QTimer.singleShot(0, QApplication.exit)
+            QApplication.exec()  # and running that for a moment makes it forget
+            loop.exec()
     finally:
         signal.signal(signal.SIGINT, usual_handler)
         for each in (timer, *window.findChildren(QTimer)):
@@ -108,7 +119,11 @@ def _trial_platform() -> str:
     """The name of the platform that Qt starts on, or "" if it can't start."""
     try:
         trial = subprocess.run(
-            [sys.executable, "-c", _TRIAL], capture_output=True, text=True, timeout=30
+            [sys.executable, "-c", _TRIAL],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            timeout=30,
         )
     except (OSError, subprocess.TimeoutExpired):
         return ""

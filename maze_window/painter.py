@@ -43,7 +43,7 @@ class Scene:
     move: str | None = None
     progress: float = 0  # from 0 to 1
     trail: Sequence[Square] = ()  # the squares that one true robot has been on, latest last
-    target: Square | None = None  # the goal, or the square where the plan ends
+    target: Square | None = None  # the goal
     colours: Mapping[Square, str] = field(default_factory=dict)  # for dots of another colour
 
 

@@ -11,8 +11,8 @@ from PyQt6.QtCore import QElapsedTimer, Qt, QTimer, pyqtSignal
 from PyQt6.QtGui import QFont, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PyQt6.QtWidgets import QHBoxLayout, QLabel, QPushButton, QSlider, QVBoxLayout, QWidget
 
-from maze_window.board import Board, Square, slide
-from maze_window.painter import Grid, Scene, paint_scene, theme_for
+from maze_window.board import COMPASS, Board, Square, slide
+from maze_window.painter import Grid, Scene, dot_position, paint_scene, theme_for
 from maze_window.timeline import Timeline
 
 
@@ -105,7 +105,7 @@ class Player(QWidget):
         """Show a path, paused at its start. The moves are worked out if they aren't given."""
         self.maze, self.path = maze, path
         self.moves = maze.move_names(path) if moves is None else moves
-        self.target = goal or (next(iter(path[-1])) if len(path[-1]) == 1 else None)
+        self.target = goal
         self.timeline.sizes, self.timeline.moves = [len(state) for state in path], self.moves
         self.followed = self.followed if self.followed in path[0] else None
         self.seek(0)
@@ -162,9 +162,23 @@ class Player(QWidget):
             self.play()
 
     def follow(self, square: Square) -> None:
-        """Follow the robot that started on a square. A second click, or a wall, lets it go."""
-        self.followed = square if square in self.path[0] and square != self.followed else None
+        """Follow the dot that is on a square now. A second click, or one on no dot, lets it go."""
+        dots = self.path[math.floor(self.position)]
+        here = [dot for dot in dots if math.dist(dot_position(self.view.scene, dot), square) < 0.75]
+        let_go = not here or set(self.view.scene.trail[-1:]) & set(here)
+        self.followed = None if let_go else self._origin(min(here))
         self._refresh()
+
+    def _origin(self, dot: Square) -> Square | None:
+        """A square that a dot started from. Dots merge, so there may be others."""
+        done = math.floor(self.position)
+        for state, move in zip(self.path[:done][::-1], self.moves[:done][::-1]):
+            dx, dy = COMPASS[move or "north"]
+            sources = [each for each in ((dot[0] - dx, dot[1] - dy), dot) if each in state]
+            if not (move and sources):
+                return None
+            dot = sources[0]
+        return dot
 
     def keyPressEvent(self, event: QKeyEvent | None) -> None:
         actions: dict[int, Callable[[], None]] = {

@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -62,3 +63,18 @@ def command(capsys, tmp_path, monkeypatch):
         return status, *capsys.readouterr()
 
     return run
+
+
+@pytest.fixture(scope="session")
+def graded_demo(tmp_path_factory):
+    from blindrobot import main
+
+    folder = tmp_path_factory.mktemp("demo")
+    assert main(["grade", "--demo", "--out", str(folder)]) == 0
+    return folder
+
+
+@pytest.fixture
+def demo(graded_demo, tmp_path):
+    """The made-up class, graded and unmarked, in the folder "grades"."""
+    return shutil.copytree(graded_demo, tmp_path / "grades")

@@ -1,5 +1,9 @@
 """A plain correct submission, and edits that make it wrong or merely different."""
 
+import csv
+import io
+import zipfile
+
 PROBLEM, SEARCH, SCRIPT = "sensorless_problem.py", "astar_search.py", "test_sensorless.py"
 
 CORRECT = {
@@ -62,7 +66,7 @@ from astar_search import astar_search
 from maze import Maze
 from sensorless_problem import SensorlessProblem
 
-big = Maze("maze2.maz")
+big = SensorlessProblem(Maze("maze2.maz")); astar_search(big, big.bounding_box_heuristic)
 for name in ["small.maz", "split.maz", "a.maz", "b.maz", "c.maz"]:
     problem = SensorlessProblem(Maze(name))
     problem.maze.animate(astar_search(problem, problem.bounding_box_heuristic).path)
@@ -91,10 +95,28 @@ def edited(*edits):
 
 
 def write(folder, files):
-    folder.mkdir(parents=True)
+    folder.mkdir(parents=True, exist_ok=True)
     for name, text in files.items():
-        (folder / name).write_text(text, encoding="utf-8")
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(text.encode() if isinstance(text, str) else text)
     return folder
+
+
+def zipped(files):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, text in files.items():
+            archive.writestr(name, text)
+    return content.getvalue()
+
+
+def inside(prefix, files):
+    return {prefix + name: text for name, text in files.items()}
+
+
+def rows(path):
+    with open(path, encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
 
 
 AFTER = "frozenset(self.go(x, y, dx, dy) for x, y in state)"
@@ -114,6 +136,14 @@ ON_PUSH = """            if task.is_goal(after):
 VANISH = "frozenset((x + dx, y + dy) for x, y in state) & self.start_state"
 FARTHEST = "max(abs(x - u) + abs(y - v) for x, y in state for u, v in state)"
 CITE = (SCRIPT, "# It took", "# I use the A* search\n# that came with the assignment.\n# It took")
+
+STALE_END = "while state in done: _, _, g, path = heappop(frontier); state = path[-1]"
+OVERWRITES = (
+    CORRECT[SEARCH]
+    .replace("    while frontier:", "    latest = {}\n    while frontier:")
+    .replace("done.add(state)", "done.add(state); g, path = latest.get(state, (g, path))")
+    .replace(PUSH, PUSH + "                latest[after] = g + cost, path + [after]\n")
+)
 
 # (the line that must lose points, words that the feedback must have, edit)
 WRONG = [
@@ -181,13 +211,15 @@ WRONG = [
             ("syntax error", "while frontier:", "while frontier"),
         ]
     ],
+    ("astar", "worse way", (SEARCH, CORRECT[SEARCH], OVERWRITES)),
+    ("astar", "while you are skipping", (SEARCH, "if state in done: continue", STALE_END)),
     ("astar", "no citation", (SEARCH,)),
-    ("experiments", "Load maze2", (SCRIPT, 'Maze("maze2.maz")', '"maze2.maz"')),
+    ("experiments", "Load maze2", (SCRIPT, "; astar_search(big, big.bounding_box_heuristic)", "")),
     ("experiments", "Load split", (SCRIPT, '"split.maz", ', "")),
     ("experiments", "three different", (SCRIPT, '"c.maz"', '"maze1.maz"')),
     ("experiments", "not uploaded", (SCRIPT, '"c.maz"', '"corridor.maz"')),  # one of ours
     ("experiments", "ZeroDivisionError", (SCRIPT, END, "1 / 0")),
-    ("experiments", "out of time", (SCRIPT, "big = ", "while True: big = ")),
+    ("experiments", "out of time", (SCRIPT, "big = ", "while True: pass\nbig = ")),
     ("experiments", "is missing", (SCRIPT,)),
 ]
 
@@ -195,7 +227,47 @@ NULL_ON_MAZE1 = 'print(astar_search(SensorlessProblem(Maze("maze1.maz")), lambda
 COUNTED = """problem = SensorlessProblem(Maze("half.maz"))
 assert astar_search(problem, lambda s: 0).nodes_visited == 13112"""
 
+HEAD = (
+    CORRECT[SCRIPT].partition("big = ")[0]
+    + """
+NAMES = ["maze2.maz", "split.maz", "a.maz", "b.maz", "c.maz"]
+def run(name):
+    problem = SensorlessProblem(Maze(name))
+    return len(astar_search(problem, problem.bounding_box_heuristic).path)
+"""
+)
+GUARD = 'if __name__ == "__main__":\n    '
+SCRIPTS = {
+    "parametrized": "import pytest\n@pytest.mark.parametrize('name', NAMES)\n"
+    "def test_it(name): run(name)",
+    "pytest_class": "class TestMazes:\n    def test_all(self): [*map(run, NAMES)]",
+    "unittest": "import unittest\nclass Mazes(unittest.TestCase):\n"
+    "    def test_all(self): [*map(run, NAMES)]",
+    "unittest_main": "import unittest\nclass Mazes(unittest.TestCase):\n"
+    f"    def test_all(self): [*map(run, NAMES)]\n{GUARD}unittest.main()",
+    "input": "for name in NAMES: run(name); input('Press Enter')",
+    "pool": f"import multiprocessing\n{GUARD}multiprocessing.Pool(2).map(run, NAMES)",
+    "process": f"from multiprocessing import Process\n{GUARD}for name in NAMES:\n"
+    "        p = Process(target=run, args=[name]); p.start(); p.join(0.01); p.terminate()",
+    "alarm": "import signal\ndef ring(*_): raise TimeoutError\n"
+    "signal.signal(signal.SIGALRM, ring)\n"
+    "for name in NAMES: signal.alarm(30); run(name); signal.alarm(0)",
+    "os_exit": "import os; [*map(run, NAMES)]; os._exit(0)",
+    "experiment": "from self_check import experiment\n"
+    "for name in NAMES: experiment(name, SensorlessProblem.bounding_box_heuristic, limit=1)",
+}
+
 DIFFERENT = {
+    **{
+        name: [
+            (SCRIPT, CORRECT[SCRIPT], f"{HEAD}{code}\n\n# 1. One move can merge many squares.\n")
+        ]
+        for name, code in SCRIPTS.items()
+    },
+    "late_helper": [
+        ("limits.py", "", "ONE = 1"),
+        (PROBLEM, "result = []", "import limits; result = [][: limits.ONE]"),
+    ],
     "plain": [],
     "reversed": [(PROBLEM, "return result", "return tuple(result[::-1])")],
     "newest_first": [(SEARCH, "h(after), pushes", "h(after), -pushes")],

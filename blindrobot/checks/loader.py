@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 
-from blindrobot.checks.student_code import describe, load_module, make_problem
+from blindrobot.checks.student_code import load_module
 from blindrobot.planners.astar import HEURISTICS, Heuristic, named_heuristic
 from blindrobot.planners.planning import GiveUp
 from maze import BeliefState, Maze, Square
+from self_check import describe, make_problem
 from sensorless_problem import SensorlessProblem
 
 

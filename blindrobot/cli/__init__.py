@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import argparse
-import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
 from blindrobot.cli.common import BAD_INPUT
+from blindrobot.cli.console import Terminated, guarded_output
 
 VERSION = "1.1.0"
 
@@ -21,6 +21,9 @@ _SUBCOMMANDS = {
     "check": "Find out whether a heuristic is admissible and consistent on a maze.",
     "starter": "Build the zip of provided code for students.",
     "grade": "Grade a class. This runs students' code with your rights: it is no sandbox.",
+    "mark": "Open a window to mark the written answers, one question at a time.",
+    "finish": "Join automatic and given marks into final grades, feedback and a report.",
+    "gradescope": "Build an autograder for Gradescope.",
 }
 
 
@@ -47,13 +50,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run the command, and return its exit status."""
     arguments = _parse((sys.argv[1:] if argv is None else argv) or ["--help"])
     try:
-        return arguments.run(arguments)
-    except BrokenPipeError:  # as with "| head": the reader has seen enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
+        with guarded_output():
+            return arguments.run(arguments)
     except (ValueError, OSError) as error:
         print("blindrobot:", *str(error).splitlines(), file=sys.stderr)
         return BAD_INPUT
-    except KeyboardInterrupt:
+    except KeyboardInterrupt as stop:
         print("blindrobot: interrupted", file=sys.stderr)
-        return 130
+        return 143 if isinstance(stop, Terminated) else 130

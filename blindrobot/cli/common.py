@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from maze import pyqt_advice
+
 FOUND, NONE_EXISTS, BAD_INPUT, GAVE_UP = 0, 1, 2, 3
 STATUSES = "Exit status: 0 found, 1 none exists, 2 bad input, 3 gave up without one."
 
@@ -37,6 +39,23 @@ def add_seconds(parser: ArgumentParser, default: float, what: str) -> None:
     parser.add_argument("--seconds", type=positive, default=default, metavar="N", help=meaning)
 
 
+def add_points(parser: ArgumentParser) -> None:
+    def line_and_points(text: str) -> tuple[str, float]:
+        if match := re.fullmatch(r"\s*(\w+)\s*=\s*(\d{1,5}(?:[.,]\d*)?)\s*", text):
+            return match[1].lower(), float(match[2].replace(",", "."))
+        raise ArgumentTypeError(f"expected LINE=N, such as answers=30, not {text!r}")
+
+    meaning = "what a rubric line is worth from now on; give it once for each line"
+    parser.add_argument(
+        "--points",
+        type=line_and_points,
+        action="append",
+        default=[],
+        metavar="LINE=N",
+        help=meaning,
+    )
+
+
 def add_json(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the result as one JSON object")
 
@@ -47,6 +66,8 @@ def needing(libraries: str, extra: str) -> Iterator[None]:
     try:
         yield
     except ImportError as error:
+        if "PyQt6" in libraries and not isinstance(error, ModuleNotFoundError):
+            raise ValueError(pyqt_advice(error)) from None  # it is installed, so pip won't help
         raise ValueError(
             f"this needs {libraries} ({error}); in the project's folder, run: "
             f'python -m pip install ".[{extra}]"'

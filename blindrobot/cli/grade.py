@@ -3,21 +3,38 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
-from functools import partial
 
-from blindrobot.cli.common import (
-    add_seconds,
-)
-from grading.classroom import grade_class
+from blindrobot.cli.common import add_points, add_seconds
+from blindrobot.cli.console import tidy_on_kill
+from grading.classroom import grade_class, grade_students
+from grading.demo import demo_class
 from grading.grader import SECONDS
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("path", metavar="PATH", help="Canvas's zip, or a folder per student")
+    source = parser.add_mutually_exclusive_group(required=True)
+    source.add_argument(
+        "path",
+        nargs="?",
+        metavar="PATH",
+        help="a platform's download, a folder per student, or one student's folder",
+    )
+    source.add_argument("--demo", action="store_true", help="grade a small made-up class")
     parser.add_argument("--out", required=True, metavar="DIR", help="for grades and feedback")
-    add_seconds(parser, SECONDS, "for each student")
+    parser.add_argument("--student", default="", metavar="NAME", help="grade just this one again")
+    add_points(parser)
+    add_seconds(parser, SECONDS, "for each student's script, in processor time")
 
 
+@tidy_on_kill()
 def run(arguments: Namespace) -> int:
-    grade_class(arguments.path, arguments.out, arguments.seconds, partial(print, flush=True))
+    options = (arguments.seconds, _say, arguments.student, dict(arguments.points))
+    if arguments.demo:
+        grade_students(demo_class(arguments.out), arguments.out, *options)
+    else:
+        grade_class(arguments.path, arguments.out, *options)
     return 0
+
+
+def _say(line: str) -> None:
+    print(line, flush=True)

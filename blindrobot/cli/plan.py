@@ -97,7 +97,7 @@ def live_bounds() -> Iterator[Callable[[Plan], None]]:
     def report(so_far: Plan) -> None:
         nonlocal shown
         seconds = time.monotonic() - began
-        if seconds > 0.3 and sys.stderr.isatty():
+        if seconds > 0.3 and sys.stderr and sys.stderr.isatty():
             best = "none yet" if so_far.moves is None else f"{len(so_far.moves):,} moves"
             line = f"{seconds:.1f} s: best plan {best}, lower bound {so_far.lower_bound:,}"
             line = f"{line} (Ctrl-C to stop)"[: shutil.get_terminal_size().columns - 1]

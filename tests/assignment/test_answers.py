@@ -2,12 +2,13 @@
 
 import oracle
 import pytest
+from searches import solve
 
 from maze import Maze
 from sensorless_problem import SensorlessProblem
-from test_sensorless import OWN_MAZES, solve
 
-GOALS = {"small.maz": None, **{filename: goal for filename, goal, _ in OWN_MAZES}}
+GOALS = {f"{name}.maz": None for name in ("small", "open", "corridor", "half_turn", "switchback")}
+GOALS["middle.maz"] = (2, 2)
 
 
 def reachable(filename):

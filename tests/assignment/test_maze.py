@@ -59,7 +59,7 @@ def test_files_as_people_save_them(tmp_path, text):
     [
         (b"...\n\n..\n", "line 3, column 3: ragged"),
         (b"...\n  .A.\n", "line 2, column 4: unexpected character 'A'"),
-        (b"# my maze\n...", "line 1, column 2: unexpected character ' '"),
+        (b"# my maze\n...", "line 1, column 2: a maze file can't hold a comment"),
         (b"", "empty"),
         (b"\n\\robot 0 0\n", "empty"),
         (b"##\n##\n", "no floor"),
@@ -94,3 +94,24 @@ def test_print_path_names_each_move(capsys):
 def test_an_empty_path_is_no_plan(capsys):
     Maze("small.maz").animate([])
     assert "no plan" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("mine.maz", "# my first maze\n..\n", "can't hold a comment"),
+        ("mine.maz", "{\\rtf1\\ansi ..}", "rich text"),
+        ("mine.maz.txt", "..", "mine.maz.txt is there"),
+    ],
+)
+def test_the_cause_is_named(tmp_path, name, text, cause):
+    (tmp_path / name).write_text(text)
+    with pytest.raises((ValueError, FileNotFoundError), match=cause):
+        Maze(tmp_path / "mine.maz")
+
+
+def test_a_hidden_ending_on_a_provided_name(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "small.maz.txt").write_text("..")
+    assert Maze("small.maz").width == 4
+    assert "small.maz.txt is there" in capsys.readouterr().err

@@ -3,10 +3,10 @@ from itertools import combinations
 import oracle
 import pytest
 from conftest import ROOT
+from searches import solve
 
 from maze import Maze
 from sensorless_problem import SensorlessProblem
-from test_sensorless import solve
 
 
 def test_successors_of_all_1023_belief_states():
@@ -58,17 +58,3 @@ def test_the_handouts_figures(filename, heuristic, goal, moves, explored):
 
 def test_running_the_module_shows_successors(python):
     assert python(ROOT / "sensorless_problem.py").stdout.count("cost 1") == 4
-
-
-def test_the_script_runs_with_nothing_installed(python):
-    result = python("-S", ROOT / "test_sensorless.py")  # -S hides every installed package
-    assert result.returncode == 0, result.stderr
-    assert "pip install PyQt6" in result.stdout
-    assert "Move 25 of 25" in result.stdout
-    table = result.stdout[result.stdout.index("moves / explored") :].splitlines()
-    assert len(table) == 10 and len({len(row) for row in table}) == 1
-
-
-def test_importing_the_script_runs_nothing(python):
-    result = python("-c", "import sys, test_sensorless; print('PyQt6' in sys.modules)")
-    assert result.stdout == "False\n"

@@ -1,47 +1,27 @@
-import csv
-import zipfile
-from pathlib import PureWindowsPath
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
 
 import pytest
-from submissions import CORRECT, PROBLEM, SCRIPT, edited, write
+import submissions
+from conftest import ROOT
+from submissions import CORRECT, END, PROBLEM, SCRIPT, edited, write, zipped
 
 from grading.rubric import POINTS
-from grading.uploads import read_class
 
-UUID = "0f8fad5b-d9cb-469f-a165-70867728950e"
 NO_MINUS = edited((PROBLEM, "len(state) - 1", "len(state)"))
 
 
 def make_zip(path, entries):
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, text in entries.items():
-            archive.writestr(name, text)
+    path.write_bytes(zipped(entries))
     return path
 
 
 def rows(folder):
-    with open(folder / "grades.csv", encoding="utf-8-sig", newline="") as file:
-        return {row["student"]: row for row in csv.DictReader(file)}
-
-
-def test_canvas_names(tmp_path):
-    entries = {
-        "zoë_2_LATE_11_101_sensorless_problem-1.py": "old",
-        f"zoë_2_LATE_11_205_sensorless_problem-{UUID}.py": "new",
-        "zoë_2_LATE_11_102_5_5_room-2.maz": "room",
-        "zoë_2_LATE_11_103_split-2.maz": "own",
-        "LATE_anon_a1B2c_7_maze-1.maz": "one",
-        "LATE_anon_a1B2c_8_maze-2.maz": "two",
-        "texter_33_text.html": "",
-        "notes.txt": "",
-    }
-    (anon, texter, zoe), strays = read_class(make_zip(tmp_path / "all.zip", entries))
-    assert (zoe.name, zoe.canvas_id, zoe.late) == ("zoë_2", "11", True)
-    assert (zoe.files[PROBLEM], zoe.files["5_5_room.maz"]) == (b"new", b"room")
-    assert "split.maz" not in zoe.files
-    assert (anon.name, anon.late) == ("anon_a1B2c", True)
-    assert (anon.files["maze-1.maz"], anon.files["maze-2.maz"]) == (b"one", b"two")
-    assert (texter.canvas_id, texter.late, strays) == ("33", False, ["notes.txt"])
+    return {row["student"]: row for row in submissions.rows(folder / "grades.csv")}
 
 
 def test_a_canvas_zip(command, tmp_path):
@@ -55,24 +35,15 @@ def test_a_canvas_zip(command, tmp_path):
     table = rows(tmp_path / "out")
     good, late = table["good"], table["'=sum"]
     assert status == 0
-    assert list(good) == ["student", "canvas_id", "late", *POINTS, "total", "possible"]
+    assert list(good) == ["student", "canvas_id", "late", *POINTS, "total", "possible", "review"]
     assert (good["total"], good["answers"], good["late"]) == (good["possible"], "", "no")
-    assert (late["late"], late["canvas_id"], table["escape"]["total"]) == ("yes", "2", "0")
+    assert (late["late"], late["canvas_id"], table["escape"]["total"]) == ("yes", "2", "")
+    assert (
+        "None of the" in table["escape"]["review"] and "1 of 3 need a look" in out.splitlines()[-1]
+    )
     assert float(late["heuristics"]) < POINTS["heuristics"]
     assert "Subtract 1" in (tmp_path / "out/_sum_2.txt").read_text()
     assert "[3/3]" in out and "1  heuristics: Subtract 1" in out
-
-
-def test_no_name_in_a_zip_points_outside_the_students_folder(tmp_path):
-    names = [
-        "a_1_1_../../up.py",
-        r"a_1_2_..\..\back.py",
-        "/root/a_1_3_rooted.py",
-        "a_1_4_C:drive.py",
-    ]
-    students, _ = read_class(make_zip(tmp_path / "all.zip", dict.fromkeys(names, "x")))
-    paths = [PureWindowsPath(name) for student in students for name in student.files]
-    assert paths and not any(path.anchor or ".." in path.parts for path in paths)
 
 
 def test_folders_are_left_alone_and_old_grades_kept(command, tmp_path):
@@ -97,3 +68,86 @@ def test_bad_archives(command, tmp_path, monkeypatch, name, cause):
     (tmp_path / "text.zip").write_text("hello")
     status, _, err = command("grade", name, "--out", "out")
     assert status == 2 and cause in err and not (tmp_path / "out").exists()
+
+
+def test_only_what_changed_is_graded_again(command, tmp_path):
+    def graded(*more):
+        status, out, _ = command("grade", "class", "--out", "out", *more)
+        assert status == 0
+        return sorted(line.split()[1] for line in out.splitlines() if line.startswith("["))
+
+    write(tmp_path / "class/a", {PROBLEM: CORRECT[PROBLEM]})
+    write(tmp_path / "class/b", {PROBLEM: NO_MINUS[PROBLEM]})
+    assert graded() == ["a:", "b:"]
+    assert graded() == []
+    assert graded("--points", "is_goal=30") == [] and rows(tmp_path / "out")["a"]["is_goal"] == "30"
+    write(tmp_path / "class/b", {PROBLEM: CORRECT[PROBLEM]})
+    assert graded() == ["b:"]
+    assert graded("--student", "A") == ["a:"] and [*rows(tmp_path / "out")] == ["a", "b"]
+    assert graded("--seconds", "50") == ["a:", "b:"]
+    assert command("grade", "class", "--out", "out", "--student", "c")[0] == 2
+
+
+def test_a_changed_grader_counts_as_a_change(command, tmp_path, monkeypatch):
+    write(tmp_path / "class/a", {"notes.txt": ""})
+    command("grade", "class", "--out", "out")
+    monkeypatch.setattr("grading.classroom._grader_version", lambda: "another")
+    assert "[1/1]" in command("grade", "class", "--out", "out")[1]
+
+
+def test_a_table_that_is_open_elsewhere(command, tmp_path, monkeypatch):
+    def refuse(*_):
+        raise PermissionError(13, "in use")
+
+    write(tmp_path / "class/a", {"notes.txt": ""})
+    command("grade", "class", "--out", "out")
+    monkeypatch.setattr(Path, "rename", refuse)
+    assert "grades-new-1.csv" in command("grade", "class", "--out", "out")[1]
+    assert submissions.rows(tmp_path / "out/grades-new-1.csv")[0]["student"] == "a"
+
+
+def test_an_edited_feedback_file_is_kept(command, tmp_path):
+    write(tmp_path / "class/a", {"notes.txt": ""})
+    command("grade", "class", "--out", "out")
+    (tmp_path / "out/a.txt").write_text("my own words")
+    write(tmp_path / "class/a", {"more.txt": ""})
+    command("grade", "class", "--out", "out")
+    assert (tmp_path / "out/a-old-1.txt").read_text() == "my own words"
+    assert "more.txt" in (tmp_path / "out/a.txt").read_text()
+
+
+def start(tmp_path, **variables):
+    return subprocess.Popen(
+        [sys.executable, ROOT / "blindrobot.py", "grade", "class", "--out", "out"],
+        cwd=tmp_path,
+        env={**os.environ, **variables},
+        stdout=subprocess.PIPE,
+    )
+
+
+@pytest.mark.parametrize("closed", [False, True])
+def test_the_console_cannot_stop_the_run(tmp_path, closed):
+    for name in ("zoë", "李"):
+        write(tmp_path / "class" / name, {"notes.txt": ""})
+    with start(tmp_path, PYTHONIOENCODING="ascii") as process:
+        process.stdout.close() if closed else process.stdout.read()
+    assert process.returncode == 0 and [*rows(tmp_path / "out")] == ["zoë", "李"]
+
+
+@pytest.mark.parametrize("how", ["terminate", "kill", *["interrupt"] * (sys.platform != "win32")])
+def test_stopping_keeps_results_and_leaves_no_worker(tmp_path, how):
+    pulse = tmp_path / "pulse"
+    beat = f"while True: open({str(pulse)!r}, 'a').write('.'); sum(range(10**5))"
+    write(tmp_path / "class/a", {"notes.txt": ""})
+    write(tmp_path / "class/b", edited((SCRIPT, END, beat)))
+    with start(tmp_path) as process:
+        while not pulse.exists():
+            assert process.poll() is None
+            time.sleep(0.05)
+        process.send_signal(signal.SIGINT) if how == "interrupt" else getattr(process, how)()
+        assert process.wait(30) != 0
+    time.sleep(1)
+    size = pulse.stat().st_size
+    time.sleep(0.5)
+    assert pulse.stat().st_size == size
+    assert [path.name for path in tmp_path.glob("out/results/*.json")] == ["a.json"]

@@ -1,16 +1,18 @@
+import errno
 import os
 import re
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 import submissions
 from conftest import ROOT
-from submissions import CORRECT, DIFFERENT, END, PROBLEM, SCRIPT, WRONG, edited
+from submissions import CORRECT, DIFFERENT, END, PROBLEM, SCRIPT, SEARCH, WRONG, edited
 
-from grading.comments import cites_provided_search, closing_comments
 from grading.grader import grade
+from grading.running import processes
 
 
 def graded(*edits, seconds=60):
@@ -18,7 +20,7 @@ def graded(*edits, seconds=60):
 
 
 def lost(report):
-    return [name for name, line in report.lines.items() if line.share < 1]
+    return [name for name, line in report.lines.items() if line.share != 1]
 
 
 @pytest.fixture(scope="module")
@@ -35,6 +37,8 @@ def test_a_mistake_costs_only_its_own_line(reports, line, words, edit):
     report = reports[edit].result()
     assert lost(report) == [line], str(report)
     assert words in str(report.lines[line])
+    charged = sum(map(float, re.findall(r"\(-([\d.]+)\)$", str(report), re.M)))
+    assert report.total + charged == report.possible and report.total * 4 % 1 == 0
 
 
 @pytest.mark.parametrize("style", DIFFERENT)
@@ -68,28 +72,121 @@ bytearray(3 * 2**30)"""
             assert file.read().split()[2] == "Z"
 
 
-@pytest.mark.parametrize(
-    ("source", "cited"),
-    [
-        ("# Uses the provided A* search.\nimport os", True),
-        ('"""Credit: astar_search.py is from the course."""', True),
-        ("\ufeffimport os\r\n# A-star was given to us\r\nx = 1", True),
-        ("# Of course, A* was hard.\nfrom astar_search import astar_search", False),
-        ("x = 1\n# Uses the provided A* search.", False),
-    ],
-)
-def test_citations(source, cited):
-    assert cites_provided_search(source.encode()) == cited
-
-
-def test_answers_are_found_before_a_main_guard():
-    source = b'x = (\n# setup\ny = 1\n"""\nPart 5\n1. Because.\n"""\nif __name__: main()\n'
-    assert closing_comments(source) == '"""\nPart 5\n1. Because.\n"""'
-
-
 def test_pytest_grades_the_students_files(python, tmp_path):
     folder = submissions.write(tmp_path / "s", edited((PROBLEM, "len(state) - 1", "len(state)")))
     result = python("-m", "pytest", ROOT / "grading", "--submission", folder)
     assert "1 failed, 4 passed, 1 skipped" in result.stdout
     assert "Subtract 1" in result.stdout and "One move can merge" in result.stdout
     assert sorted(path.name for path in folder.iterdir()) == sorted(CORRECT)
+
+
+def body(method, new):
+    """An edit that makes a method return at once."""
+    return (PROBLEM, f"def {method}(self, state):", f"def {method}(self, state):\n        {new}")
+
+
+SEARCH_START = "    frontier, done"
+
+
+@pytest.mark.parametrize(
+    ("line", "edits"),
+    [
+        *[("is_goal", [body("is_goal", f"return {each}")]) for each in (None, True, False)],
+        *[
+            ("get_successors", [body("get_successors", f"return {each}")])
+            for each in ("[(1, state)] * 4", [], None)
+        ],
+        *[
+            (
+                "heuristics",
+                [body(m, f"return {each}") for m in ("size_heuristic", "bounding_box_heuristic")],
+            )
+            for each in (0, 1, None)
+        ],
+        ("astar", [(SEARCH, SEARCH_START, f"    return result\n{SEARCH_START}")]),
+        (
+            "experiments",
+            [
+                (
+                    SCRIPT,
+                    "from astar_search import astar_search",
+                    "astar_search = lambda *_: type('S', (), {'path': [], 'cost': 6})",
+                )
+            ],
+        ),
+    ],
+)
+def test_doing_nothing_gets_a_quarter_at_most(line, edits):
+    assert graded(*edits).lines[line].share <= 0.25
+
+
+def test_one_slip_gets_more_than_nothing(reports):
+    small = [
+        (line, edit) for line, words, edit in WRONG if line in ("heuristics", "get_successors")
+    ]
+    for line, edit in small:
+        if "result = []" not in edit[1]:  # those never return
+            assert reports[edit].result().lines[line].share > 0.25, edit
+    slip = graded((PROBLEM, "len(state) - 1", "len(state)"))
+    assert slip.total > graded((PROBLEM, "def size_heuristic", "def sighs")).total
+    assert graded((SEARCH, "g + cost + h(after)", "h(after)")).lines["astar"].points <= 10
+
+
+def test_missing_methods_are_named():
+    text = str(graded((PROBLEM, "def size_h", "def a"), (PROBLEM, "def bounding_box_h", "def b")))
+    assert "no method size_heuristic" in text and "no method bounding_box_heuristic" in text
+
+
+def test_provided_mazes_are_known_by_their_pictures():
+    copy = graded(("c.maz", "..\n.#", (ROOT / "mazes/maze1.maz").read_text()))
+    assert "c.maz (a copy of maze1.maz)" in str(copy.lines["experiments"])
+    other = graded(("maze2.maz", "", ".\n.\n."))
+    assert "maze2.maz (not the provided one)" in str(other.lines["experiments"])
+
+
+@pytest.mark.parametrize(
+    ("edits", "why"),
+    [
+        ([(SCRIPT, "big = ", "import no_such_library\nbig = ")], "no_such_library"),
+        (
+            [(SEARCH,), (SCRIPT, "# It took", "# I used a search from somewhere.\n# It took")],
+            "somewhere",
+        ),
+        ([(SCRIPT, "big = ", "if input() != 'go': raise SystemExit\nbig = ")], "typed"),
+    ],
+)
+def test_what_cannot_be_told_is_left_empty(edits, why):
+    report = graded(*edits)
+    assert report.total is None and why in report.review
+    assert all(line.share in (1, None) for line in report.lines.values())
+
+
+def test_a_slow_start_costs_nothing(monkeypatch):
+    monkeypatch.setattr(processes, "_START", f"import time; time.sleep(2.5); {processes._START}")
+    files = {PROBLEM: CORRECT[PROBLEM].replace("    def size", "    def a").encode()}
+    assert grade(files, seconds=1).lines["get_successors"].share == 1
+
+
+def test_waiting_is_not_working():
+    waits = "import threading; threading.Event().wait(2.5)\nclass"
+    files = {PROBLEM: CORRECT[PROBLEM].replace("class", waits).encode()}
+    assert grade(files, seconds=1).lines["is_goal"].share == 1
+
+
+def test_a_wait_is_tried_again_before_it_counts(tmp_path):
+    flag = repr(str(tmp_path / "flag"))
+    waits = f"os.mkdir({flag}); threading.Event().wait()"
+    once = f"import os, threading\nif not os.path.exists({flag}): {waits}\nclass"
+    assert graded((PROBLEM, "class", once), seconds=10).total == 80
+
+
+def test_a_fault_of_the_machine_is_no_grade(monkeypatch):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as patch, pytest.raises(OSError, match="No space left"):
+        patch.setattr(Path, "write_bytes", full)
+        graded()
+    monkeypatch.setattr(processes, "_START", "import our_lost_module")
+    with pytest.raises(OSError, match="our_lost_module"):
+        graded()

@@ -2,10 +2,10 @@ import ast
 
 import pytest
 from conftest import ROOT
-from submissions import CORRECT, SEARCH
+from submissions import CORRECT, SCRIPT, SEARCH
 
 from grading.grader import grade
-from grading.provided_search import RELEASED, is_provided
+from grading.reading.provided_search import RELEASED, is_near_copy, is_provided
 
 VERSIONS = [path.read_text(encoding="utf-8") for path in sorted(RELEASED.glob("astar_search-*"))]
 
@@ -26,3 +26,13 @@ def test_every_released_search_needs_a_citation(source):
 
 def test_other_code_is_not_ours():
     assert not is_provided(CORRECT[SEARCH].encode()) and not is_provided(b"def (")
+    assert not is_near_copy(CORRECT[SEARCH].encode())
+
+
+@pytest.mark.parametrize("source", VERSIONS, ids=range(len(VERSIONS)))
+def test_a_near_copy_needs_a_citation_or_a_look(source):
+    files = {**CORRECT, SEARCH: source.replace("frontier", "fringe")}
+    report = grade({name: text.encode() for name, text in files.items()})
+    assert report.total is None and "nearly the provided" in report.review
+    files[SCRIPT] = "# I adapted the provided A*.\n" + files[SCRIPT]
+    assert grade({name: text.encode() for name, text in files.items()}).total == 80

@@ -5,8 +5,8 @@ import pytest
 from conftest import ROOT
 
 from grading.grader import grade
-from grading.starter import CITATION_PROMPT
 from grading.uploads import read_folder
+from self_check import CITATION_PROMPT
 
 METHODS = {
     "is_goal": "return len(state) == 1 and self.goal in (None, *state)",
@@ -34,7 +34,8 @@ def test_nothing_leaks(starter):
     solution = "".join((ROOT / name).read_text() for name in starter if name.endswith(".py"))
     blocks = re.findall(r"# BEGIN SOLUTION.*?\n(.*?)# END SOLUTION", solution, re.S)
     secrets = {line.strip() for block in blocks for line in block.splitlines()}
-    assert len(secrets) > 50 and not {line for line in secrets & everything if len(line) > 45}
+    assert len(secrets) > 50 and not {line for line in secrets & everything if len(line) > 20}
+    assert "def destination" not in starter["maze.py"]
 
 
 @pytest.mark.parametrize(
@@ -56,16 +57,23 @@ def test_the_round_trip(starter, python, tmp_path):
     (tmp_path / "sensorless_problem.py").write_text(source)
     result = python("-S", "test_sensorless.py", "--text", PYTHONPATH=None)
     assert result.returncode == 0
-    assert re.findall(r"explored: (.*)", result.stdout) == [
-        "120",
-        "57",
-        "36",
-        "211",
-        "444",
-        "4,279",
-    ]
+    explored = re.findall(r"moves, (.*) explored", result.stdout)
+    assert explored == ["120", "57", "36", "211", "444", "4,279"]
+    reminder = result.stdout.partition("Before you upload")[2]
+    for missing in (
+        "citation",
+        "feedback",
+        "maze2",
+        "split",
+        "three mazes",
+        "question 1",
+        "question 6",
+    ):
+        assert missing in reminder
 
-    shares = [line.share for line in grade(read_folder(tmp_path)).lines.values()]
+    report = grade(read_folder(tmp_path))
+    assert (report.answers, report.feedback) == ("", "")  # the prompts are not the student's words
+    shares = [line.share for line in report.lines.values()]
     assert shares == [1, 1, 0, 1, 0.25]  # no citation and no experiments yet
     script = starter["test_sensorless.py"].replace(CITATION_PROMPT, f"{CITATION_PROMPT} provided")
     (tmp_path / "test_sensorless.py").write_text(script)

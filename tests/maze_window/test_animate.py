@@ -3,6 +3,9 @@
 import sys
 
 import pytest
+from searches import solve
+
+from maze import Maze, pyqt_advice
 
 SETUP = "from maze import Maze; maze = Maze('small.maz'); path = [{(0, 0), (0, 1)}, {(0, 0)}]\n"
 ANIMATE = SETUP + "maze.animate(path)"
@@ -50,7 +53,9 @@ QTimer.singleShot(0, three_times)
 print(app.exec())
 """
     result = python("-c", SETUP + WITH_APP + program, **display)
-    assert result.stdout == "['Blind Robot: small.maz']\n" * 3 + "7\n", result.stderr
+    assert result.stdout == "['Blind Robot: small.maz (close to continue)']\n" * 3 + "7\n", (
+        result.stderr
+    )
 
 
 def test_ctrl_c(python, display):
@@ -69,3 +74,62 @@ except KeyboardInterrupt:
 """
     result = python("-c", SETUP + program, **display)
     assert (result.returncode, result.stdout) == (0, "interrupted True\n"), result.stderr
+
+
+def test_from_a_thread(python, qt):
+    program = "import threading; threading.Thread(target=maze.animate, args=[path]).start()"
+    assert_text(python("-c", SETUP + program), "main thread")
+
+
+def test_esc_closes_and_a_quit_does_not_spoil_later_windows(python, display):
+    program = """
+from PyQt6.QtCore import Qt
+from PyQt6.QtTest import QTest
+def escape():
+    (window,) = [w for w in app.topLevelWidgets() if w.isVisible()]
+    print(window.windowTitle(), window.view.scene.target)
+    window.activateWindow()
+    QTest.qWaitForWindowActive(window)
+    QTest.keyClick(window, Qt.Key.Key_Escape)
+QTimer.singleShot(100, app.exit)
+maze.animate(path)
+QTimer.singleShot(500, escape)
+maze.animate(path, title="second", goal=(0, 0))
+"""
+    result = python("-c", SETUP + WITH_APP + program, **display)
+    assert result.stdout == "Blind Robot: second (close to continue) (0, 0)\n", result.stderr
+
+
+def test_with_pythonw(python):
+    result = python("-c", "import sys; sys.stdout = sys.stderr = None\n" + ANIMATE)
+    assert (result.returncode, result.stderr) == (0, "")
+
+
+def test_what_animate_takes(capsys):
+    maze, solution = Maze("small.maz"), solve("small.maz", "box", None)
+    printed = []
+    for path in (
+        solution.path,
+        solution,
+        [[[*square] for square in each] for each in solution.path],
+    ):
+        maze.animate(path, text=True)
+        printed.append(capsys.readouterr().out)
+    assert len(set(printed)) == 1 and "Move 6 of 6" in printed[0]
+    for wrong in (None, 6, ["north"], solution.path[0], "path"):
+        with pytest.raises(TypeError, match="list of belief states"):
+            maze.animate(wrong)
+
+
+@pytest.mark.parametrize(
+    ("system", "said", "unsaid"),
+    [
+        ("win32", "Visual C++", "apt"),
+        ("darwin", "--force-reinstall", "apt"),
+        ("linux", "apt", "pip"),
+    ],
+)
+def test_advice_fits_the_system(monkeypatch, system, said, unsaid):
+    monkeypatch.setattr(sys, "platform", system)
+    advice = pyqt_advice(ImportError("libEGL.so.1 is missing" if system == "linux" else "no DLL"))
+    assert said in advice and unsaid not in advice

@@ -104,10 +104,19 @@ def test_following_one_robot(player):
     click_square(player, (3, 0))
     player.seek(6)
     assert player.view.scene.trail == [oracle.walk(str(MAZE), (3, 0), PLAN[:n]) for n in range(7)]
-    assert player.view.scene.target == (0, 1)
+    assert player.view.scene.target is None  # there is no goal, so there is no frame
     assert colour_at(player, 0, 1) == theme_for(player.palette()).robot
-    click_square(player, (3, 0))
+    click_square(player, (0, 1))
     assert not player.view.scene.trail
+
+
+def test_a_click_follows_the_dot_that_is_there_now(player):
+    player.seek(2)
+    for dot in PATH[2]:
+        click_square(player, dot)
+        assert (
+            player.view.scene.trail[-1] == dot == oracle.walk(str(MAZE), player.followed, PLAN[:2])
+        )
 
 
 def test_dark_mode(player):

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
-from grading.failure import Failure, attempt, brief, side_by_side
-from grading.tiny_graphs import Graph, graphs_with_plans
+from grading.checks import Check
+from grading.checks.tiny_graphs import Graph, graphs_with_plans, graphs_without_plans
 from maze import Maze
+from self_check import Failure, attempt, brief, side_by_side
 from sensorless_problem import SensorlessProblem
 
 Search = Callable[[Any, Any], Any]
@@ -82,7 +83,8 @@ class _Run:
         return None
 
     def wrong(self, hint: str, expected: str, actual: str) -> Failure:
-        panels = side_by_side({"expected": expected, "actual": actual[:200]})
+        """The failure to raise, with the graph drawn."""
+        panels = side_by_side([("expected", expected), ("actual", actual[:200])])
         return Failure(hint, f"{self.graph}\n{panels}")
 
 
@@ -98,18 +100,24 @@ def cheapest_path(search: Search) -> None:
     """A* explores in order of path cost plus heuristic, and finds a cheapest path."""
     for graph in graphs_with_plans():
         run, costs = _Run(search, graph), graph.costs_from("S")
+        if run.path_cost() is None:
+            hint = "Return the path as a list of states, from the start to the goal." * bool(
+                run.path
+            )
+            raise run.wrong(hint, f"a path costing {costs['G']}", f"[{', '.join(run.path)}]")
         if run.path_cost() != costs["G"]:
-            paid = "not from S to G" if run.path_cost() is None else f"costing {run.path_cost()}"
-            actual = f"[{', '.join(run.path)}], {paid}"
-            raise run.wrong(graph.hint, f"a path costing {costs['G']}", actual)
+            hint = graph.hint if "".join(run.path) == graph.symptom else ""
+            actual = f"[{', '.join(run.path)}], costing {run.path_cost()}"
+            raise run.wrong(hint, f"a path costing {costs['G']}", actual)
         for state in run.expanded:
             if costs.get(state, 0) + graph.h.get(state, 0) > costs["G"]:
+                hint = graph.hint if state == graph.symptom else ""
                 expected = f"G comes out before {state}"
-                raise run.wrong(graph.hint, expected, f"explored {', '.join(run.expanded)}")
+                raise run.wrong(hint, expected, f"explored {', '.join(run.expanded)}")
     problem = SensorlessProblem(Maze("small.maz"))
     moves = attempt(lambda: len(search(problem, problem.bounding_box_heuristic).path) - 1)
     if moves != 6:
-        raise Failure(Graph.hint, f"small.maz takes 6 moves, but the search found {moves}")
+        raise Failure("", f"small.maz takes 6 moves, but the search found {moves}")
 
 
 def explores_once(search: Search) -> None:
@@ -125,12 +133,12 @@ def counts_explored(search: Search) -> None:
     """nodes_visited is the number of states explored."""
     for graph in graphs_with_plans():
         run = _Run(search, graph)
-        count = len(run.expanded)  # the goal may be counted too, or not
-        if count > len(set(run.expanded)):
-            return  # explores_once has charged for that, and the counts follow from it
-        if run.nodes_visited not in (count, count + 1):
+        # The goal may be counted or not. explores_once has charged for any state explored twice.
+        counts = (len(run.expanded), len(set(run.expanded)))
+        if run.nodes_visited not in [count + goal for count in counts for goal in (0, 1)]:
             hint = "Count a state when it is explored: not when it is pushed, nor when skipped."
-            expected = f"{count + 1}: {', '.join([*run.expanded, 'G'])}"
+            hint = hint if run.nodes_visited else "Add 1 to nodes_visited for each state explored."
+            expected = f"{counts[0] + 1}: {', '.join([*run.expanded, 'G'])}"
             raise run.wrong(hint, expected, f"nodes_visited = {run.nodes_visited}")
 
 
@@ -138,18 +146,20 @@ def reports_cost(search: Search) -> None:
     """cost is the sum of the costs along the path."""
     for graph in graphs_with_plans():
         run = _Run(search, graph)
-        if run.path_cost() not in (None, run.cost):
+        paid = run.path_cost() or graph.costs_from("S")["G"]  # cheapest_path judges the path
+        if run.cost != paid:
             hint = "Report the goal's path cost: the sum of the costs from get_successors."
-            expected = f"{run.path_cost()}, for [{', '.join(run.path)}]"
-            raise run.wrong(hint, expected, f"cost = {run.cost}")
+            raise run.wrong(hint, f"{paid}, for [{', '.join(run.path)}]", f"cost = {run.cost}")
 
 
 def no_plan(search: Search) -> None:
     """When there is no way to the goal, the path is empty."""
-    hint = "When the frontier runs out, return the SearchSolution with its path left empty."
-    run = _Run(search, Graph("SA1 GA1"), hint=hint)
-    if run.path:
-        raise run.wrong(hint, "[]", f"[{', '.join(run.path)}]")
+    for number, graph in enumerate(graphs_without_plans()):
+        # Past the first graph, it is known that the plain case is handled.
+        hint = "When the frontier runs out, return the SearchSolution with its path left empty."
+        run = _Run(search, graph, hint=graph.hint if number else hint)
+        if run.path:
+            raise run.wrong(hint, "[]", f"[{', '.join(run.path)}]")
 
 
 def start_is_goal(search: Search) -> None:
@@ -164,19 +174,29 @@ def unordered_states(search: Search) -> None:
     """A* works when priorities tie between states that can't be compared with <."""
     graph = Graph("SA1 SB1 SC1 AD1 BD1 CD1 DG1")
     hint = "Put a counter before the state in each entry, so that heapq never compares states."
-    if _Run(search, graph).path_cost() == 3:  # otherwise, another check has said why
-        run = _Run(search, graph, _Unordered, hint)
-        if run.path_cost() != 3:
-            raise run.wrong("Compare states with ==, not is.", "a path costing 3", str(run.path))
+    ordered, run = _Run(search, graph), _Run(search, graph, _Unordered, hint)
+    if ordered.path_cost() == 3 and run.path_cost() != 3:  # a wrong path is another check's
+        raise run.wrong("Compare states with ==, not is.", "a path costing 3", str(run.path))
+
+
+def _searches(search: Search) -> bool:
+    """Whether it gets beyond the start, and returns some path."""
+    run = _Run(search, next(graphs_with_plans()))
+    return len(run.expanded) > 1 and bool(run.path or run.cost)
 
 
 CHECKS = [
-    three_members,
-    cheapest_path,
-    explores_once,
-    counts_explored,
-    reports_cost,
-    no_plan,
-    start_is_goal,
-    unordered_states,
+    Check(cheapest_path, 6),
+    *(
+        Check(check, weight, only_if=_searches)
+        for check, weight in [
+            (three_members, 1.5),
+            (explores_once, 1.5),
+            (counts_explored, 1.25),
+            (reports_cost, 1.25),
+            (no_plan, 1.5),
+            (start_is_goal, 1),
+            (unordered_states, 1),
+        ]
+    ),
 ]

@@ -1,0 +1,135 @@
+"""The starter's own checks of the four methods, with weights, and with many more examples."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import combinations
+from numbers import Real
+
+import self_check
+from grading.checks import Check
+from maze import MOVES, BeliefState, Maze, Square
+from self_check import Example, Subject, next_states
+from sensorless_problem import SensorlessProblem
+
+_BOX = "bounding_box_heuristic"
+
+
+def subject(problem_class: type) -> Subject:
+    """The student's class, with every example that the grader tries, smallest first."""
+    literal = list(self_check.examples())
+    # These are small.maz, a tall maze and a wide one, to catch a width taken for a height.
+    mazes = dict.fromkeys(example.maze for example in literal)
+    examples = [*literal, *(example for text in mazes for example in _examples(text))]
+    return Subject(problem_class, sorted(examples, key=lambda example: len(example.state)))
+
+
+def _examples(text: str) -> Iterator[Example]:
+    """Every belief state of a small maze, or a seeded sample, with our solution's answers."""
+    maze, chance = Maze.from_text(text), random.Random(0)
+    floor = sorted(maze.floor_squares())
+    sizes = range(1, len(floor) + 1)
+    if len(floor) <= 10:
+        states = [frozenset(each) for n in sizes for each in combinations(floor, n)]
+    else:
+        states = [frozenset(chance.sample(floor, n)) for n in sizes for _ in range(8)]
+    plain = SensorlessProblem(maze)
+    goals = [SensorlessProblem(maze, goal) for goal in (floor[-1], floor[0], floor[4])]
+    for state in states:
+        box = plain.bounding_box_heuristic(state)
+        expected = {
+            "is_goal": plain.is_goal(state),
+            "get_successors": {m: s for m, (_, s) in zip(MOVES, plain.get_successors(state))},
+            "size_heuristic": plain.size_heuristic(state),
+            _BOX: box,
+        }
+        yield Example(text, state, None, expected)
+        for ours in goals:
+            values = {"is_goal": ours.is_goal(state), _BOX: ours.bounding_box_heuristic(state)}
+            parts = {"box": box, "farthest": _farthest(state, ours.goal or (0, 0))}
+            yield Example(text, state, ours.goal, {**values, **parts})
+
+
+def _farthest(state: BeliefState, goal: Square) -> int:
+    return max(abs(x - goal[0]) + abs(y - goal[1]) for x, y in state)
+
+
+def _accepts_goals(subject: Subject, with_goal: bool) -> bool:
+    """Whether is_goal says yes to every goal, and no to at least half of the rest."""
+    cases = [
+        c for c in subject.cases("is_goal", with_goal) if len(c.example.state) == 1 or not with_goal
+    ]
+    right: dict[bool, list[bool]] = {True: [], False: []}
+    for case in cases:
+        expected = case.example.expected["is_goal"]
+        right[expected].append(bool(case.ask("is_goal")) == expected)
+    return all(right[True]) and sum(right[False]) >= len(right[False]) / 2
+
+
+def _moves_rightly(subject: Subject, share: float) -> bool:
+    """Whether get_successors gets more than this share of one robot's unblocked moves right."""
+    right = [
+        state in next_states(case)
+        for case in subject.cases("get_successors")
+        if len(case.example.state) == 1
+        for state in case.example.expected["get_successors"].values()
+        if state != case.example.state
+    ]
+    return sum(right) > share * len(right)
+
+
+def _follows(subject: Subject, method: str, with_goal: bool = False) -> bool:
+    """Whether a heuristic's estimates rise with the right ones, which a constant's don't."""
+    estimates: dict[int, list[float]] = {}
+    for case in subject.cases(method, with_goal):
+        if not with_goal or len(case.example.state) == 1:  # there, only the goal can matter
+            estimates.setdefault(case.example.expected[method], []).append(case.ask(method))
+    means = [sum(each) / len(each) for _, each in sorted(estimates.items())][:4]
+    return all(lower < higher for lower, higher in zip(means, means[1:]))
+
+
+def _box_with_goal(subject: Subject) -> None:
+    """Expect the student's own box here, right or wrong: the check before has charged for that."""
+    theirs = {(c.example.maze, c.example.state): c for c in subject.cases(_BOX)}
+    try:
+        self_check.bounding_box_with_goal(subject)
+    except self_check.Failure:
+        examples = []
+        for example in (each for each in subject.examples if each.goal is not None):
+            box = theirs[example.maze, example.state].ask(_BOX)
+            if not isinstance(box, Real) or box != box:
+                raise
+            joined = {"box": box, _BOX: max(box, example.expected["farthest"])}
+            examples.append(replace(example, expected={**example.expected, **joined}))
+        try:
+            self_check.bounding_box_with_goal(replace(subject, examples=examples))
+            return
+        except self_check.Failure:
+            pass
+        raise  # the first failure, whose expected value is the true one
+
+
+_box_with_goal.__doc__ = self_check.bounding_box_with_goal.__doc__
+_of_successors = partial(Check, only_if=partial(_moves_rightly, share=0))
+
+CHECKS = {
+    "is_goal": [
+        Check(self_check.goal_anywhere, 1, partial(_accepts_goals, with_goal=False)),
+        Check(self_check.goal_location, 1, partial(_accepts_goals, with_goal=True)),
+    ],
+    "get_successors": [
+        _of_successors(self_check.four_pairs, 3),
+        _of_successors(self_check.unit_costs, 2),
+        _of_successors(self_check.frozensets, 3),
+        Check(self_check.squares_move, 10, partial(_moves_rightly, share=0.5)),
+        _of_successors(self_check.maze_unchanged, 2),
+    ],
+    "heuristics": [
+        Check(self_check.size, 6, partial(_follows, method="size_heuristic"), method="size"),
+        Check(self_check.bounding_box, 8, partial(_follows, method=_BOX), method="box"),
+        Check(_box_with_goal, 6, partial(_follows, method=_BOX, with_goal=True), method="box"),
+    ],
+}

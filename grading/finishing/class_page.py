@@ -1,0 +1,114 @@
+"""report.html: one page about the class, which needs no other file and runs no script."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from html import escape
+from statistics import mean, median
+
+from grading.finishing import survey
+from grading.finishing.totals import Final
+from grading.reading.answers import QUESTIONS
+from grading.report import common_mistakes
+from grading.storage.marks import worths
+
+_STYLE = """
+:root { color-scheme: light dark }
+body { font: 16px/1.5 system-ui, sans-serif; max-width: 52em; margin: 2em auto; padding: 0 1em }
+h2 { margin-top: 1.8em; border-bottom: 1px solid #8886 }
+h3 { font-size: 1em; margin-bottom: 0 }
+pre { background: #8882; padding: .8em; overflow-x: auto; white-space: pre-wrap }
+td { padding: 0 1em 0 0; white-space: nowrap }
+td:last-child { width: 100% }
+.bar { background: #3b82d6; height: 1em }
+"""
+
+
+def class_page(finals: Sequence[Final]) -> str:
+    records = [final.record for final in finals]
+    sections = {
+        "Scores": _scores(finals),
+        "Commonest mistakes": _mistakes(finals),
+        "Time taken, in their own estimate": _times(finals),
+        "What was hard": _remarks(finals, r"hard|difficult|trick|struggl|challeng"),
+        "What was unclear": _remarks(finals, r"unclear|not clear|confus|ambig|unsure"),
+        "Worth a look": "<p>These have no effect on scores, and may be innocent. Code is not "
+        "compared: the four methods are too short for a match to mean anything.</p>"
+        + _list(survey.likenesses(records)),
+        "Feedback comments in full": "".join(
+            f"<details><summary>{escape(r.key)}</summary><pre>{escape(r.report.feedback)}</pre></details>"
+            for r in records
+            if r.report.feedback
+        ),
+    }
+    body = "".join(
+        f"<h2>{title}</h2>\n{html or '<p>None.</p>'}\n" for title, html in sections.items()
+    )
+    head = f'<meta charset="utf-8"><title>Blind Robot</title><style>{_STYLE}</style>'
+    return (
+        f'<!DOCTYPE html>\n<html lang="en">{head}\n<h1>Blind Robot: the class</h1>\n{body}</html>\n'
+    )
+
+
+def _list(items: Iterable[str]) -> str:
+    return f"<ul>{''.join(f'<li>{escape(item)}</li>' for item in items) or '<li>None.</li>'}</ul>"
+
+
+def _bars(rows: Iterable[tuple[str, str, float]]) -> str:
+    """A row is a label, a figure, and the bar's share of the full width."""
+    cells = (
+        f'<tr><td>{label}<td>{figure}<td><div class="bar" style="width: {share:.0%}"></div>'
+        for label, figure, share in rows
+    )
+    return f"<table>{''.join(cells)}</table>"
+
+
+def _histogram(labels: Sequence[str], bins: Iterable[int]) -> str:
+    counts = Counter(min(each, len(labels) - 1) for each in bins)
+    most = max(counts.values())
+    return _bars((label, str(counts[i]), counts[i] / most) for i, label in enumerate(labels))
+
+
+def _scores(finals: Sequence[Final]) -> str:
+    totals, possible = [f.total for f in finals if f.total is not None], finals[0].possible
+    html = f"<p>{len(totals)} of {len(finals)} students are finished.</p>"
+    if totals and possible:
+        html += f"<p>Out of {possible:g}: median {median(totals):g}, mean {mean(totals):.1f}, "
+        html += f"from {min(totals):g} to {max(totals):g}.</p>"
+        labels = [f"{10 * tenth}% and up" for tenth in range(10)]
+        html += _histogram(labels, (int(10 * total / possible) for total in totals))
+    rows, out_of = [], worths(finals[0].points)
+    for item in (*finals[0].points, *QUESTIONS):
+        if out_of[item] and (scores := [s for f in finals if (s := f.score(item)) is not None]):
+            rows.append(
+                (item, f"{mean(scores):.1f} / {out_of[item]:g}", mean(scores) / out_of[item])
+            )
+    return f"{html}<h3>The mean for each line and question</h3>{_bars(rows)}"
+
+
+def _mistakes(finals: Sequence[Final]) -> str:
+    return "".join(
+        f"<h3>{each.students} of {len(finals)}. {escape(each.title)}</h3>"
+        f"<pre>{escape(each.example)}</pre>"
+        for each in common_mistakes([final.report for final in finals])[:8]
+    )
+
+
+def _times(finals: Sequence[Final]) -> str:
+    times = [t for final in finals if (t := survey.hours(final.report.feedback)) is not None]
+    if not times:
+        return ""
+    labels = [*(f"{n} to {n + 2} hours" for n in range(0, 10, 2)), "10 or more"]
+    summary = (
+        f"<p>The median is {median(times):.1f} hours, among the {len(times)} who gave a time.</p>"
+    )
+    return summary + _histogram(labels, (int(time / 2) for time in times))
+
+
+def _remarks(finals: Sequence[Final], topic: str) -> str:
+    said = Counter(
+        text for final in finals for text in {*survey.remarks(final.report.feedback, topic)}
+    )
+    ranked = sorted(said, key=lambda text: (-said[text], text))
+    return _list(text + f" ({said[text]} students)" * (said[text] > 1) for text in ranked)

@@ -1,0 +1,96 @@
+"""Join one student's automatic and given marks into a final grade, and its feedback."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from grading.reading.answers import QUESTIONS, split_answers
+from grading.report import AUTOMATIC, Report, number
+from grading.storage.folder import Record
+from grading.storage.marks import Mark, worths
+
+
+@dataclass
+class Final:
+    record: Record
+    report: Report  # with the points now in force
+    marks: Mapping[str, Mark]  # has a Mark for any item, empty if nobody gave one
+    points: Mapping[str, float]  # what each line is worth
+    late_percent: float
+
+    def score(self, item: str) -> float | None:
+        """The points for a rubric line or a question. A person's mark replaces any other."""
+        if (given := self.marks[item].points) is not None:
+            return round(given, 2)
+        if not worths(self.points)[item]:
+            return 0
+        if item == "answers":
+            unmarked = any(self.score(q) is None for q in QUESTIONS)
+            return None if unmarked else round(sum(self.marks[q].points or 0 for q in QUESTIONS), 2)
+        return self.report.lines[item].points if item in AUTOMATIC else None
+
+    @property
+    def unmarked(self) -> list[str]:
+        items = AUTOMATIC + QUESTIONS * (self.score("answers") is None)
+        return [item for item in items if self.score(item) is None]
+
+    @property
+    def possible(self) -> float:
+        return sum(self.points.values())
+
+    @property
+    def adjust(self) -> float:
+        return self.marks["adjust"].points or 0
+
+    @property
+    def _earned(self) -> float:
+        return max(sum(self.score(line) or 0 for line in self.points) + self.adjust, 0)
+
+    @property
+    def late_penalty(self) -> float:
+        """A late_penalty row replaces it, as for someone who is excused."""
+        penalty = self.marks["late_penalty"].points
+        if penalty is None:
+            penalty = self.record.late * self.possible * self.late_percent / 100
+        return round(penalty if self.unmarked else min(penalty, self._earned), 2)
+
+    @property
+    def total(self) -> float | None:
+        return None if self.unmarked else round(self._earned - self.late_penalty, 2)
+
+    def feedback(self) -> str:
+        """What the student reads."""
+        total = f"Total: {number(self.total) or 'not known yet'} / {self.possible:g}"
+        parts = [
+            f"Blind Robot: {self.record.name}\n{total}",
+            "\n".join(self.report.notes + self.report.doubts),
+        ]
+        parts += [*map(self._line, AUTOMATIC), self._heading("answers")]
+        answers = split_answers(self.report.answers)
+        for question in QUESTIONS:
+            if self.marks[question].points is not None or self.marks[question].comment:
+                parts.append(
+                    self._heading(question, textwrap.indent(answers[question], "  > ", bool))
+                )
+        for item, change in (("adjust", self.adjust), ("late_penalty", -self.late_penalty)):
+            if change or self.marks[item].comment:
+                parts.append(f"{item.replace('_', ' ')}: {change + 0:+g}{self._comment(item)}")
+        return "\n\n".join(filter(None, parts))
+
+    def _line(self, name: str) -> str:
+        line = self.report.lines[name]
+        if self.marks[name].points is None:
+            return self._heading(name, line.details)
+        found = f" The automatic checks gave {number(line.points)}.\n{line.details}" * bool(
+            line.failures
+        )
+        return self._heading(name, f"  Scored by a person.{found}")
+
+    def _heading(self, item: str, details: str = "") -> str:
+        score = f"{number(self.score(item)) or 'not marked'} / {worths(self.points)[item]:g}"
+        return f"{item}: {score}\n{details}".rstrip() + self._comment(item)
+
+    def _comment(self, item: str) -> str:
+        return "".join(f"\n  Comment: {line}" for line in self.marks[item].comment.splitlines())

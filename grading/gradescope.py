@@ -1,0 +1,95 @@
+"""Gradescope's autograder: build its zip, and be the program that the zip runs."""
+
+from __future__ import annotations
+
+import json
+import threading
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from grading import PROBLEM, SEARCH, SOLUTION
+from grading.grader import SUPPLIED, grade
+from grading.report import Line, Report, checked_points
+from grading.rubric import POINTS
+from grading.storage.files import write_our_zip, write_whole
+from grading.uploads import read_folder
+from self_check import PROVIDED_MAZES, draw_failure
+
+# Gradescope allows 768 MB, and 10 minutes on half a processor.
+_SECONDS, _MEGABYTES, _STOP_AFTER = 60, 600, 540
+_SIGNATURE = b"Blind Robot autograder"
+# Our test_sensorless.py, with its answers, stays out: a student's code can read what is here.
+_NEEDED = (
+    *SUPPLIED, PROBLEM, SEARCH, *(f"mazes/{name}" for name in PROVIDED_MAZES),
+    "blindrobot/__init__.py", "blindrobot/cli/*.py", "blindrobot/checks/*.py",
+    "blindrobot/planners/*.py", "grading/released/*",
+    *(f"grading/{name}.py" for name in ("__init__", "grader", "gradescope", "report", "rubric")),
+    *(f"grading/{name}/*.py" for name in ("checks", "reading", "running", "storage", "uploads")),
+)  # fmt: skip
+_SETUP = "#!/usr/bin/env bash\n# The image's Python is all that is needed.\npython3 --version\n"
+_BROKEN = "The autograder failed, so this is not your score. Please tell your instructor."
+_RUN = f"""#!/usr/bin/env bash
+# Run this in the folder that holds source/ and submission/. The first result stands if Python dies.
+mkdir -p results
+echo '{json.dumps({"score": 0, "output": _BROKEN, "output_format": "text"})}' > results/results.json
+exec python3 -c 'import sys; sys.path[0] = "source"; from grading.gradescope import main; main()'
+"""
+
+
+def write_autograder(path: str | Path, points: Mapping[str, float] | None = None) -> None:
+    """Write the zip. It replaces an earlier autograder, but no other file."""
+    paths = sorted(path for pattern in _NEEDED for path in SOLUTION.glob(pattern))
+    files = {path.relative_to(SOLUTION).as_posix(): path.read_bytes() for path in paths}
+    chosen = json.dumps({**POINTS, **checked_points(points or {})})
+    scripts = {"setup.sh": _SETUP, "run_autograder": _RUN, "points.json": chosen}
+    write_our_zip(
+        Path(path), {**files, **{name: text.encode() for name, text in scripts.items()}}, _SIGNATURE
+    )
+
+
+def main() -> None:
+    """Grade submission/ into results/results.json."""
+    stop = threading.Event()
+    timer = threading.Timer(_STOP_AFTER, stop.set)  # running out of time would show no tests
+    timer.daemon = True
+    timer.start()
+    report = grade(read_folder("submission"), _SECONDS, stop, _MEGABYTES)
+    points = json.loads((SOLUTION / "points.json").read_bytes())
+    write_whole(Path("results/results.json"), json.dumps(_results(report.worth(points))).encode())
+
+
+def _results(report: Report) -> dict[str, Any]:
+    waiting = sum(line.out_of for line in report.lines.values() if line.review)
+    output = [
+        f"A person marks the written answers, for up to {report.answers_worth:g} more points.",
+        "No answers were found. Put them in a comment at the end of test_sensorless.py."
+        * (not report.answers),
+        f"This score is not final: {waiting:g} points need review by a person." * bool(waiting),
+        *report.notes,
+        *(f"Needs review: {doubt}" for doubt in report.doubts),
+    ]
+    return {
+        "score": sum(line.points or 0 for line in report.lines.values()),
+        "output": "\n".join(filter(None, output)),
+        "output_format": "text",  # the default is HTML
+        "test_output_format": "text",
+        "tests": [test for line in report.lines.values() for test in _tests(line)],
+    }
+
+
+def _tests(line: Line) -> Iterator[dict[str, Any]]:
+    """A test for each check. A line that needs review has no score, not a score of 0."""
+    if line.review:
+        why = f"A person will review this, for up to {line.out_of:g} points. {line.review}"
+        yield {"name": f"{line.name}: needs review", "status": "failed", "output": why}
+        return
+    for result, earned, most in line.itemised():
+        passed = result.credit == 1
+        yield {
+            "name": f"{line.name}: {result.requirement}",
+            "score": earned,
+            "max_score": most,
+            "status": "passed" if passed else "failed",
+            "output": "" if passed else draw_failure(result.requirement, result.case, result.hint),
+        }

@@ -1,0 +1,77 @@
+"""Split a student's answers by question, however they are numbered. No text is ever dropped."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from collections.abc import Iterator
+
+from grading.reading.comments import is_blank
+
+QUESTIONS = ("q1", "q2", "q3", "q4", "q5", "q6")
+BLANK = "(blank)"
+
+_WORDS = ("one", "two", "three", "four", "five", "six")
+_LABEL = r"(?:q|ques(?:tion)?|problem|ans(?:wer)?|a(?=\d))"
+_NAMED = rf"(?:part\ ?(?:5|v)\W{{0,3}})?(?:answer\ to\ )?{_LABEL}\ ?[.#]?\ ?"
+_END = r"\ ?(?:[.):\]]|[-–—]\s|(?=\*\*|\ *$))(?!\d)"
+# Each way of numbering, with what it writes for 1 to 6. The most telling ways come first.
+_NUMBERINGS = [
+    (rf"{_NAMED}(?:5\.)?([1-6])(?!\w|\.\d)", "123456"),
+    (rf"{_NAMED}({'|'.join(_WORDS)})\b", _WORDS),
+    (r"(?:part\ )?5[.-]([1-6])(?!\w|\.\d)", "123456"),
+    (rf"(?:{_NAMED}([1-6])(?!\w|\.\d)|[(\[]?([1-6]){_END}|\#([1-6])\b)", "123456"),
+    *(
+        (rf"{before}([1-6]){after}(?!\d)", "123456")
+        for before, after in [("", r"\."), ("", r"\)"), (r"\(", r"\)"), ("", ":")]
+    ),
+    (r"[(\[]?5?([a-f])[.):\]]\s", "abcdef"),
+    (r"[(\[]?(i{1,3}|iv|vi?)[.):\]]\s", ("i", "ii", "iii", "iv", "v", "vi")),
+    (r"([1-6])\ +(?-i:(?=[A-Z]))", "123456"),
+]
+Cuts = list[tuple[int, int]]  # where each answer starts, and its question counted from 0
+
+
+def split_answers(text: str) -> dict[str, str]:
+    """The text for each question. What can't be split is shown whole for every question."""
+    found: list[list[str]] = [[] for _ in QUESTIONS]
+    for source in re.split(r"^(?=\[In .*\]$)", text, flags=re.M):  # one for each file
+        for parts, answer in zip(found, _split(source)):
+            parts += [answer] * bool(answer)
+    nothing = "(Nothing is numbered {}. It may be within another answer.)" if text else BLANK
+    return {q: "\n\n".join(parts) or nothing.format(q[1]) for q, parts in zip(QUESTIONS, found)}
+
+
+def _split(text: str) -> list[str]:
+    whole = text.strip()
+    cuts = max(filter(_is_plausible, _ways_to_cut(text)), key=len, default=[])
+    answers = [""] * len(QUESTIONS)
+    for (start, question), (end, _) in zip(cuts, [*cuts[1:], (len(text), 0)]):
+        answers[question] = textwrap.dedent(text[start:end]).strip()
+    if sum(not is_blank(answer) for answer in answers) < 2:
+        return [whole] * len(QUESTIONS)
+    if not is_blank(opening := text[: cuts[0][0]].strip()):
+        first = cuts[0][1]
+        answers[first] = f"{opening}\n{answers[first]}"
+        answers[0] = answers[0] or opening  # some number every answer but the first
+    # With few numbers, the rest are probably answered without one.
+    missing = whole if len(cuts) < 4 else ""
+    return [
+        f"{answer} {BLANK}" if answer and is_blank(answer) else answer or missing
+        for answer in answers
+    ]
+
+
+def _ways_to_cut(text: str) -> Iterator[Cuts]:
+    """For each numbering, the lines that start with it: all, and then only the least indented."""
+    for pattern, labels in _NUMBERINGS:
+        matches = [*re.finditer(rf"^([ \t]*)[-*#>=_ ]{{0,8}}?{pattern}", text, re.I | re.M | re.X)]
+        margin = min((len(match[1]) for match in matches), default=0)
+        for chosen in (matches, [match for match in matches if len(match[1]) <= margin + 1]):
+            yield [(m.start(), labels.index(m[m.lastindex or 0].lower())) for m in chosen]
+
+
+def _is_plausible(cuts: Cuts) -> bool:
+    """A repeated or stray number is a list within an answer, or a line that wrapped at one."""
+    questions = [question for _, question in cuts]
+    return questions == sorted(set(questions)) or sorted(questions) == [*range(len(QUESTIONS))]

@@ -1,0 +1,64 @@
+"""Decide whether a comment cites the provided A*: clearly, doubtfully, or not at all."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+
+from grading import PROBLEM, SCRIPT
+from grading.reading.comments import as_text, comments, opening_comments
+from self_check import CITATION_PROMPT, FEEDBACK_PROMPTS
+
+_SEARCH = re.compile(r"\ba ?\*|\ba[-_ ]?star|\bsearch\b", re.I)
+_SOURCE = re.compile(
+    r"provided|given|supplied|starter|\bcit(e|ed|ing|ations?)\b|credit|instructor|\bprof|staff"
+    r"|handout|(?<!of )course|textbook|(with|from|in) (the )?(class|assignment|zip)",
+    re.I,
+)
+_USE = re.compile(r"\bus(e|es|ed|ing)\b|\brel(y|ies|ied)\b|\bcit|credit|thank", re.I)
+_DENIAL = re.compile(r"\b(not|no|none|never|without|instead|own|myself|scratch|\w+n['’]t)\b", re.I)
+_OPINION = re.compile(r"hard|eas[yi]|clear|confus|difficult|underst|read|help", re.I)
+_LABEL = re.compile(r"^\W*(citations?|credits?|sources?)\W*", re.I)
+
+
+def find_citation(files: Mapping[str, bytes]) -> tuple[bool, str]:
+    """Whether the script's opening comments clearly cite. If not, any words that might."""
+    script, other = (as_text(name, files.get(name, b"")) for name in (SCRIPT, PROBLEM))
+    opening = _sentences(opening_comments(script))
+    if any(map(_clearly_cites, opening)):
+        return True, ""
+    doubtful = [sentence for sentence in opening if _might_cite(sentence)]
+    elsewhere = [each for text in (script, other) for c in comments(text) for each in _sentences(c)]
+    doubtful = doubtful or [
+        each for each in elsewhere if _clearly_cites(each) and _USE.search(each)
+    ]
+    return False, " ".join(doubtful)[:300]
+
+
+def _sentences(text: str) -> list[str]:
+    """A sentence may run over lines. One that answers the starter's prompt starts "Citation:"."""
+    text = re.sub(re.escape(CITATION_PROMPT) + r"\s*(?=Feedback|\Z)", "", text)
+    text = re.sub(re.escape(CITATION_PROMPT) + r"\s*", "\n\nCitation: ", text)
+    for prompt in FEEDBACK_PROMPTS:
+        text = text.replace(prompt, f"\n\n{prompt}")
+    parts = re.split(r"(?<=[.!?])\s+|\n\s*\n|\n\s*(?=[A-Z][a-z]|I )", text)
+    return [" ".join(part.split()) for part in parts if part.strip()]
+
+
+def _clearly_cites(sentence: str) -> bool:
+    labelled, words = _LABEL.match(sentence), _LABEL.sub("", sentence)
+    search, source = _SEARCH.search(words), _SOURCE.search(words)
+    names_file = "astar_search.py" in words and (labelled or _USE.search(words))
+    if not (names_file or (source and (search or labelled))):
+        return False
+    claim = words[: max(match.end() for match in (search, source) if match)]
+    # "...and did not change it" takes nothing back, but "...but wrote my own" does.
+    denied = _DENIAL.search(claim) or re.search(r"\bown\b|not (be )?used|n't use|not use", words)
+    return not denied and bool(labelled or _USE.search(words) or not _OPINION.search(words))
+
+
+def _might_cite(sentence: str) -> bool:
+    search, source = _SEARCH.search(sentence), _SOURCE.search(sentence)
+    borrowed_code = source and _USE.search(sentence) and re.search(r"code|one|file", sentence)
+    answered = _LABEL.match(sentence) and _LABEL.sub("", sentence)
+    return bool(answered or borrowed_code or (search and (source or _USE.search(sentence))))

@@ -1,0 +1,58 @@
+"""Tell a student's own A* from the provided one, in any version that a starter has held."""
+
+from __future__ import annotations
+
+import ast
+from difflib import SequenceMatcher
+from functools import cache
+
+from grading import SOLUTION
+
+# Students keep a starter for a term or longer, so every astar_search.py that shipped is kept here.
+RELEASED = SOLUTION / "grading" / "released"
+_NEAR = 0.9  # searches written apart from the handout's description come out below 0.8
+
+
+def is_provided(source: bytes) -> bool:
+    """Whether this is a provided astar_search.py, but for comments, docstrings and layout."""
+    tree = _code(source)
+    return tree is not None and any(ast.dump(tree) == ast.dump(each) for each in _versions())
+
+
+def is_near_copy(source: bytes) -> bool:
+    """Whether this is nearly a provided astar_search.py, whatever its names and annotations."""
+    tree = _code(source)
+    if tree is None or len(shape := _shape(tree)) > 2000:
+        return False
+    matchers = (SequenceMatcher(None, shape, _shape(each), autojunk=False) for each in _versions())
+    return any(each.quick_ratio() >= _NEAR and each.ratio() >= _NEAR for each in matchers)
+
+
+def _shape(node: ast.AST, in_function: bool = False) -> list[str]:
+    """The kinds of node in the functions' bodies, in order."""
+    if isinstance(node, ast.FunctionDef):
+        return [kind for statement in node.body for kind in _shape(statement, True)]
+    annotation = getattr(node, "annotation", None)
+    children = [child for child in ast.iter_child_nodes(node) if child is not annotation]
+    name = type(node).__name__.removeprefix("Ann")  # so that an annotated assignment is a plain one
+    own = [name] * (in_function and not isinstance(node, ast.expr_context))
+    return own + [kind for child in children for kind in _shape(child, in_function)]
+
+
+@cache
+def _versions() -> list[ast.AST]:
+    paths = [SOLUTION / "astar_search.py", *RELEASED.glob("astar_search-*.txt")]
+    return [tree for path in paths if (tree := _code(path.read_bytes()))]
+
+
+class _DropDocstrings(ast.NodeTransformer):
+    def visit_Expr(self, node: ast.Expr) -> ast.Expr | None:
+        return None if isinstance(node.value, ast.Constant) else node
+
+
+def _code(source: bytes) -> ast.AST | None:
+    """What Python would run, or None if it can't be parsed."""
+    try:
+        return _DropDocstrings().visit(ast.parse(source))
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None

@@ -1,0 +1,207 @@
+"""The result of grading one submission, and the feedback that a student reads."""
+
+from __future__ import annotations
+
+import math
+import textwrap
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import accumulate
+from typing import Any
+
+from grading.rubric import POINTS
+from self_check import draw_failure
+
+AUTOMATIC = ("is_goal", "get_successors", "astar", "heuristics", "experiments")
+NOTHING_HAPPENED = "This can't be shown until the code does some of its job."
+
+
+def number(points: float | None) -> str:
+    """Points as people write them, or nothing if they aren't known."""
+    return "" if points is None else f"{round(points, 2) + 0:g}"
+
+
+def checked_points(points: Mapping[str, float]) -> dict[str, float]:
+    """Other points for some rubric lines, or a ValueError."""
+    for line, worth in points.items():
+        if line not in POINTS or not 0 <= worth <= 10_000:
+            raise ValueError(f"--points takes one of {', '.join(POINTS)}, with 0 to 10,000")
+    return dict(points)
+
+
+def share_out(points: float, weights: Sequence[float]) -> list[float]:
+    """Divide points by weight, in quarter points that add up exactly."""
+    edges = [round(4 * points * each / sum(weights)) / 4 for each in accumulate(weights)]
+    edges = [0, *(min(edge, points) for edge in edges[:-1]), points]
+    return [after - before for before, after in zip(edges, edges[1:])]
+
+
+@dataclass
+class Result:
+    """How one check went."""
+
+    requirement: str
+    weight: float = 1
+    credit: float = 0  # from 0 to 1
+    case: str = ""
+    hint: str = ""
+
+
+@dataclass
+class Line:
+    """The result of one rubric line. A failure is (requirement, the case drawn, hint)."""
+
+    name: str
+    share: float | None  # of the line's points; None when the grader can't tell
+    failures: list[tuple[str, str, str]] = field(default_factory=list)
+    note: str = ""
+    review: str = ""  # why the grader can't tell
+    results: list[Result] = field(default_factory=list)
+    worth: float | None = None  # in place of the POINTS table's figure
+
+    @classmethod
+    def scored(cls, name: str, results: list[Result], note: str = "") -> Line:
+        share = sum(r.weight * r.credit for r in results) / sum(r.weight for r in results)
+        failures = [(r.requirement, r.case, r.hint) for r in results if r.credit < 1]
+        return cls(name, share, failures, note, results=results)
+
+    @classmethod
+    def for_review(cls, name: str, why: str) -> Line:
+        return cls(name, None, review=why)
+
+    @property
+    def out_of(self) -> float:
+        return POINTS[self.name] if self.worth is None else self.worth
+
+    def itemised(self) -> Iterator[tuple[Result, float, float]]:
+        """Each check, with the points that it earned and could have earned."""
+        for result, most in zip(
+            self.results, share_out(self.out_of, [r.weight for r in self.results])
+        ):
+            earned = most if result.credit == 1 else math.floor(4 * most * result.credit) / 4
+            yield result, earned, most
+
+    @property
+    def points(self) -> float | None:
+        if self.share is None:
+            return None
+        if not self.results:
+            return round(self.share * self.out_of, 2)
+        return round(sum(earned for _, earned, _ in self.itemised()), 2)
+
+    @property
+    def heading(self) -> str:
+        return f"{self.name}: {number(self.points) or 'not scored'} / {self.out_of:g}"
+
+    @property
+    def details(self) -> str:
+        """Every point that was lost, with its reason."""
+        parts, seen = [], set()
+        costs = (
+            [f" (-{most - got:g})" for r, got, most in self.itemised() if r.credit < 1]
+            if self.results
+            else []
+        )
+        for (requirement, case, hint), cost in zip(
+            self.failures, costs or [""] * len(self.failures)
+        ):
+            same = (case, hint) in seen
+            seen.add((case, hint))
+            shown = ("For the same reason as above.", "") if same else (case, hint)
+            parts.append(draw_failure(requirement + cost, *shown))
+        if self.review:
+            parts.append(f"A person will review this: {self.review}")
+        if self.note:
+            parts.append(f"Note, at no cost: {self.note}")
+        return textwrap.indent("\n".join(parts), "  ")
+
+    def __str__(self) -> str:
+        return f"{self.heading}\n{self.details}".rstrip()
+
+
+@dataclass
+class Report:
+    lines: dict[str, Line]  # every line but answers, which needs a person
+    answers: str
+    feedback: str
+    notes: list[str] = field(default_factory=list)  # on which files were graded
+    doubts: list[str] = field(default_factory=list)  # worth a look, though the scores stand
+    printed: str = ""  # by the student's script
+    mazes: dict[str, str] = field(default_factory=dict)  # their own, that it searched, by name
+    settled: bool = True  # False if another run, or another machine, might be able to tell more
+    answers_worth: float | None = None
+
+    @classmethod
+    def from_dict(cls, fields: dict[str, Any]) -> Report:
+        """The reverse of dataclasses.asdict, after a trip through JSON."""
+        lines = {name: Line(**line) for name, line in fields["lines"].items()}
+        for line in lines.values():
+            line.failures = [(requirement, case, hint) for requirement, case, hint in line.failures]
+            line.results = [Result(**each) for each in fields["lines"][line.name]["results"]]
+        return cls(**{**fields, "lines": lines})
+
+    def worth(self, points: Mapping[str, float]) -> Report:
+        """The same results, with other points for the lines."""
+        lines = {name: replace(line, worth=points[name]) for name, line in self.lines.items()}
+        return replace(self, lines=lines, answers_worth=points["answers"])
+
+    @property
+    def total(self) -> float | None:
+        """None while any line waits for review."""
+        scores = [line.points for line in self.lines.values()]
+        return None if None in scores else round(sum(filter(None, scores)), 2)
+
+    @property
+    def possible(self) -> float:
+        return sum(line.out_of for line in self.lines.values())
+
+    @property
+    def review(self) -> str:
+        """Everything that a person should look at, in one line. Empty if there is nothing."""
+        reasons: dict[str, list[str]] = {}
+        for line in self.lines.values():
+            if line.review:
+                reasons.setdefault(line.review, []).append(line.name)
+        parts = [f"{', '.join(names)}: {why}" for why, names in reasons.items()]
+        return " ".join(" ".join([*parts, *self.doubts]).split())
+
+    @property
+    def for_reading(self) -> str:
+        most = POINTS["answers"] if self.answers_worth is None else self.answers_worth
+        return (
+            "Total without the answers: "
+            f"{number(self.total) or 'not known'} / {self.possible:g}\n\n"
+            f"answers: not scored; a person awards up to {most:g} more\n"
+            f"{self.answers or '(blank: no answers found)'}\n\n"
+            f"Opening comments, with the feedback:\n{self.feedback or '(blank: none found)'}\n"
+        )
+
+    def __str__(self) -> str:
+        files = "\n".join([*self.notes, *self.doubts])
+        return "\n\n".join(filter(None, [files, *map(str, self.lines.values()), self.for_reading]))
+
+
+@dataclass
+class Mistake:
+    title: str
+    example: str  # the shortest drawing of it
+    students: int = 0
+
+
+def common_mistakes(reports: Sequence[Report]) -> list[Mistake]:
+    """The mistakes in a class, commonest first. A student counts once for each."""
+    found: dict[str, Mistake] = {}
+    for report in reports:
+        theirs = {
+            f"{line.name}: {hint or f'Not met: {requirement}'}": draw_failure(
+                requirement, case, hint
+            )
+            for line in report.lines.values()
+            for requirement, case, hint in reversed(line.failures)
+            if case != NOTHING_HAPPENED
+        }
+        for title, drawing in theirs.items():
+            mistake = found.setdefault(title, Mistake(title, drawing))
+            mistake.students += 1
+            mistake.example = min(mistake.example, drawing, key=len)
+    return sorted(found.values(), key=lambda mistake: (-mistake.students, mistake.title))

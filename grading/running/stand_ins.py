@@ -1,0 +1,116 @@
+"""The things of ours that patches.py puts in place of a student's."""
+
+from __future__ import annotations
+
+import threading
+from functools import cache
+from types import SimpleNamespace
+from typing import Any
+
+from blindrobot.planners import Plan, survey
+from blindrobot.planners.beam import improve_with_beams
+from blindrobot.planners.corner import walk_to_corner
+from blindrobot.planners.exact import prove_shortest
+from blindrobot.planners.planning import Planning
+from maze import Maze, Square
+from search_solution import SearchSolution
+from sensorless_problem import SensorlessProblem
+
+_EFFORT = (
+    30_000  # sets for the planners to explore. A count, since a time would vary with the machine
+)
+_PROVABLE = 12 * 13  # a picture this small gets a shortest plan, as the script may expect
+
+
+def our_problem(arguments: list[Any]) -> SensorlessProblem:
+    """Our problem for the maze and goal among the arguments to the student's constructor."""
+    mazes = [each for each in arguments if isinstance(each, Maze)]
+    problem = SensorlessProblem(mazes[0] if mazes else Maze(arguments[0]))
+    # Set afterward, because the handout lets a student's constructor accept a goal on a wall.
+    goals = (each for each in arguments if isinstance(each, (tuple, list)) and len(each) == 2)
+    problem.goal = next(((x, y) for x, y in goals), None)
+    return problem
+
+
+class MoreThan(int):
+    """The count at which a search was cut short. It prints as the lower bound that it is."""
+
+    def __repr__(self) -> str:
+        return f"over {int(self):,}"
+
+    def __format__(self, layout: str) -> str:
+        return repr(self).rjust(len(format(int(self), layout)))
+
+
+def quick_solution(problem: SensorlessProblem, explored: int) -> SearchSolution:
+    """An answer for a search that was cut short."""
+    solution = SearchSolution(problem, "cut short by the grader, and finished by a fast planner")
+    solution.nodes_visited = MoreThan(explored)
+    if problem.goal is None or problem.maze.is_floor(*problem.goal):
+        solution.path = _quick_plan(str(problem.maze), problem.goal).path
+        solution.cost = max(len(solution.path) - 1, 0)
+    return solution
+
+
+@cache
+def _quick_plan(picture: str, goal: Square | None) -> Plan:
+    planning = Planning(Maze.from_text(picture), goal)
+    survey(planning)
+    if not planning.why_impossible:
+        walk_to_corner(planning)
+        for width in improve_with_beams(planning):
+            if width > 20 or planning.explored > _EFFORT:
+                break
+        for _ in prove_shortest(planning) if len(picture) <= _PROVABLE else ():
+            if planning.explored > _EFFORT:
+                break
+    return planning.result()
+
+
+class _Process(threading.Thread):
+    """A thread that passes for a process. Its searches are cut short, so it need not be killed."""
+
+    exitcode, pid = 0, 1
+
+    def join(self, timeout: float | None = None) -> None:
+        super().join()  # a timeout would make the grade depend on how busy the machine is
+
+    def terminate(self) -> None:
+        pass
+
+    kill = close = terminate
+
+
+class _Manager(SimpleNamespace):
+    def __enter__(self) -> _Manager:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        pass
+
+
+def threads_for_processes() -> dict[str, dict[str, Any]]:
+    """By module, what to replace so that a script's other processes are threads that we can see."""
+    import multiprocessing  # only now: few scripts need these, and they are slow to import
+    from concurrent.futures import ThreadPoolExecutor
+    from multiprocessing import dummy, pool
+
+    def one_thread_pool(
+        processes: Any = None, initializer: Any = None, initargs: Any = (), **_: Any
+    ) -> Any:
+        return pool.ThreadPool(1, initializer, initargs)
+
+    def one_thread_executor(*_: Any, initializer: Any = None, initargs: Any = (), **__: Any) -> Any:
+        return ThreadPoolExecutor(1, initializer=initializer, initargs=initargs)
+
+    members = {
+        "Process": _Process,
+        "Pool": one_thread_pool,
+        "Manager": lambda: _Manager(**vars(dummy)),
+        "get_context": lambda method=None: multiprocessing,
+    }
+    queues = dict.fromkeys(("Queue", "SimpleQueue", "JoinableQueue"), dummy.Queue)
+    return {
+        "multiprocessing": {**members, **queues, "Pipe": dummy.Pipe},
+        "concurrent.futures": {"ProcessPoolExecutor": one_thread_executor},
+    }

@@ -1,0 +1,152 @@
+"""The child process that checks one rubric line. Only here does a student's code run."""
+
+from __future__ import annotations
+
+import errno
+import json
+import os
+import sys
+import threading
+import traceback
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from blindrobot.checks.student_code import load_module
+from grading.checks import NEAR_MISS, Check, astar, experiments, problem
+from grading.report import NOTHING_HAPPENED, Result
+from grading.running import limits, patches
+from grading.running.job import STARTED, Job, Outcome
+from grading.running.script_run import ScriptRun
+from self_check import TOO_SLOW, Failure, OutOfTime, attempt, cpu_limit, crash
+
+_WAITS = "The code waits for something that never happens."
+
+
+def main() -> None:
+    """Do the job given as an argument, on the files in the current folder."""
+    job = Job(**json.loads(sys.argv[2]))
+    lifeline, answer = os.dup(0), os.fdopen(os.dup(1), "wb")
+    answer.write(b"\n" + STARTED + b"\n")
+    answer.flush()
+    for descriptor in range(3):  # the student's code reads nothing, and prints to nowhere
+        os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
+    line, finishing = _Line(job), threading.Lock()
+
+    def finish() -> None:
+        with finishing:
+            answer.write(json.dumps(asdict(line.outcome)).encode() + b"\n")
+            answer.flush()
+            limits.exit_now(0)  # without waiting for any threads that the student started
+
+    def give_up(waiting: bool) -> None:
+        line.give_up(waiting)
+        finish()
+
+    try:
+        limits.impose(job, lifeline, give_up)
+        patches.enter(Path.cwd())
+        line.check()
+    except BaseException as error:  # the student's errors are caught further in
+        line.outcome = Outcome(machine_error=f"a fault in the grader: {error!r}")
+    finish()
+
+
+class _Line:
+    """Builds an Outcome check by check, so that there is one to give if time runs out."""
+
+    def __init__(self, job: Job) -> None:
+        self.job, self.outcome = job, Outcome()
+        self._script = ScriptRun(job) if job.line == "experiments" else None
+        tables = {"astar": astar.CHECKS, "experiments": experiments.CHECKS, **problem.CHECKS}
+        self._checks: Sequence[Check] = tables[job.line]
+        self._too_slow: dict[str, Failure] = {}  # by method
+
+    def check(self) -> None:
+        if self._script:
+            self._script.run()
+            self._judge_script(self._script)
+            return
+        is_search = self.job.line == "astar"
+        module = "astar_search" if is_search else "sensorless_problem"
+        member = "astar_search" if is_search else "SensorlessProblem"
+        patches.lend_ours("sensorless_problem" if is_search else "astar_search")
+        try:
+            with cpu_limit(self.job.seconds):
+                theirs = attempt(lambda: _load(module, member))
+        except Failure as failure:
+            self._fail_the_rest(failure)
+            return
+        self.outcome.imported = True
+        subject = theirs if is_search else problem.subject(theirs)
+        for check in self._checks:
+            self.outcome.results.append(self._run(check, subject))
+
+    def give_up(self, waiting: bool) -> None:
+        """Fail what is left, since the main thread can't be interrupted."""
+        stack = traceback.extract_stack(sys._current_frames()[threading.main_thread().ident or 0])
+        theirs = [frame for frame in stack if Path(frame.filename).parent == Path.cwd()]
+        where = "".join(
+            f" ({Path(f.filename).name}, line {f.lineno}: {f.line})" for f in theirs[-1:]
+        )
+        failure = Failure(_WAITS if waiting else TOO_SLOW, f"Stopped at the time limit{where}")
+        self.outcome.waited = waiting
+        if self._script:
+            self._script.failure, self._script.hit_a_limit = failure, True
+            self._judge_script(self._script)
+        else:
+            self._fail_the_rest(failure)
+
+    def _judge_script(self, script: ScriptRun) -> None:
+        self.outcome.results = [self._run(check, script) for check in self._checks]
+        script.describe(self.outcome)
+
+    def _fail_the_rest(self, failure: Failure) -> None:
+        rest = self._checks[len(self.outcome.results) :]
+        self.outcome.results += [self._failed(check, failure) for check in rest]
+
+    def _run(self, check: Check, subject: Any) -> Result:
+        try:
+            if check.method in self._too_slow:
+                raise self._too_slow[check.method]
+            with cpu_limit(self.job.seconds):
+                check.run(subject)
+            if check.only_if and not self._holds(check.only_if, subject):
+                raise Failure("", NOTHING_HAPPENED)
+        except (Failure, OutOfTime, MemoryError) as error:
+            failure = crash(error)
+            if failure.hint == TOO_SLOW and not self._script:
+                self._too_slow[check.method] = failure
+                return self._failed(check, failure)
+            return self._failed(check, failure, NEAR_MISS * self._holds(check.near_miss, subject))
+        except Exception as error:  # the check itself tripped over something that it was given
+            self.outcome.review = f"The check could not judge what the code returned: {error!r}"
+        return Result(check.requirement, check.weight, 1)
+
+    def _holds(self, question: Callable[[Any], bool], subject: Any) -> bool:
+        try:
+            with cpu_limit(self.job.seconds):
+                return question(subject)
+        except (Exception, OutOfTime):
+            return False
+
+    def _failed(self, check: Check, failure: Failure, credit: float = 0) -> Result:
+        """A failed check, after a look at whether the fault may lie with this machine."""
+        cause: BaseException = failure
+        while cause.__cause__:
+            cause = cause.__cause__
+        if isinstance(cause, OSError) and cause.errno in (errno.ENOSPC, errno.EDQUOT):
+            self.outcome.machine_error = f"{cause} (in the temporary folder)"
+        if isinstance(cause, ModuleNotFoundError):
+            self.outcome.review = (
+                f"The code imports {cause.name}, which was not uploaded and is not installed here."
+            )
+        return Result(check.requirement, check.weight, credit, failure.case, failure.hint)
+
+
+def _load(module: str, member: str) -> Any:
+    loaded = load_module(Path(f"{module}.py").resolve(), module)
+    if member not in vars(loaded):
+        raise Failure(f"Define {member}, with exactly that name.", f"{module}.py has no {member}.")
+    return getattr(loaded, member)

@@ -1,0 +1,1 @@
+"""What is kept in the folder given as --out: results, grades.csv, marks.csv and feedback."""

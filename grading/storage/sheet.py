@@ -1,0 +1,133 @@
+"""marks.csv as a file: read as any spreadsheet saves it, and changed by one program at a time."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import astuple, dataclass, field
+from pathlib import Path
+
+from grading.storage.files import (
+    as_cell,
+    from_cell,
+    read_number,
+    read_table,
+    table_bytes,
+    write_whole,
+)
+from grading.storage.folder import plain
+
+COLUMNS = ("student", "item", "points", "comment", "out_of", "text")
+
+
+@dataclass
+class Row:
+    """Cells stay as they were typed, so that writing the sheet again loses none, right or wrong."""
+
+    student: str
+    item: str
+    points: str = ""
+    comment: str = ""
+    out_of: str = ""
+    text: str = ""
+    others: list[str] = field(default_factory=list)  # in columns that someone added
+    number: int = 0  # as a spreadsheet shows it
+    misaligned: bool = False
+
+
+class Sheet:
+    def __init__(self, path: Path) -> None:
+        self.path, self.separator = path, ","
+        self.rows: list[Row] = []
+        self._other_columns: list[str] = []
+        if path.exists():
+            self._read()
+        self._index = {
+            (plain(row.student), row.item): row
+            for row in sorted(self.rows, key=lambda row: bool(row.points))
+        }
+
+    def _read(self) -> None:
+        rows, at, self.separator = read_table(
+            self.path, lambda cells: {*COLUMNS[:3]} <= {*cells}, "marks.csv: student, item, points"
+        )
+        header = [cell.strip().casefold() for cell in rows[at]]
+        ours = [header.index(name) if name in header else None for name in COLUMNS]
+        self._other_columns = [cell for i, cell in enumerate(rows[at]) if i not in ours]
+        for number, cells in enumerate(rows):
+            filled = sum(bool(cell.strip()) for cell in cells)
+            if number != at and filled > (number < at):  # Numbers puts a title above the header
+                padded = cells + [""] * len(header)
+                student, item, points, comment, out_of, text = (
+                    "" if i is None else from_cell(padded[i]) for i in ours
+                )
+                others = [cell for i, cell in enumerate(cells) if i not in ours]
+                row = Row(
+                    student,
+                    item.strip().casefold(),
+                    points.strip(),
+                    comment,
+                    out_of.strip(),
+                    text,
+                    others,
+                    number + 1,
+                )
+                # 2,5 typed between commas with no quotes pushes the 5 into the next column.
+                row.misaligned = (
+                    len(cells) != len(header)
+                    and self.separator == ","
+                    and points.strip("- ").isdigit()
+                    and comment.isdigit()
+                )
+                self.rows.append(row)
+
+    def find(self, student: str, item: str) -> Row | None:
+        return self._index.get((plain(student), item))
+
+    def row(self, student: str, item: str) -> Row:
+        """The row for a student and item, added if there is none."""
+        if (plain(student), item) not in self._index:
+            self.rows.append(Row(student, item))
+            self._index[plain(student), item] = self.rows[-1]
+        return self._index[plain(student), item]
+
+    def content(self) -> bytes:
+        return table_bytes(
+            [[*COLUMNS, *self._other_columns], *map(self._cells, self.rows)], self.separator
+        )
+
+    def _cells(self, row: Row) -> list[str]:
+        cells = [as_cell(cell) for cell in astuple(row)[: len(COLUMNS)]]
+        for i, cell in ((2, row.points), (4, row.out_of)):
+            if read_number(cell) is not None:  # where ; separates, the decimal mark is a comma
+                cells[i] = cell.replace(".", ",") if self.separator == ";" else cell
+        if row.misaligned:
+            cells[2:4] = f"{row.points},{row.comment}?", ""  # still for a person to settle
+        return cells + row.others
+
+
+@contextmanager
+def editing(folder: Path) -> Iterator[Sheet]:
+    """Read the sheet afresh, and save any change, while no other marker can."""
+    (folder / "results").mkdir(parents=True, exist_ok=True)
+    # SQLite is used only for its lock, which works on every system and ends with its process.
+    try:
+        with closing(sqlite3.connect(folder / "results" / "lock", timeout=60)) as lock:
+            lock.execute("BEGIN EXCLUSIVE")
+            sheet = Sheet(folder / "marks.csv")
+            before = sheet.content()
+            yield sheet
+            if (after := sheet.content()) != before:
+                _save(sheet.path, after)
+    except sqlite3.Error as error:
+        raise OSError(f"could not lock {folder / 'marks.csv'}: {error}") from None
+
+
+def _save(path: Path, content: bytes) -> None:
+    try:
+        write_whole(path, content)
+    except PermissionError:
+        raise PermissionError(
+            f"could not save {path}. If a spreadsheet has it open, close that"
+        ) from None

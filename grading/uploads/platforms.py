@@ -1,0 +1,145 @@
+"""How each course platform names the files in its download: one function for each.
+
+A function is given the download's entries, and yields a Claim for each name at the top that it
+recognises. To add a platform, write one more, and put it in PLATFORMS.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from grading.uploads.entries import GRADESCOPE_LIST, Entry
+
+Download = Mapping[str, Sequence[Entry]]  # by the name at the top
+
+
+@dataclass(frozen=True)
+class Claim:
+    """Whose a file or folder at the top of a download is."""
+
+    top: str
+    name: str
+    id: str
+    filename: str = ""  # as the student named it; "" for a folder that the platform made
+    late: bool = False
+    attempt: str = ""  # sorts by time
+    order: int = 0  # within an attempt
+    is_work: bool = True  # False for a receipt
+
+
+def _is_file(top: str, download: Download) -> bool:
+    """Whether a name was a file, even if it has since been opened as a zip."""
+    return top.lower().endswith(".zip") or len(download[top][0].parts) == 1
+
+
+def _text(entries: Sequence[Entry]) -> str:
+    return "\n".join(entries[0].read().decode("utf-8-sig", "replace").splitlines())
+
+
+def moodle(download: Download) -> Iterator[Claim]:
+    """Student One_4201_assignsubmission_file/maze.py, or the same with _ for the /."""
+    for top in download:
+        if match := re.fullmatch(r"(.+?)(?:_(\d+))?_assignsubmission_[a-z]+(?:_(.*))?", top):
+            yield Claim(top, match[1], match[2] or "", match[3] or "")
+
+
+def blackboard(download: Download) -> Iterator[Claim]:
+    """Mazes_studentone_attempt_2026-03-01-23-58-07_maze.py, and a receipt for each attempt."""
+    pattern = r"(.+_.+?)_attempt_(\d{4}(?:-\d\d){5})(?:_(.+)|\.txt)"
+    matches = [match for top in download if (match := re.fullmatch(pattern, top))]
+    title = os.path.commonprefix([match[1] for match in matches]).rpartition("_")[0]  # may hold _
+    claims = {}
+    for match in sorted(matches, key=lambda match: not match[3]):  # receipts have the last word
+        login = match[1][len(title) + 1 :]
+        claim = Claim(
+            match[0], login, login, match[3] or "", attempt=match[2], is_work=bool(match[3])
+        )
+        claims[claim.top] = claim
+        # In any language, a receipt gives each file's own name, and then its name in the zip.
+        values = [] if match[3] else re.findall(r": *(.*\S)", _text(download[claim.top]))
+        for original, top in zip(values, values[1:]):
+            if top in download and top != claim.top and re.fullmatch(r"[^/\\]+\.\w+", original):
+                claims[top] = replace(claim, top=top, filename=original, is_work=True)
+    yield from claims.values()
+
+
+def brightspace(download: Download) -> Iterator[Claim]:
+    """1001-301 - Student One - Mar 1, 2026 1158 PM - maze.py, or the same as a folder."""
+    months = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
+    when = rf"({'|'.join(months)})\w* (\d+), (\d{{4}})\s(\d\d?)(\d\d)\s([AP]M)"
+    for top in download:
+        if match := re.fullmatch(rf"(\d+)-\d+ - (.+?) - {when}(?: - (.+))?", top):
+            number, name, month, day, year, hour, minute, half, filename = match.groups()
+            attempt = (
+                f"{year} {months.index(month):02} {day:0>2} {half} {int(hour) % 12:02} {minute}"
+            )
+            yield Claim(top, name, number, filename or "", attempt=attempt)
+
+
+def gradescope(download: Download) -> Iterator[Claim]:
+    """submission_9001/maze.py, beside a list of who sent each. A group's members each get it."""
+    listing = _text(download[GRADESCOPE_LIST]) if GRADESCOPE_LIST in download else ""
+    records = dict(re.findall(r"^(submission_\d+):(.*(?:\n[ \t].*|\n(?=\n))*)", listing, re.M))
+    for top in download:
+        if listing and re.fullmatch(r"submission_\d+", top):
+            record = records.get(top, "")
+            block = re.search(r"^( *):submitters:.*((?:\n\1[- ].*)*)", record, re.M)
+            for person in re.split(r"\n *- ", block[2] if block else "")[1:] or [""]:
+                name, number, email = (_yaml_value(key, person) for key in ("name", "sid", "email"))
+                attempt = _yaml_value("created_at", record)
+                yield Claim(top, name or top, number or email, attempt=attempt)
+    if listing:
+        yield Claim(GRADESCOPE_LIST, "", "", is_work=False)
+
+
+def _yaml_value(key: str, text: str) -> str:
+    """One plain or quoted value. A YAML library would stop at the ... lines in some exports."""
+    match = re.search(rf"^ *:{key}: *(?:&\w+ )?(.*)", text, re.M)
+    value = match[1].strip() if match else ""
+    if value.startswith('"'):
+        return value[1:-1].encode("latin-1", "backslashreplace").decode("unicode_escape", "replace")
+    return value[1:-1].replace("''", "'") if value.startswith("'") else value
+
+
+def canvas(download: Download) -> Iterator[Claim]:
+    """studentone_LATE_1001_5001_maze.py, with its anonymous and older forms."""
+    readings = [[*_canvas_readings(top)] for top in download if _is_file(top, download)]
+    # The right reading is the one that a student's other files share, or else the longest name.
+    votes = Counter((claim.name, claim.id) for each in readings for claim in each)
+    for each in filter(None, readings):
+        yield max(reversed(each), key=lambda claim: votes[claim.name, claim.id])
+
+
+def _canvas_readings(top: str) -> Iterator[Claim]:
+    """Names of students and of files can both hold digits and _, so there may be several."""
+    rest = r"_(?:(\d+)_(.+)|((?:text|link)\.html))"
+    if match := re.fullmatch(r"(LATE_|late_)?(?:anon_([^_]+)|(\d+))" + rest, top):
+        late, code, number, order, filename, entry = match.groups()
+        yield Claim(
+            top,
+            f"anon_{code or number}",
+            code or number,
+            filename or entry,
+            bool(late),
+            order=int(order or 0),
+        )
+        if code or late:
+            return
+    for cut in (gap.start() for gap in re.finditer("_", top)):
+        if cut and (match := re.fullmatch(r"_(\d+)" + rest, top[cut:])):
+            name = re.sub(r"(_LATE|_late|(?<!-)-late)$", "", top[:cut])
+            yield Claim(
+                top,
+                name,
+                match[1],
+                match[3] or match[4],
+                name != top[:cut],
+                order=int(match[2] or 0),
+            )
+
+
+PLATFORMS = (moodle, blackboard, brightspace, gradescope, canvas)  # the loosest pattern is last

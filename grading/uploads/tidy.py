@@ -1,0 +1,151 @@
+"""Turn one student's files, however they were named and packed, into a clean upload."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+
+from grading import PROBLEM, SCRIPT, SEARCH
+from grading.uploads.entries import Entry
+from self_check import PROVIDED_MAZES
+
+Files = dict[str, bytes]  # by path inside the submission
+
+MAIN_FILES = (SCRIPT, PROBLEM, SEARCH)
+_MAX_FILES, _MAX_SIZE = 500, 100 * 2**20  # for one student
+
+_UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
+_ENDING = re.compile(
+    rf"(?<=\.py)(?:\.txt|\.py|{_UUID})+$|(?<=\.maz)(?:\.txt|\.maz|{_UUID})+$", re.I
+)
+# What Canvas, browsers, Finder and Explorer add to a name that is taken.
+_SUFFIX = re.compile(rf"^copy of |(?:-{_UUID}|[- ]\d+|[ _]?\(\d+\)|[ _-]+copy)(?=\.)", re.I)
+_MAY_HOLD_WORK = re.compile(r"(\.(py|maz|zip)(\.txt)?|/)$", re.I)
+_CANNOT_OPEN = re.compile(r"\.(rar|7z|tar|gz|tgz|ipynb)$", re.I)
+
+
+class Upload(Files):
+    """A student's files, under the names that the grader expects, and how they came to be so."""
+
+    def __init__(self) -> None:
+        self.notes: list[str] = []
+        self.doubts: list[str] = []  # for a person to look at, though the scores stand
+        self.unread: list[str] = []  # files that may hold work: no points are lost without review
+
+
+def plainer_names(name: str) -> Iterator[str]:
+    """A name, and then what it may have been before each ending or suffix was added."""
+    yield name
+    name = re.sub(r"\.(py|maz)$", lambda end: end[0].lower(), _ENDING.sub("", name), flags=re.I)
+    yield name
+    while (plainer := _SUFFIX.sub("", name, count=1)) != name:
+        yield (name := plainer)
+
+
+def module_name(name: str) -> str:
+    """The name that a Python file was meant to have, or "" for any other file."""
+    *_, plain = plainer_names(name)
+    main = re.sub("[ -]", "_", plain.lower())
+    return main if main in MAIN_FILES else plain * plain.endswith(".py")
+
+
+def tidy(entries: Iterable[Entry]) -> Upload:
+    """Put the main files at the top, and everything else where their code will look for it."""
+    upload = Upload()
+    contents = _read(entries, upload)
+    mains = {name: entry for name in MAIN_FILES if (entry := _choose(name, contents, upload))}
+    home = next((entry.parts[:-1] for entry in mains.values()), ())
+    placed: dict[str, Entry] = {}
+    for entry in sorted(contents, key=lambda each: (each.parts[: len(home)] == home, each.order)):
+        parts = entry.parts[len(home) :] if entry.parts[: len(home)] == home else entry.parts
+        if module_name(parts[-1]) not in mains or (len(parts) > 1 and entry in mains.values()):
+            placed[re.sub(r'[\0-\x1f:*?"<>|]', "_", "/".join(parts))] = entry
+    code = b"\n".join(contents[entry] for entry in mains.values()).decode(errors="replace")
+    named = {**placed, **_aliases(placed, code), **mains}
+    upload.update({name: contents[entry] for name, entry in sorted(named.items())})
+    return upload
+
+
+def _read(entries: Iterable[Entry], upload: Upload) -> dict[Entry, bytes]:
+    """Read the likeliest files first, so that a limit falls on the others."""
+
+    def unlikeliness(entry: Entry) -> tuple[bool, bool, int, str]:
+        name = entry.parts[-1]
+        return module_name(name) not in MAIN_FILES, ".maz" not in name, len(entry.parts), entry.path
+
+    contents: dict[Entry, bytes] = {}
+    dropped, size = [], 0
+    for entry in sorted(entries, key=unlikeliness):
+        trouble = entry.trouble or "it is no zip, Python file or maze" * bool(
+            _CANNOT_OPEN.search(entry.path)
+        )
+        if not trouble and entry.parts[-1]:
+            if len(contents) >= _MAX_FILES or size > _MAX_SIZE:
+                dropped.append(entry)
+                continue
+            try:
+                contents[entry] = entry.read()
+                size += len(contents[entry])
+            except OSError as error:
+                trouble = error.strerror or str(error)
+        if trouble:
+            upload.notes.append(f"Not read: {entry.path} ({trouble}).")
+            if _MAY_HOLD_WORK.search(entry.path) or _CANNOT_OPEN.search(entry.path):
+                upload.unread.append(f"{entry.path} ({trouble})")
+    if dropped:
+        limit = f"the limit is {_MAX_FILES} files and {_MAX_SIZE // 2**20} MB"
+        upload.notes.append(
+            f"Not read: {len(dropped):,} files, from {dropped[0].path} on ({limit})."
+        )
+        words = set(re.findall(rb"[\w-]+", b" ".join([*contents.values()][:3])))
+        stems = {
+            each.path: each.parts[-1].partition(".")[0].encode(errors="replace") for each in dropped
+        }
+        needed = [
+            path for path, stem in stems.items() if stem in words and _MAY_HOLD_WORK.search(path)
+        ]
+        upload.unread += [f"{path} ({limit})" for path in needed]
+    return contents
+
+
+def _choose(name: str, contents: Mapping[Entry, bytes], upload: Upload) -> Entry | None:
+    """The latest candidate for a main file. If that isn't known, the exactly named one."""
+    candidates = [entry for entry in contents if module_name(entry.parts[-1]) == name]
+    if not candidates:
+        return None
+    best, *others = sorted(
+        candidates, key=lambda e: (-e.order, e.parts[-1] != name, len(e.parts), e.path)
+    )
+    lines = contents[best].splitlines()
+    rivals = [e.path for e in others if e.order == best.order and contents[e].splitlines() != lines]
+    if rivals:
+        upload.doubts.append(
+            f"Graded {best.path}, but {', '.join(rivals[:5])} differs, and may be the later."
+        )
+    elif best.path != name:
+        upload.notes.append(f"Graded {best.path} as {name}.")
+    return best
+
+
+def _aliases(placed: Mapping[str, Entry], code: str) -> dict[str, Entry]:
+    """Helpers and mazes keep their names, since room-2.maz may be meant, and gain plainer ones."""
+    offers = []
+    for path, entry in placed.items():
+        folder, slash, name = path.rpartition("/")
+        for steps, plain in enumerate(plainer_names(name)):
+            if (
+                plain != name
+                and plain.endswith((".py", ".maz"))
+                and plain not in (*PROVIDED_MAZES, *MAIN_FILES)
+            ):
+                offers.append((steps, -entry.order, folder + slash + plain, path))
+    aliases: dict[str, Entry] = {}
+    vacated = set()  # room-1.maz was really room.maz, so room-1-1.maz is really room-1.maz
+    for _, _, alias, path in sorted(offers, key=lambda offer: (offer[0], len(offer[2]), offer[1])):
+        holder = None if alias in vacated else placed.get(alias)
+        newer = holder and alias.endswith(".py") and placed[path].order > holder.order
+        if alias not in aliases and (not holder or newer):
+            aliases[alias] = placed[path]
+            if alias.rpartition("/")[2] in code:
+                vacated.add(path)
+    return aliases

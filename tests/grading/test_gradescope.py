@@ -1,0 +1,49 @@
+"""The unzipped autograder, with nothing installed, and within Gradescope's memory."""
+
+import json
+import os
+import subprocess
+import sys
+import zipfile
+
+import pytest
+from submissions import DIFFERENT, PROBLEM, SCRIPT, SEARCH, edited, inside, write
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux")
+
+
+@pytest.fixture
+def submit(command, tmp_path):
+    assert command("gradescope", "autograder.zip", "--points", "is_goal=12")[0] == 0
+    with zipfile.ZipFile(tmp_path / "autograder.zip") as archive:
+        assert archive.getinfo("run_autograder").external_attr >> 16 & 0o111
+        assert "setup.sh" in archive.namelist() and SCRIPT not in archive.namelist()
+        archive.extractall(tmp_path / "source")
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path / "bare"], check=True)
+
+    def submit(*edits):
+        write(tmp_path / "submission", inside("hw1/", edited(*edits)))
+        variables = {"PATH": f"{tmp_path / 'bare/bin'}:{os.environ['PATH']}"}
+        limited = "ulimit -v 786432; bash source/run_autograder"
+        subprocess.run(["bash", "-c", limited], cwd=tmp_path, env=variables)
+        return json.loads((tmp_path / "results/results.json").read_bytes())
+
+    return submit
+
+
+def test_a_slip_is_drawn(submit):
+    results = submit((PROBLEM, "len(state) - 1", "len(state)"), *DIFFERENT["unittest"])
+    (failed,) = [test for test in results["tests"] if test["status"] == "failed"]
+    assert "Subtract 1" in failed["output"] and len(results["tests"]) == 22
+    assert results["score"] == sum(test["score"] for test in results["tests"]) == 78.25
+
+
+def test_review_has_no_score(submit):
+    results = submit((SEARCH,), (SCRIPT, "# It took", "# I used a search.\n# It took"))
+    (unscored,) = [test for test in results["tests"] if "score" not in test]
+    assert unscored["name"] == "astar: needs review" and "not final" in results["output"]
+
+
+def test_a_broken_grader_still_writes_results(submit, tmp_path):
+    (tmp_path / "source/maze.py").write_text("raise MemoryError")
+    assert "not your score" in submit()["output"]

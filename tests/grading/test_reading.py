@@ -1,0 +1,118 @@
+"""Citations, answers and feedback, as students really write them."""
+
+import pytest
+from submissions import PROBLEM, SCRIPT
+
+from grading.reading.answers import QUESTIONS, split_answers
+from grading.reading.citation import find_citation
+from grading.reading.comments import find_answers, find_feedback
+from self_check import CITATION_PROMPT
+
+
+def encoded(files):
+    return {name: text.encode() for name, text in files.items()}
+
+
+@pytest.mark.parametrize(
+    ("source", "verdict"),
+    [
+        ("# Uses the provided A* search.\nimport os", "clear"),
+        ('"""Credit: astar_search.py is from the course."""', "clear"),
+        ("\ufeffimport os\r\n# A-star was given to us\r\nx = 1", "clear"),
+        ("# I used the provided A* and did not change it.", "clear"),
+        (f"# {CITATION_PROMPT} the provided one", "clear"),
+        ("# Of course, A* was hard.\nfrom astar_search import astar_search", "none"),
+        ("# I did no research for this course.", "none"),
+        (f"# {CITATION_PROMPT}\n#\n# Feedback", "none"),
+        ("x = 1\n# Uses the provided A* search.", "doubtful"),
+        ("# I did not use the provided A* search.", "doubtful"),
+        ("# The provided A* was hard to read.", "doubtful"),
+    ],
+)
+def test_citations(source, verdict):
+    cited, words = find_citation(encoded({SCRIPT: source}))
+    assert ("clear" if cited else "doubtful" if words else "none") == verdict
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {SCRIPT: 'x = (\n# setup\ny = 1\n"""\nPart 5\n1. Because.\n"""\nif __name__: main()\n'},
+        {SCRIPT: "x = 1\nANSWERS = '''\n1. Because.\n'''"},
+        {SCRIPT: "x = 1", PROBLEM: "x = 1\n# 1. Because."},
+        {SCRIPT: "x = 1", "answers.md": "1. Because."},
+        {"Part5.TXT": "\ufeff1. Because.\r\n"},
+    ],
+)
+def test_answers_are_found(files):
+    answers = find_answers(encoded(files))
+    assert "1. Because." in answers and "setup" not in answers
+
+
+@pytest.mark.parametrize(
+    "filler",
+    [
+        "# " + "-" * 40,
+        "# print(path)\n# for x in y:\n#     run(x)",
+        "# Part 5: answers\n#\n# 1.\n# 2.",
+    ],
+)
+def test_filler_is_blank(filler):
+    files = encoded({SCRIPT: f"{filler}\nx = 1\n{filler}\n"})
+    assert (find_answers(files), find_feedback(files)) == ("", "")
+
+
+WORDS = ["alpha", "bravo", "charlie", "delta", "echo", "foxtrot"]
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        *(
+            [form.format(n) for n in "123456"]
+            for form in (
+                "{}.",
+                "{})",
+                "({})",
+                "{}:",
+                "{} -",
+                "Q{}",
+                "Q{}:",
+                "**{}.**",
+                "## Question {}\n",
+                "5.{}",
+                "[{}]",
+                "#{}",
+                "Answer {}:",
+                "--- Q{} ---\n",
+            )
+        ),
+        [f"Question {n}:" for n in ("one", "two", "three", "four", "five", "six")],
+        [f"({letter})" for letter in "abcdef"],
+        [f"{n}." for n in ("i", "ii", "iii", "iv", "v", "vi")],
+        ["1.", "Q2:", "3)", "Question 4.", "(5)", "6."],
+    ],
+    ids=lambda labels: labels[1],
+)
+def test_numberings(labels):
+    text = "\n".join(f"{label} {word}, over\n2.5 lines" for label, word in zip(labels, WORDS))
+    answers = split_answers(f"Part 5\n{text}")
+    assert [[word for word in WORDS if word in answers[q]] for q in QUESTIONS] == [
+        [w] for w in WORDS
+    ]
+
+
+def test_lists_within_answers_and_answers_left_out():
+    answers = split_answers(
+        "A preface.\n1. alpha\n   1. one\n   2. two\n2. bravo\n4. delta\n5.\n6. end"
+    )
+    assert answers["q1"].startswith("A preface.") and answers["q1"].endswith("2. two")
+    assert (answers["q2"], answers["q5"]) == ("2. bravo", "5. (blank)")
+    assert "Nothing is numbered 3" in answers["q3"]
+
+
+@pytest.mark.parametrize(
+    "text", ["No numbers at all.", "1. alpha\n2. bravo\n1. again\n2. and again"]
+)
+def test_what_cannot_be_split_is_shown_whole(text):
+    assert set(split_answers(text).values()) == {text}
