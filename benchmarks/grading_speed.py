@@ -1,4 +1,4 @@
-"""Grading a class of 300, idle and then under load: python -m benchmarks.grading_speed [SIZE]"""
+"""Grading a class of 300, idle and then under load: python -m benchmarks.grading_speed"""
 
 from __future__ import annotations
 
@@ -30,45 +30,42 @@ def load(processes: int) -> Iterator[None]:
             each.kill()
 
 
-def make_class(folder: Path, size: int) -> None:
+def make_class(folder: Path, numbers: range) -> None:
     """Each right and wrong solution of the tests once, but the endless ones; the rest are plain."""
     mixed = [[edit] for _, _, edit in WRONG if "while True" not in edit[-1]]
     mixed += DIFFERENT.values()
-    for number in range(size):
+    for number in numbers:
         files = (
             edited(*mixed[number // 3]) if number % 3 == 0 and number // 3 < len(mixed) else CORRECT
         )
         write(folder / f"student{number}", files)
 
 
-def timed(folder: Path, out: str) -> tuple[float, bytes]:
+def timed(folder: Path, out: str) -> tuple[float, list[str]]:
+    """Seconds for each student, and the rows of grades.csv."""
     began = time.perf_counter()
-    grade_class(folder / "class", folder / out, say=lambda line: None)
-    return time.perf_counter() - began, (folder / out / "grades.csv").read_bytes()
+    size = len(grade_class(folder, folder.with_name(out), say=lambda line: None))
+    table = (folder.with_name(out) / "grades.csv").read_text("utf-8").splitlines()
+    return (time.perf_counter() - began) / size, table
 
 
-def main(size: int = 300) -> None:
+def main() -> None:
     with tempfile.TemporaryDirectory() as name:
-        make_class(Path(name, "class"), size)
-        heading(f"{size} students on {CORES} cores", "s a student", "times idle", "the same table")
-        idle, table = timed(Path(name), "idle")
-        row("idle", f"{idle / size:.2f}", 1, "")
-        again, same = timed(Path(name), "idle")
-        row(
-            "again, with nothing changed",
-            f"{again / size:.3f}",
-            f"{again / idle:.3f}",
-            same == table,
-        )
-        with load(16 * CORES):
-            loaded, same = timed(Path(name), "loaded")
-        row(
-            "16 busy processes a core",
-            f"{loaded / size:.2f}",
-            f"{loaded / idle:.1f}",
-            same == table,
-        )
+        whole, part = Path(name, "whole"), Path(name, "part")
+        make_class(whole, range(300))
+        make_class(part, range(0, 300, 21))  # the heaviest load on all 300 would take over an hour
+        heading(f"on {CORES} cores", "students", "s a student", "times idle", "the same rows")
+        idle, table = timed(whole, "idle")
+        row("idle", 300, f"{idle:.2f}", 1, "")
+        for what, folder, out, busy in (
+            ("again, with nothing changed", whole, "idle", 0),
+            ("1 busy process a core", whole, "loaded", 1),
+            ("16 busy processes a core", part, "swamped", 16),
+        ):
+            with load(busy * CORES):
+                seconds, rows = timed(folder, out)
+            row(what, len(rows) - 1, f"{seconds:.2f}", f"{seconds / idle:.2f}", {*rows} <= {*table})
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    main()
