@@ -659,7 +659,9 @@ def _search(
     """One search: print its result, and put it in the table."""
     watched, solution = _Watched(problem, f"{row} with {name}", limit), None
     try:
-        solution = import_module("astar_search").astar_search(watched, _bound(heuristic, problem))
+        solution = import_module("astar_search").astar_search(
+            watched, as_heuristic(heuristic, lambda: problem)
+        )
     except (_TooLarge, MemoryError):
         pass
     except KeyboardInterrupt:
@@ -686,12 +688,14 @@ def _search(
     return solution
 
 
-def _bound(heuristic: Heuristic, problem: Any) -> Callable[[BeliefState], float]:
-    """A heuristic as A* wants it: a function of the state alone."""
+def as_heuristic(heuristic: Heuristic, problem: Callable[[], Any]) -> Heuristic:
+    """A heuristic as A* wants it: a function of the state alone. problem is asked for if needed."""
     try:
-        inspect.signature(heuristic).bind(problem.start_state)
+        inspect.signature(heuristic).bind(frozenset())
     except TypeError:
-        return lambda state: heuristic(problem, state)
+        return lambda state: heuristic(problem(), state)
+    except ValueError:
+        pass  # a built-in function, which has no signature
     return heuristic
 
 

@@ -9,8 +9,8 @@ from itertools import count
 from pathlib import Path
 
 from benchmarks.measure import heading, measure, row, verdict
-from benchmarks.random_mazes import corridors, scatter
 from blindrobot.planners import Plan, find_plan
+from blindrobot.watch.random_mazes import corridors, scatter
 from maze import MOVES, Maze
 from sensorless_problem import SensorlessProblem
 from tests.searches import solve

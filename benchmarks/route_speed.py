@@ -15,9 +15,9 @@ from PIL import Image, ImageOps
 from skimage.graph import route_through_array
 
 from benchmarks.measure import Measurement, heading, measure, row, verdict
-from benchmarks.random_mazes import corridors
 from blindrobot.routes.finder import find_route
 from blindrobot.routes.problem import Mask, Point
+from blindrobot.watch.random_mazes import corridors
 
 
 def _floor(path: Path) -> Mask:

@@ -75,7 +75,7 @@ def show_until_closed(window: QWidget) -> None:
     timer.timeout.connect(look)
     timer.start(50)
     usual_handler = signal.signal(signal.SIGINT, lambda number, _: interrupts.append(number))
-    if screen := window.screen():  # a laptop's may be smaller than the size we asked for
+    if (screen := window.screen()) and not window.isFullScreen():  # a laptop's may be small
         window.resize(window.size().boundedTo(screen.availableSize() * 0.92))
     try:
         window.show()

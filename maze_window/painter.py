@@ -23,10 +23,13 @@ class Theme:
     robot: str
     goal: str
     text: str
+    faint: str = "#b4b8c2"
 
 
 _LIGHT = Theme("#fffdf8", "#ddd8cc", "#323c4d", "#1769d6", "#e8590c", "#1f9d55", "#4a5363")
-_DARK = Theme("#191e27", "#303846", "#77839a", "#62b0ff", "#ffa24d", "#4fd68a", "#c3cad6")
+_DARK = Theme(
+    "#191e27", "#303846", "#77839a", "#62b0ff", "#ffa24d", "#4fd68a", "#c3cad6", "#4b5568"
+)
 
 
 def theme_for(palette: QPalette) -> Theme:
@@ -136,7 +139,7 @@ def _board(grid: Grid, theme: Theme, density: float) -> QImage:
     """A picture of the walls, the floor and the axes."""
     image = _clear_image(grid.width, grid.height, density)
     board, cell = grid.board, grid.cell
-    gap = 1 if cell >= 8 else 0  # grid lines would hide small squares
+    gap = int(cell >= 0.4 * grid.margin)  # grid lines and dark walls would drown small dots
     with QPainter(image) as painter:
         painter.fillRect(board, QColor(theme.line))
         for x in range(grid.maze.width):
@@ -145,7 +148,7 @@ def _board(grid: Grid, theme: Theme, density: float) -> QImage:
                 if grid.maze.is_floor(x, y):
                     painter.fillRect(box.adjusted(0, 0, -gap, -gap), QColor(theme.floor))
                 else:
-                    painter.fillRect(box, QColor(theme.wall))
+                    painter.fillRect(box, QColor(theme.wall if gap else theme.faint))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(pen(theme.wall, 3))
         painter.drawRect(board.adjusted(-1, -1, 1, 1))
@@ -191,9 +194,10 @@ def _paint_dots(painter: QPainter, grid: Grid, scene: Scene, theme: Theme, densi
     cell, origin = grid.cell, grid.centre(0, 0)
     arrivals = Counter(slide(scene.maze, s, scene.move) for s in scene.state if scene.move)
     swell = 1 + 0.25 * math.sin(math.pi * scene.progress**3)  # as two dots become one
+    plain = max(0.28 * cell, min(0.45 * cell if len(scene.state) > 99 else cell, grid.margin / 5))
     for square in scene.state:
         x, y = dot_position(scene, square)
-        radius = max(0.28 * cell, 0.7) * (swell if arrivals[square] > 1 else 1)
+        radius = plain * (swell if arrivals[square] > 1 else 1)
         dot = _dot(scene.colours.get(square, theme.dot), radius, density)
         left, top = origin.x() + x * cell - radius - 1, origin.y() - y * cell - radius - 1
         painter.drawImage(QPointF(left, top), dot)

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from PyQt6.QtCore import QPointF, QRectF, Qt, pyqtSignal
+from PyQt6.QtCore import QPointF, QRectF, QSize, Qt, pyqtSignal
 from PyQt6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPolygonF
-from PyQt6.QtWidgets import QWidget
+from PyQt6.QtWidgets import QSizePolicy, QWidget
 
 from maze_window.painter import Theme, pen, theme_for, write
 
@@ -21,9 +21,12 @@ class Timeline(QWidget):
         self.sizes: Sequence[int] = [1]
         self.moves: Sequence[str | None] = []
         self.position = 0.0
-        self.setFixedHeight(84)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setToolTip("Squares left after each move. Click or drag to go to a move.")
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, round(6.5 * self.fontInfo().pixelSize()))
 
     def point(self, position: float, size: float = 0) -> QPointF:
         """Where a belief state of this size is charted, this many moves into the plan."""
@@ -32,7 +35,8 @@ class Timeline(QWidget):
         return chart.bottomLeft() + QPointF(across, -chart.height() * size / max(*self.sizes, 1))
 
     def _chart(self) -> QRectF:
-        return QRectF(self.rect()).adjusted(64, 10, -14, -22)
+        em = self.fontInfo().pixelSize()
+        return QRectF(self.rect()).adjusted(5 * em, 0.8 * em, -em, -1.7 * em)
 
     def _position_at(self, event: QMouseEvent) -> float:
         """How many moves into the plan the mouse is."""
@@ -75,19 +79,19 @@ class Timeline(QWidget):
         painter.drawPolyline(QPolygonF(line))
 
     def _paint_labels(self, painter: QPainter, theme: Theme) -> None:
-        chart = self._chart()
+        chart, em = self._chart(), self.fontInfo().pixelSize()
         painter.setPen(pen(theme.text, 1))
         painter.drawLine(chart.bottomLeft(), chart.bottomRight())
-        write(painter, QPointF(28, chart.top()), f"{max(self.sizes):,}", 13, theme.text)
-        write(painter, QPointF(28, chart.center().y()), "squares", 13, theme.text)
-        write(painter, QPointF(28, chart.bottom() + 13), "moves", 13, theme.text)
+        write(painter, QPointF(2.2 * em, chart.top()), f"{max(self.sizes):,}", em, theme.text)
+        write(painter, QPointF(2.2 * em, chart.center().y()), "squares", em, theme.text)
+        write(painter, QPointF(2.2 * em, chart.bottom() + em), "moves", em, theme.text)
         count = len(self.moves)
-        if count * 13 <= chart.width():  # there is room to name each move
+        if count * em <= chart.width():  # there is room to name each move
             labels = [(i + 0.5, (move or "?")[0].upper()) for i, move in enumerate(self.moves)]
         else:
             labels = [(i, str(i)) for i in range(0, count, 10 * (count // 80 + 1))]
         for position, label in labels:
-            write(painter, self.point(position) + QPointF(0, 13), label, 13, theme.text)
+            write(painter, self.point(position) + QPointF(0, em), label, em, theme.text)
 
     def _paint_marker(self, painter: QPainter, theme: Theme) -> None:
         """The line and dot that show where the player has got to."""

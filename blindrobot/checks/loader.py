@@ -3,32 +3,41 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
+from functools import cache
 from pathlib import Path
 
 from blindrobot.checks.student_code import load_module
 from blindrobot.planners.astar import HEURISTICS, Heuristic, named_heuristic
 from blindrobot.planners.planning import GiveUp
 from maze import BeliefState, Maze, Square
-from self_check import describe, make_problem
+from self_check import as_heuristic, describe, make_problem
 from sensorless_problem import SensorlessProblem
 
 
-def load_heuristic(text: str, maze: Maze, goal: Square | None) -> Heuristic:
+def heuristic_file(text: str) -> Path | None:
+    """The file in file.py:name, or None for one of our names. Anything else is a ValueError."""
+    if text in HEURISTICS:
+        return None
+    if not (filename := text.rpartition(":")[0]):
+        raise ValueError(f"unknown heuristic {text!r}; use {', '.join(HEURISTICS)} or file.py:name")
+    if not Path(filename).is_file():
+        raise ValueError(f"{filename}: no such file")
+    return Path(filename).resolve()
+
+
+def load_heuristic(
+    text: str, maze: Maze, goal: Square | None, tick: Callable[[], None] = lambda: None
+) -> Heuristic:
     """text is one of our names, or file.py:name for a function or a SensorlessProblem method."""
     problem = SensorlessProblem(maze, goal)
-    if text in HEURISTICS:
+    if (path := heuristic_file(text)) is None:
         try:
-            return named_heuristic(text, problem)
+            return named_heuristic(text, problem, tick)
         except GiveUp as why:
             raise ValueError(why) from None
     filename, _, name = text.rpartition(":")
-    if not filename:
-        raise ValueError(f"unknown heuristic {text!r}; use {', '.join(HEURISTICS)} or file.py:name")
-    path = Path(filename).resolve()
-    if not path.is_file():
-        raise ValueError(f"{filename}: no such file")
     with _blame(path):
         theirs = _find(path, name.removeprefix("SensorlessProblem."), maze, goal)
     if theirs is None:
@@ -54,7 +63,12 @@ def _find(path: Path, name: str, maze: Maze, goal: Square | None) -> Heuristic |
     problem_class = getattr(module, "SensorlessProblem", object)
     if hasattr(problem_class, name) and not hasattr(module, name):
         return getattr(make_problem(problem_class, maze, goal), name)
-    return getattr(module, name, None)
+    function = getattr(module, name, None)
+    if not callable(function):
+        return None
+    # test_sensorless.py's heuristics may take the problem too.
+    problem_class = getattr(module, "SensorlessProblem", SensorlessProblem)
+    return as_heuristic(function, cache(lambda: make_problem(problem_class, maze, goal)))
 
 
 @contextmanager

@@ -13,9 +13,11 @@ from numbers import Real
 from blindrobot.planners import Stop, find_plan
 from blindrobot.planners.belief_bits import NAMES, BitMaze, Bits, size
 from maze import BeliefState, Maze, Square
+from self_check import brief
 
 MAX_STATES = 200_000
 _MAX_BITS = 100_000_000  # in all the states together, which lowers the limit for large mazes
+_FEWEST = 100
 _ROUNDING = 1e-9
 
 Graph = dict[Bits, list[Bits]]  # a belief state -> where the four moves take it
@@ -48,6 +50,11 @@ class Verdict:
     def consistent(self) -> bool:
         return self.inconsistency is None
 
+    @property
+    def too_little(self) -> bool:
+        """Whether so few states were checked that finding nothing wrong says nothing at all."""
+        return self.states < _FEWEST and not self.exhaustive and self.admissible and self.consistent
+
 
 def check_heuristic(
     maze: Maze,
@@ -56,7 +63,7 @@ def check_heuristic(
     seconds: float = 30,
 ) -> Verdict:
     """Check a heuristic on the belief states that can be reached from the start."""
-    deadline = time.monotonic() + seconds
+    began = time.monotonic()
     bits = BitMaze(maze)
     most = min(MAX_STATES, _MAX_BITS // bits.length)
     plan = find_plan(maze, goal, seconds=min(seconds / 4, 1))
@@ -65,28 +72,29 @@ def check_heuristic(
     along_plan = [bits.floor]
     for move in (plan.moves or [])[:most]:
         along_plan.append(bits.after(along_plan[-1], [NAMES.index(move)]))
-    graph = _explore(bits, along_plan, most)
+    graph = _explore(bits, along_plan, most, began + seconds / 3)
     cost = _true_costs(graph, None if goal is None else bits.pack([goal]))
 
     guess: dict[Bits, float] = {}  # smallest first, so the first counterexample is the smallest
     for state in sorted(graph, key=lambda state: (size(state), cost.get(state, math.inf))):
-        if guess and time.monotonic() > deadline:
+        if time.monotonic() > began + seconds:
             break
-        guess[state] = _number(heuristic, bits.unpack(state))
+        guess[state] = as_number(heuristic, bits.unpack(state))
 
     ratios = [guess[state] / cost[state] for state in guess if cost.get(state)]
+    mean = sum(ratios) / len(ratios) if ratios else math.nan
     return Verdict(
         states=len(guess),
         exhaustive=all(after in guess for state in graph for after in [state, *graph[state]]),
         limit=f"{most:,} belief states or {seconds:g} s",
         overestimate=next(_overestimates(bits, graph, guess, cost), None),
         inconsistency=next(_inconsistencies(bits, graph, guess), None),
-        tightness=sum(ratios) / len(ratios) if ratios else None,
+        tightness=mean if math.isfinite(mean) else None,
         exact_share=ratios.count(1) / len(ratios) if ratios else None,
     )
 
 
-def _explore(bits: BitMaze, along_plan: list[Bits], most: int) -> Graph:
+def _explore(bits: BitMaze, along_plan: list[Bits], most: int, deadline: float = math.inf) -> Graph:
     """All the reachable states, or else the most telling: near a plan, and the smallest."""
     graph: Graph = {}
     nearest: deque[Bits] = deque()
@@ -101,10 +109,17 @@ def _explore(bits: BitMaze, along_plan: list[Bits], most: int) -> Graph:
 
     for state in along_plan:
         explore(state)
-    while nearest and smallest and len(graph) < most - 1:  # each queue gets every state
+    # Each queue gets every state, so when either is empty, all have been explored.
+    while nearest and smallest and len(graph) < most - 1 and time.monotonic() < deadline:
         explore(nearest.popleft())
         explore(heapq.heappop(smallest)[1])
     return graph
+
+
+def reachable_states(bits: BitMaze, most: int) -> list[Bits]:
+    """Every belief state that can be reached from the start, or none if there are too many."""
+    graph = _explore(bits, [bits.floor], most)
+    return [*graph] if all(after in graph for afters in graph.values() for after in afters) else []
 
 
 def _true_costs(graph: Graph, goal: Bits | None) -> dict[Bits, int]:
@@ -123,12 +138,17 @@ def _true_costs(graph: Graph, goal: Bits | None) -> dict[Bits, int]:
     return cost
 
 
-def _number(heuristic: Callable[[BeliefState], float], state: BeliefState) -> float:
+def as_number(heuristic: Callable[[BeliefState], float], state: BeliefState) -> float:
     """The heuristic's estimate, or a ValueError if it is not a number."""
     value: object = heuristic(state)
-    if not isinstance(value, Real) or math.isnan(value):
-        raise ValueError(f"the heuristic returned {value!r}, not a number, for {sorted(state)}")
-    return float(value)
+    if not isinstance(value, Real) or value != value:
+        raise ValueError(
+            f"the heuristic returned {brief(value)}, not a number, for {brief(sorted(state))}"
+        )
+    try:
+        return float(value)
+    except OverflowError:
+        return -math.inf if value < 0 else math.inf
 
 
 def _overestimates(

@@ -3,43 +3,57 @@
 from __future__ import annotations
 
 import json
+import time
 from argparse import ArgumentParser, Namespace
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from blindrobot.checks.loader import load_heuristic
 from blindrobot.checks.verdict import Verdict, check_heuristic
-from blindrobot.cli.common import (
-    add_goal,
-    add_json,
-    add_seconds,
-)
-from maze import Maze
+from blindrobot.cli.common import GAVE_UP, HEURISTIC, add_goal, add_json, add_seconds
+from blindrobot.planners.background import Background
+from maze import Maze, Square
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.epilog = "Exit status: 0 no violation, 1 a violation, 2 bad input."
+    parser.epilog = "Exit status: 0 no violation, 1 a violation, 2 bad input, 3 too little checked."
     parser.add_argument("maze", metavar="MAZE")
-    parser.add_argument(
-        "--heuristic",
-        required=True,
-        metavar="NAME",
-        help="size, box, pair, or file.py:name for a function or a SensorlessProblem method",
-    )
+    parser.add_argument("--heuristic", required=True, metavar="NAME", help=HEURISTIC)
     add_goal(parser)
     add_seconds(parser, 30, "for a maze too large to exhaust")
     add_json(parser)
 
 
 def run(arguments: Namespace) -> int:
-    maze = Maze(arguments.maze)
-    heuristic = load_heuristic(arguments.heuristic, maze, arguments.goal)
-    verdict = check_heuristic(maze, heuristic, arguments.goal, arguments.seconds)
+    maze, seconds = Maze(arguments.maze), arguments.seconds
+    # In a child, since only a process can be stopped whatever the heuristic is doing.
+    child = Background(_check, arguments.heuristic, maze, arguments.goal, seconds)
+    verdict = child.wait(seconds + 1) or Verdict(0, False, f"{seconds:g} s", None, None, None, None)
     if arguments.json:
         found = {"admissible": verdict.admissible, "consistent": verdict.consistent}
-        print(json.dumps({**found, **asdict(verdict)}, default=sorted))
+        print(
+            json.dumps(
+                {**(dict.fromkeys(found) if verdict.too_little else found), **asdict(verdict)},
+                default=sorted,
+            )
+        )
+    elif verdict.too_little:
+        why = (
+            f"only {verdict.states} belief states were checked"
+            if child.finished
+            else "the heuristic did not return"
+        )
+        print(f"Can't tell: {why} in {seconds:g} s. Try more --seconds, or a smaller maze.")
     else:
         _print_verdict(maze, verdict)
-    return 0 if verdict.admissible and verdict.consistent else 1
+    return GAVE_UP if verdict.too_little else 0 if verdict.admissible and verdict.consistent else 1
+
+
+def _check(name: str, maze: Maze, goal: Square | None, seconds: float, report: object) -> Verdict:
+    """Loading counts against the limit, and a tenth of it is kept for adding up the result."""
+    deadline = time.monotonic() + 0.9 * seconds
+    heuristic = load_heuristic(name, maze, goal)
+    verdict = check_heuristic(maze, heuristic, goal, max(deadline - time.monotonic(), 0))
+    return replace(verdict, limit=f"{verdict.limit.partition(' or ')[0]} or {seconds:g} s")
 
 
 def _print_verdict(maze: Maze, verdict: Verdict) -> None:

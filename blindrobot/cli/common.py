@@ -12,6 +12,7 @@ from maze import pyqt_advice
 
 FOUND, NONE_EXISTS, BAD_INPUT, GAVE_UP = 0, 1, 2, 3
 STATUSES = "Exit status: 0 found, 1 none exists, 2 bad input, 3 gave up without one."
+HEURISTIC = "null, size, box, pair, or file.py:name for a function or a SensorlessProblem method"
 
 
 def point(text: str) -> tuple[int, int]:
@@ -22,9 +23,9 @@ def point(text: str) -> tuple[int, int]:
 
 
 def positive(text: str) -> float:
-    """A number above 0. float() alone would let nan and inf through."""
-    if re.fullmatch(r"(\d+\.?\d*|\.\d+)(e-?\d{1,2})?", text) and float(text) > 0:
-        return float(text)
+    """A number above 0. Any past a billion is as good as endless, and could overflow a clock."""
+    if re.fullmatch(r"(\d+\.?\d*|\.\d+)(e-?\d+)?", text) and float(text) > 0:
+        return min(float(text), 1e9)
     raise ArgumentTypeError(f"expected a number above 0, such as 2.5, not {text!r}")
 
 

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
+import os
 from argparse import ArgumentParser, Namespace
+from glob import glob
 
-from blindrobot.cli.common import (
-    FOUND,
-    add_goal,
-    add_seconds,
-)
+from blindrobot.cli.common import FOUND, add_goal, add_seconds
 from blindrobot.planners.comparison import comparison_table
 from maze import Maze
 
@@ -20,7 +18,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    mazes = [Maze(filename) for filename in arguments.mazes]
+    mazes = [Maze(filename) for pattern in arguments.mazes for filename in _expanded(pattern)]
     for line in comparison_table(mazes, arguments.goal, arguments.seconds):
         print(line, flush=True)
     return FOUND
+
+
+def _expanded(pattern: str) -> list[str]:
+    """Windows' shells leave *.maz for the program to expand."""
+    return [pattern] if os.path.exists(pattern) else sorted(glob(pattern)) or [pattern]

@@ -10,7 +10,9 @@ import time
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import takewhile
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from blindrobot.cli.common import (
     FOUND,
@@ -19,12 +21,16 @@ from blindrobot.cli.common import (
     STATUSES,
     add_goal,
     add_json,
-    add_seconds,
     check_outputs,
     needing,
+    positive,
 )
+from blindrobot.cli.console import nobody_is_reading
 from blindrobot.planners import HEURISTICS, PLANNERS, Plan, find_plan
-from maze import Maze, find_file
+from maze import BeliefState, Maze, Square, find_file
+
+if TYPE_CHECKING:
+    from blindrobot.watch.search.replay import Replay
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -32,37 +38,88 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("maze", metavar="MAZE", help="a maze file, or the name of a bundled one")
     add_goal(parser)
     parser.add_argument("--planner", choices=PLANNERS, help="default: auto")
-    parser.add_argument("--heuristic", choices=HEURISTICS, help="for astar (default: box)")
-    add_seconds(parser, 10, "for planning")
+    parser.add_argument(
+        "--heuristic",
+        metavar="NAME",
+        help=f"for astar: {', '.join(HEURISTICS)} (default: box). "
+        "--search-gif takes file.py:name too",
+    )
+    parser.add_argument(
+        "--seconds",
+        type=positive,
+        metavar="N",
+        help="the time limit (default: 10; with --search-gif, 60)",
+    )
     parser.add_argument("--steps", action="store_true", help="print each belief state")
     parser.add_argument("--gif", metavar="plan.gif", help="write the animation of the plan")
+    parser.add_argument("--search-gif", metavar="FILE", help="write an animation of A* searching")
     add_json(parser)
 
 
 def run(arguments: Namespace) -> int:
-    planner = arguments.planner or ("astar" if arguments.heuristic else "auto")
-    if arguments.heuristic and planner != "astar":
-        raise ValueError(f"--heuristic is for --planner astar, and {planner} does not take one")
+    searching = arguments.heuristic or arguments.search_gif
+    planner, heuristic = (
+        arguments.planner or ("astar" if searching else "auto"),
+        arguments.heuristic or "box",
+    )
+    if searching and planner != "astar":
+        raise ValueError(f"--heuristic and --search-gif are for --planner astar, not {planner}")
     maze = Maze(arguments.maze)
-    if arguments.gif:
+    if arguments.gif or arguments.search_gif:
         with needing("PyQt6 and Pillow", "window,pictures"):
             from blindrobot.watch.editor import check_size
             from blindrobot.watch.plan_gif import plan_gif
+            from blindrobot.watch.search.film import film_search
         check_size(maze)
-        check_outputs(find_file(arguments.maze), arguments.gif)
-    with live_bounds() as report:
-        found = find_plan(
-            maze, arguments.goal, planner,
-            heuristic=arguments.heuristic or "box", seconds=arguments.seconds, report=report,
-        )  # fmt: skip
+        check_outputs(find_file(arguments.maze), arguments.gif, arguments.search_gif)
+    if arguments.search_gif:
+        replay = replay_of(maze, arguments.goal, heuristic, arguments.seconds)
+        Path(arguments.search_gif).write_bytes(film_search(replay))
+        found = replay.plan()
+    else:
+        with live_bounds() as report:
+            seconds = arguments.seconds or 10
+            found = find_plan(
+                maze, arguments.goal, planner, heuristic=heuristic, seconds=seconds, report=report
+            )
     if arguments.json:
-        steps = {"steps": [sorted(state) for state in found.states()]} if arguments.steps else {}
-        print(json.dumps({**_plan_fields(found), **steps}))
+        _print_json(found, arguments.steps)
     else:
         print_plan(maze, found, arguments.steps)
     if arguments.gif and found.moves is not None:
         Path(arguments.gif).write_bytes(plan_gif(maze, found, arguments.goal))
     return exit_status(found)
+
+
+def replay_of(maze: Maze, goal: Square | None, heuristic: str, seconds: float | None) -> Replay:
+    """Record a search in a child, so that the time limit holds even if the heuristic hangs."""
+    from blindrobot.planners.background import Background
+    from blindrobot.watch.search.recording import SECONDS, record
+    from blindrobot.watch.search.replay import Replay
+
+    seconds = seconds or SECONDS
+    run = Background(record, maze, goal, heuristic, seconds).wait(1.1 * seconds + 5)
+    if run is None or not run.explored:
+        raise ValueError(
+            f"A* took no step: {run.stopped if run else 'the heuristic never returned'}"
+        )
+    return Replay(run)
+
+
+def _print_json(found: Plan, steps: bool) -> None:
+    """One belief state at a time, since a long plan's would not fit in memory together."""
+    fields = json.dumps(_plan_fields(found))
+    if not steps:
+        print(fields)
+        return
+    print(f'{fields[:-1]}, "steps": [', end="")
+    for number, state in enumerate(_while_read(found.states())):
+        print(", " * bool(number) + json.dumps(sorted(state)), end="")
+    print("]}")
+
+
+def _while_read(states: Iterator[BeliefState]) -> Iterator[BeliefState]:
+    return takewhile(lambda _: not nobody_is_reading(), states)
 
 
 def _plan_fields(found: Plan) -> dict[str, object]:
@@ -79,7 +136,13 @@ def _plan_fields(found: Plan) -> dict[str, object]:
 
 def print_plan(maze: Maze, found: Plan, steps: bool) -> None:
     if steps and found.moves is not None:
-        maze.print_path(found.path, found.moves)
+        for number, (move, state) in enumerate(
+            zip(["", *found.moves], _while_read(found.states()))
+        ):
+            heading = f"Move {number} of {len(found.moves)}: {move}" if number else "Start"
+            print(
+                f"{heading} ({len(state)} square{'s' * (len(state) != 1)})\n{maze.picture(state)}\n"
+            )
     if found.moves:
         print(textwrap.fill(" ".join(found.moves), 80))
     print(found)

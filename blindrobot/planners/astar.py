@@ -46,6 +46,22 @@ class _WatchedProblem(SensorlessProblem):
         return super().is_goal(state)
 
 
+def limited(heuristic: Heuristic, tick: Callable[[], None]) -> Heuristic:
+    """A heuristic that also keeps A* within its time and its memory."""
+    memory, stored = 0, set()
+
+    def estimate(state: BeliefState) -> float:
+        nonlocal memory  # A* asks once for each entry, and keeps one copy of each state
+        memory += 300 + (0 if state in stored else sys.getsizeof(state))
+        stored.add(state)
+        if memory > _MEMORY:
+            raise TooLarge(Stop.ASTAR_MEMORY)
+        tick()
+        return heuristic(state)
+
+    return estimate
+
+
 def run_astar(planning: Planning, heuristic: str) -> None:
     """Search, and offer the plan. Only a consistent heuristic proves it shortest."""
     if planning.why_impossible and size(planning.bits.floor) > _FEW_SQUARES:
@@ -54,18 +70,7 @@ def run_astar(planning: Planning, heuristic: str) -> None:
         raise TooLarge(Stop.ASTAR_SIZE)
     problem = _WatchedProblem(planning)
     estimate = named_heuristic(heuristic, problem, planning.tick)
-    memory, stored = 0, set()
-
-    def watched_estimate(state: BeliefState) -> float:
-        nonlocal memory  # A* asks once for each entry, and keeps one copy of each state
-        memory += 300 + (0 if state in stored else sys.getsizeof(state))
-        stored.add(state)
-        if memory > _MEMORY:
-            raise TooLarge(Stop.ASTAR_MEMORY)
-        planning.tick()
-        return estimate(state)
-
-    path = astar_search(problem, watched_estimate).path
+    path = astar_search(problem, limited(estimate, planning.tick)).path
     if not path:
         return
     planning.offer([NAMES.index(str(move)) for move in planning.maze.move_names(path)])

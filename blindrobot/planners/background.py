@@ -1,67 +1,117 @@
-"""Plan in a child process, so that a window stays smooth and cancelling is instant.
+"""Work in a child process, so that a window stays smooth and cancelling is instant.
 
-A thread would not do: Python runs one thread at a time, and a planner never rests.
+A thread would not do: Python runs one at a time, a planner never rests, and a student's heuristic
+may never return.
 """
 
 from __future__ import annotations
 
+import os
 import pickle
 import subprocess
 import sys
 import threading
+import time
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from blindrobot.planners import Plan, Stop, find_plan
 from maze import Maze, Square
+
+Result = TypeVar("Result")
 
 # The child looks for our modules where we found them. Its stderr is ours, so a crash is seen.
 _START = f"import sys; sys.path[0] = sys.argv[1]; from {__name__} import _serve; _serve()"
 
 
-class BackgroundPlanner:
-    """Takes find_plan's arguments. latest is the result so far, and is final once done is set."""
+class Background(Generic[Result]):
+    """Calls a function, passing it report, which it may call with its result so far.
 
-    def __init__(self, maze: Maze, goal: Square | None, **options: Any) -> None:
-        self.latest: Plan | None = None
-        self.done = False
+    latest is the last such result, and is final once done is set. finished says whether the
+    function returned. error is the message of a ValueError that it raised.
+    """
+
+    def __init__(self, function: Callable[..., Result], *arguments: Any, **options: Any) -> None:
+        self.latest: Result | None = None
+        self.done = self.finished = False
+        self.error = ""
         self._process = subprocess.Popen(
             [sys.executable, "-c", _START, str(Path(__file__).resolve().parents[2])],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            start_new_session=True,  # Ctrl-C is for the window
+            start_new_session=True,  # Ctrl-C is for the parent
         )
-        self._listener = threading.Thread(target=self._listen, args=[(maze, goal, options)])
+        self._listener = threading.Thread(
+            target=self._listen, args=[(function, arguments, options)]
+        )
         self._listener.daemon = True
         self._listener.start()
 
     def cancel(self) -> None:
-        """Stop now, and keep the best plan so far."""
+        """Stop now, and keep the result so far."""
         self._process.kill()
         self._listener.join()
 
+    def wait(self, seconds: float) -> Result | None:
+        """The result when the work is done or the time is up. Raises its ValueError."""
+        deadline = time.monotonic() + seconds
+        try:
+            while not self.done and time.monotonic() < deadline:
+                time.sleep(0.01)
+        finally:
+            self.cancel()
+        if self.error:
+            raise ValueError(self.error)
+        return self.latest
+
     def _listen(self, job: object) -> None:
         """Send the child its job, then keep latest up to date until the child ends."""
-        finished = False
         with suppress(OSError, EOFError, pickle.UnpicklingError), self._process as process:
             assert process.stdin and process.stdout
             pickle.dump(job, process.stdin)
             process.stdin.flush()
-            while not finished:
-                finished, self.latest = pickle.load(process.stdout)
-        if self.latest and not finished:
-            self.latest = replace(self.latest, reason=self.latest.reason or Stop.CANCELLED)
+            while not self.finished:
+                self.latest, self.error, self.finished = pickle.load(process.stdout)
+        if self.latest and not self.finished:
+            self.latest = self._cut_short(self.latest)
         self.done = True
 
+    def _cut_short(self, result: Result) -> Result:
+        return result
 
-def _send(plan: Plan, finished: bool = False) -> None:
-    pickle.dump((finished, plan), sys.stdout.buffer)
-    sys.stdout.buffer.flush()  # this fails, and so ends the child, if the window has gone
+
+class BackgroundPlanner(Background[Plan]):
+    """Takes find_plan's arguments."""
+
+    def __init__(self, maze: Maze, goal: Square | None, **options: Any) -> None:
+        super().__init__(find_plan, maze, goal, **options)
+
+    def _cut_short(self, result: Plan) -> Plan:
+        return replace(result, reason=result.reason or Stop.CANCELLED)
 
 
 def _serve() -> None:
     """In the child: read the job, and send back each result so far."""
-    maze, goal, options = pickle.load(sys.stdin.buffer)
-    _send(find_plan(maze, goal, **options, report=_send), finished=True)
+    parent, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(nothing := os.open(os.devnull, os.O_RDWR), 0)  # the pipes are ours, not a student's
+    os.dup2(nothing, 1)
+    function, arguments, options = pickle.load(parent)
+
+    def end_with_the_parent() -> None:
+        os.read(parent.fileno(), 1)  # however the parent ends, its end of this pipe closes
+        os._exit(0)
+
+    def send(result: object, error: str = "", finished: bool = False) -> None:
+        with suppress(OSError):
+            pickle.dump((result, error, finished), answers)
+            answers.flush()
+
+    threading.Thread(target=end_with_the_parent, daemon=True).start()
+    try:
+        send(function(*arguments, **options, report=send), finished=True)
+    except ValueError as error:
+        send(None, str(error), finished=True)
+    os._exit(0)  # freeing a search's states one by one would take seconds

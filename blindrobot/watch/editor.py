@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import Optional
 
 from PyQt6.QtCore import QIODevice, QSaveFile, Qt, pyqtSignal
+from PyQt6.QtGui import QKeySequence, QShortcut
 from PyQt6.QtWidgets import (
     QFileDialog,
     QGridLayout,
@@ -20,6 +22,8 @@ from maze_window.player import button
 
 MAX_SIDE = 120
 _FILES = "Mazes (*.maz);;All files (*)"
+
+Version = tuple[Maze, Optional[Square]]  # a maze and its goal
 
 
 def check_size(maze: Maze) -> Maze:
@@ -38,7 +42,10 @@ class Editor(QWidget):
 
     def __init__(self, maze: Maze, goal: Square | None) -> None:
         super().__init__()
-        self.walls_tool, self.goal_tool = QRadioButton("Toggle walls"), QRadioButton("Set the goal")
+        self.walls_tool, self.goal_tool = (
+            QRadioButton("Paint walls or floor"),
+            QRadioButton("Set the goal"),
+        )
         self.walls_tool.setChecked(True)
         self.width_box, self.height_box = QSpinBox(), QSpinBox()
         for box in (self.width_box, self.height_box):
@@ -46,10 +53,19 @@ class Editor(QWidget):
             box.valueChanged.connect(self._resize_maze)
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
-        files = [button("Open", self.open), button("Save", self.save)]
-        files += [button("Save as", self.save_as), button("Undo", self.undo)]
-        for index, widget in enumerate(files):
-            grid.addWidget(widget, index // 2, 3 + index % 2)
+        actions = {
+            "Open": self.open,
+            "Save": self.save,
+            "Save as": self.save_as,
+            "Undo": self.undo,
+            "Redo": self.redo,
+        }
+        for index, (text, action) in enumerate(actions.items()):
+            grid.addWidget(button(text, action), index // 3, 3 + index % 3)
+        QShortcut(QKeySequence.StandardKey.Undo, self, self.undo)
+        QShortcut(QKeySequence.StandardKey.Redo, self, self.redo)
+        self.painting: bool | None = None  # during a drag, whether it lays floor
+        self._last = (0, 0)  # the square that the drag has got to
         rows = [
             (self.walls_tool, "Width", self.width_box),
             (self.goal_tool, "Height", self.height_box),
@@ -65,16 +81,44 @@ class Editor(QWidget):
         return str(self.maze) != self._saved  # a maze file has no place for the goal
 
     def click(self, square: Square) -> None:
+        """Toggle a square, which starts a drag; or set the goal."""
         floor = self.maze.floor_squares()
         if self.walls_tool.isChecked():
+            self.painting, self._last = square not in floor, square
             self._rebuild(floor ^ {square}, self.maze.width, self.maze.height)
         elif square in floor:
-            self._history.append((self.maze, self.goal))
+            self._remember()
             self._show(self.maze, None if square == self.goal else square)
 
+    def drag(self, square: Square) -> None:
+        """Paint on from the last square, since a quick mouse skips some. It is all one edit."""
+        if self.painting is None or square == self._last:
+            return
+        (x, y), (dx, dy) = self._last, (square[0] - self._last[0], square[1] - self._last[1])
+        steps = max(abs(dx), abs(dy))
+        line = {(round(x + dx * n / steps), round(y + dy * n / steps)) for n in range(steps + 1)}
+        floor, self._last = self.maze.floor_squares(), square
+        if floor := floor | line if self.painting else floor - line:
+            self._rebuild(floor, self.maze.width, self.maze.height, remember=False)
+
+    def release(self) -> None:
+        self.painting = None
+        self.changed.emit()
+
+    def _remember(self) -> None:
+        self._history.append((self.maze, self.goal))
+        self._undone.clear()
+
     def undo(self) -> None:
-        if self._history:
-            self._show(*self._history.pop())
+        self._travel(self._history, self._undone)
+
+    def redo(self) -> None:
+        self._travel(self._undone, self._history)
+
+    def _travel(self, source: list[Version], back: list[Version]) -> None:
+        if source:
+            back.append((self.maze, self.goal))
+            self._show(*source.pop())
 
     def _resize_maze(self) -> None:
         """Squares keep their coordinates, so the maze grows to the north and the east."""
@@ -85,22 +129,25 @@ class Editor(QWidget):
         }
         self._rebuild(floor, width, height)
 
-    def _rebuild(self, floor: set[Square], width: int, height: int) -> None:
+    def _rebuild(self, floor: set[Square], width: int, height: int, remember: bool = True) -> None:
         """Make an edit, unless it would leave no floor or too large a maze."""
         rows = ("".join(".#"[(x, y) not in floor] for x in range(width)) for y in range(height))
         try:
             maze = check_size(Maze.from_text("\n".join(reversed(list(rows))), "The maze"))
         except ValueError as error:
+            self.painting = None
             self._show(self.maze, self.goal)  # puts the size boxes back
             self._complain(str(error))
         else:
-            self._history.append((self.maze, self.goal))
+            if remember:
+                self._remember()
             self._show(maze, self.goal if self.goal in floor else None)
 
     def _start(self, maze: Maze, goal: Square | None) -> None:
         """Begin on a maze that has no edits to undo."""
         self.file, self._saved = Path(maze.name), str(check_size(maze))
-        self._history: list[tuple[Maze, Square | None]] = []
+        self._history: list[Version] = []
+        self._undone: list[Version] = []
         self._show(maze, goal)
 
     def _show(self, maze: Maze, goal: Square | None) -> None:
@@ -111,6 +158,11 @@ class Editor(QWidget):
             box.setValue(size)
             box.blockSignals(False)
         self.changed.emit()
+
+    def replace(self, maze: Maze) -> None:
+        """Go on to another maze, unless the user would rather keep unsaved edits."""
+        if self.may_discard():
+            self._start(maze, None)
 
     def open(self) -> None:
         if self.may_discard() and (name := QFileDialog.getOpenFileName(self, filter=_FILES)[0]):

@@ -10,9 +10,11 @@ from PIL import Image
 _HOLD = 2500  # milliseconds for the last frame
 
 
-def with_one_palette(frames: Iterable[Image.Image], sample: Image.Image) -> list[Image.Image]:
+def with_one_palette(
+    frames: Iterable[Image.Image], sample: Image.Image, colours: int = 32
+) -> list[Image.Image]:
     """Reduce RGB frames to the colours of a sample that shows them all."""
-    palette = sample.quantize(32, Image.Quantize.MAXCOVERAGE)
+    palette = sample.quantize(colours, Image.Quantize.MAXCOVERAGE)
     return [frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames]
 
 

@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-import os
-import sys
-
 from PIL import Image
-from PyQt6.QtGui import QColor, QImage, QPalette
+from PyQt6.QtGui import QColor, QPalette
 
 from blindrobot.planners import Plan
+from blindrobot.watch.camera import photograph, start_without_a_display
 from blindrobot.watch.gif_writer import encode_gif, with_one_palette
 from maze import Maze, Square
-from maze_window import application
 from maze_window.player import Player
 
 _MAX_FRAMES = 400
@@ -22,11 +19,7 @@ def plan_gif(maze: Maze, plan: Plan, goal: Square | None = None) -> bytes:
     """The bytes of a GIF of the player playing a plan."""
     if plan.moves is None:
         raise ValueError("there is no plan to film")
-    if sys.platform in ("win32", "darwin"):  # these always have a display, and need it for fonts
-        application()
-    else:
-        os.environ.pop("QT_QPA_PLATFORMTHEME", None)  # a desktop's theme would want its display
-        application("-platform", "offscreen")
+    start_without_a_display()
     player = Player(maze, [maze.floor_squares()])
     player.load(maze, plan.path, plan.moves, goal)
     player.controls.hide()
@@ -44,8 +37,4 @@ def plan_gif(maze: Maze, plan: Plan, goal: Square | None = None) -> bytes:
 
 def _photograph(player: Player, position: float) -> Image.Image:
     player.seek(position)
-    image = player.grab().toImage().convertToFormat(QImage.Format.Format_RGB888)
-    pixels = image.constBits()
-    assert pixels is not None
-    size, data = (image.width(), image.height()), pixels.asstring(image.sizeInBytes())
-    return Image.frombytes("RGB", size, data, "raw", "RGB", image.bytesPerLine())
+    return photograph(player)

@@ -23,9 +23,9 @@ _ARROWS: dict[int, str] = {
 class Trial(QWidget):
     """The user's own moves, shown in the window's player."""
 
-    def __init__(self, player: Player) -> None:
+    def __init__(self, player: Player, seconds: float) -> None:
         super().__init__()
-        self._player = player
+        self._player, self._seconds = player, seconds
         self.finisher: BackgroundPlanner | None = None
         self.verdict = QLabel()
         self.verdict.setWordWrap(True)
@@ -67,9 +67,12 @@ class Trial(QWidget):
         """Plan the rest of the way in the background. poll takes up the result."""
         if not self.solved and self.finisher is None:
             problem = self._problem
-            self.finisher = BackgroundPlanner(problem.maze, problem.goal, start=self.path[-1])
+            self.finisher = BackgroundPlanner(
+                problem.maze, problem.goal, start=self.path[-1], seconds=self._seconds
+            )
 
     def stop(self) -> None:
+        self._refusal = ""  # why Finish for me could not
         if self.finisher:
             self.finisher.cancel()
             self.finisher = None
@@ -80,6 +83,8 @@ class Trial(QWidget):
             rest, self.finisher = self.finisher.latest, None
             if rest and rest.moves:
                 self._make(rest.moves)
+            else:
+                self._refusal = str(rest or "Planning was stopped before it found anything.")
         self.verdict.setText(self._compared_with(best))
 
     def display(self, position: int) -> None:
@@ -109,6 +114,8 @@ class Trial(QWidget):
         count, helped = len(self.moves), len(self.moves) - self._own_moves
         if self.finisher:
             return "Planning the rest of the way..."
+        if self._refusal:
+            return self._refusal
         if not self.solved:
             target = f" The best plan takes {len(best.moves)}." if best and best.moves else ""
             return f"Your moves: {count}.{target} Arrow keys move; Backspace undoes."

@@ -1,10 +1,13 @@
 import json
+import math
 
 import oracle
 import pytest
 from submissions import PROBLEM, edited
 
+from blindrobot.checks.true_costs import TrueCosts
 from blindrobot.checks.verdict import check_heuristic
+from blindrobot.planners.belief_bits import BitMaze
 from maze import Maze
 
 
@@ -60,10 +63,37 @@ def test_a_method_of_the_students_own_class(command, tmp_path):
 
 
 def test_a_large_maze_is_no_proof(command, monkeypatch):
-    monkeypatch.setattr("blindrobot.checks.verdict.MAX_STATES", 2000)
     status, out, _ = command("check", "maze2.maz", "--heuristic", "box")
-    assert status == 0 and "no proof" in out and "2,000" in out
-    assert "Admissible: no." in command("check", "maze2.maz", "--heuristic", "size")[1]
+    assert status == 0 and "no proof" in out and "200,000 belief states or 30 s" in out
+    monkeypatch.setattr("blindrobot.checks.verdict.MAX_STATES", 2000)
+    assert not check_heuristic(Maze("maze2.maz"), lambda state: len(state) - 1).admissible
+
+
+@pytest.mark.parametrize("body", ["time.sleep(0.2); return 0", "time.sleep(999)", "return 9**9**9"])
+def test_too_little_checked_is_no_pass(command, tmp_path, body):
+    (tmp_path / "mine.py").write_text(f"import time\ndef h(state): {body}")
+    status, out, _ = command(
+        "check", "small.maz", "--heuristic", "mine.py:h", "--seconds", 0.5, "--json"
+    )
+    assert (status, json.loads(out)["admissible"]) == (3, None)
+
+
+def test_json_has_no_infinity(command, tmp_path):
+    (tmp_path / "mine.py").write_text("def h(problem, state): return -10**400 * (len(state) > 1)")
+    out = command(
+        "check", "small.maz", "--heuristic", "mine.py:h", "--json", "--seconds", "9" * 400
+    )[1]
+    assert json.loads(out, parse_constant=pytest.fail)["exhaustive"]
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_true_costs(seed):
+    text, goal = oracle.random_case(seed, 4, 3)
+    bits = BitMaze(Maze.from_text(text))
+    costs = TrueCosts(bits, goal)
+    for state in set().union(*oracle.layers(text)):
+        shortest = oracle.shortest(text, goal, state)
+        assert costs.of(bits.pack(state)) == (math.inf if shortest is None else shortest)
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 import json
 import re
+import subprocess
 import sys
 
 import oracle
@@ -96,3 +97,54 @@ def test_a_subcommand_imports_only_what_it_needs(python, arguments, unwanted):
     program = f"import sys; from blindrobot import main; main({arguments}); print(*sys.modules)"
     modules = python("-c", program).stdout.splitlines()[-1]
     assert f"blindrobot.cli.{arguments[0]}" in modules and not re.search(unwanted, modules)
+
+
+def test_compare_expands_patterns(command, tmp_path):
+    for name in ("a.maz", "b.maz"):
+        (tmp_path / name).write_text("..")
+    assert [line.split()[0] for line in command("compare", "*.maz")[1].splitlines()[2:]] == [
+        "a.maz",
+        "b.maz",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status"), [("plan split.maz", 1), ("plan maze1.maz --steps --json", 0)]
+)
+def test_a_closed_pipe_does_not_change_the_status(arguments, status):
+    command = [sys.executable, ROOT / "blindrobot.py", *arguments.split()]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert process.stderr.read() == b""
+    assert process.returncode == status
+
+
+def test_a_killed_command_leaves_no_child(tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "import sys, time\nprint(1, file=sys.stderr, flush=True)\ntime.sleep(999)"
+    )
+    command = [
+        sys.executable,
+        ROOT / "blindrobot.py",
+        "check",
+        "small.maz",
+        "--heuristic",
+        "mine.py:h",
+    ]
+    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE) as process:
+        process.stderr.readline()
+        process.terminate()
+        assert process.communicate(timeout=30)[1] == b""  # the child holds this pipe while it lives
+
+
+def test_a_starter_that_fails_leaves_no_zip(command, tmp_path, monkeypatch):
+    def full(_):
+        raise OSError("No space left on device")
+
+    monkeypatch.setattr("os.fsync", full)
+    assert command("starter")[0] == 2 and not [*tmp_path.iterdir()]
+
+
+def test_watch_tells_the_search_when_there_is_no_window(command):
+    status, out, _ = command("watch", "maze1.maz", "--heuristic", "size")
+    assert status == 0 and "Explored 211:" in out and "but 14 are enough" in out

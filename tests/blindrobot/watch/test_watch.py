@@ -6,12 +6,12 @@ from conftest import ROOT
 
 pytest.importorskip("PyQt6.QtWidgets", exc_type=ImportError)
 
-from PyQt6.QtCore import Qt, QTimer
+from PyQt6.QtCore import QPointF, Qt, QTimer
 from PyQt6.QtTest import QTest
 from PyQt6.QtWidgets import QApplication, QLineEdit, QMessageBox
 from qt_driver import LEFT, click_square, press, wait_until
 
-from blindrobot.watch.window import EDIT, TRY, WATCH, WatchWindow
+from blindrobot.watch.window import EDIT, SEARCH, TRY, WATCH, WatchWindow
 from maze import Maze
 
 Key, Choice = Qt.Key, QMessageBox.StandardButton
@@ -23,10 +23,10 @@ def opened(qt, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     windows = []
 
-    def open_window(name="small.maz", mode=WATCH, goal=None):
-        window = WatchWindow(Maze(name), goal)
+    def open_window(name="small.maz", mode=WATCH, goal=None, **options):
+        window = WatchWindow(Maze(name), goal, **options)
         windows.append(window)
-        window.resize(800, 700)
+        window.resize(1000, 760)
         window.show()
         switch(window, mode)
         return window
@@ -81,11 +81,10 @@ def test_it_plans_and_plays(opened):
 
 def test_choosing_a_heuristic(opened):
     window = opened("maze1.maz")
-    for _ in range(5):
-        QTest.keyClick(window.choice, Key.Key_Down)
-    assert window.choice.currentText() == "A*, size heuristic"
+    assert "which is not A*" in planned(window)
+    window.choice.setCurrentText("A*, size heuristic")
     status = planned(window)
-    assert "15 moves" in status and "Not proved" in status and "Explored 211." in status
+    assert "15 moves" in status and "14 moves were proved" in status and "A* explored 211" in status
 
 
 def test_cancelling_plays_the_best_plan_so_far(opened):
@@ -200,3 +199,110 @@ def test_the_gif_never_overwrites_a_bundled_input(command, tmp_path, monkeypatch
     status, _, err = command("plan", "row.maz", "--gif", "bundled/row.maz")
     assert status == 2 and "never overwritten" in err
     assert (tmp_path / "bundled/row.maz").read_text() == "..."
+
+
+def test_finish_for_me_says_when_it_cannot(opened):
+    window = opened("split.maz", TRY)
+    press(window, "Finish for me")
+    planned(window)
+    assert "No plan exists" in window.trial.verdict.text()
+
+
+def test_a_drag_paints_and_is_one_edit(opened):
+    window = opened(mode=EDIT)
+    view = window.player.view
+    QTest.mousePress(view, LEFT, pos=view.grid().centre(0, 1).toPoint())
+    QTest.mouseMove(view, view.grid().centre(3, 1).toPoint())
+    QTest.mouseRelease(view, LEFT)
+    assert str(window.editor.maze) == ".#..\n####\n..#." and "separate" in planned(window)
+    press(window, "Undo")
+    assert str(window.editor.maze) == SMALL
+    press(window, "Redo")
+    assert str(window.editor.maze) == ".#..\n####\n..#."
+
+
+@pytest.mark.parametrize("kind", [0, 1])
+def test_the_maze_menu(opened, kind):
+    window = opened()
+    actions = {action.text(): action for action in window.mazes.choices.actions()}
+    actions["maze1.maz"].trigger()
+    assert "14 moves" in planned(window)
+    window.mazes.kind.setCurrentIndex(kind)
+    window.mazes.side.setValue(5)
+    QTimer.singleShot(0, lambda: QApplication.activeModalWidget().accept())
+    actions["Random..."].trigger()
+    assert window.editor.maze.width == 5 and "proved shortest" in planned(window)
+
+
+def test_presenting(opened):
+    window = opened()
+    planned(window)
+    usual = window.fontInfo().pixelSize()
+    keys(window, Key.Key_F11)
+    assert window.isFullScreen() and not window.player.playing
+    assert window.fontInfo().pixelSize() >= usual
+    keys(window, Key.Key_End, Key.Key_PageUp, Key.Key_PageUp, Key.Key_PageDown)
+    wait_until(lambda: not window.player.playing)
+    assert window.player.position == 5
+    keys(window, Key.Key_Escape)
+    assert not window.isFullScreen()
+
+
+def recorded(window):
+    wait_until(lambda: not window.search.busy)
+    return [lane.view for lane in window.search.lanes]
+
+
+def test_stepping_through_a_race(opened):
+    window = opened(mode=SEARCH, rival="size")
+    box, size = recorded(window)
+    keys(window, Key.Key_PageDown, Key.Key_Right, Key.Key_Right, Key.Key_PageUp)
+    assert (box.step, size.step) == (2, 2)
+    window.search.speed.setValue(100)
+    press(window, "Play")
+    wait_until(lambda: size.step == 56)
+    assert box.step == 35 and "6 moves, which is a shortest plan" in box.sentence
+    assert not window.grab().isNull()
+
+
+def test_clicking_zooming_and_panning_the_tree(opened):
+    view, _ = recorded(window := opened(mode=SEARCH))
+    keys(window, Key.Key_End)
+    view.grab()
+    node = view.replay.run.explored[9]
+    before = view.tree.box_of(node)
+    QTest.mouseClick(view, LEFT, pos=before.center().toPoint())
+    assert view.chosen == node and view.sentence.startswith("This state was reached by")
+    view.tree.zoom_at(before.center(), 2)
+    view.tree.pan(QPointF(10, 0))
+    view.grab()
+    after = view.tree.box_of(node)
+    assert after.width() == pytest.approx(2 * before.width())
+    assert (after.center() - before.center() - QPointF(10, 0)).manhattanLength() < 1
+
+
+@pytest.mark.parametrize(
+    ("body", "said"), [("1 / 0", "ZeroDivisionError"), ("hang()", "cancelled")]
+)
+def test_a_students_heuristic_that_goes_wrong(opened, tmp_path, body, said):
+    source = f"def hang():\n    while True: pass\ndef h(s): return {body} if len(s) < 3 else 0"
+    (tmp_path / "mine.py").write_text(source)
+    window = opened(mode=SEARCH, heuristic="mine.py:h")
+    if said == "cancelled":
+        wait_until(lambda: window.search.lanes[0].recorder.latest)
+        press(window, "Cancel")
+    view, _ = recorded(window)
+    assert said in window.status.text() + view.sentence and not window.grab().isNull()
+
+
+@pytest.mark.parametrize("option", ["--gif", "--search-gif"])
+def test_a_gif_is_one_size_at_any_scale(python, tmp_path, option):
+    image, sizes = pytest.importorskip("PIL.Image"), set()
+    for scale in "12":
+        result = python(
+            ROOT / "blindrobot.py", "plan", "small.maz", option, "a.gif", QT_SCALE_FACTOR=scale
+        )
+        assert "6 moves" in result.stdout and (tmp_path / "a.gif").stat().st_size < 5e6
+        with image.open(tmp_path / "a.gif") as gif:
+            sizes.add((gif.size, gif.n_frames >= 36))
+    assert len(sizes) == 1 and sizes.pop()[1]

@@ -1,4 +1,4 @@
-"""Seeded mazes of any size, of the two kinds that the ladder has."""
+"""Seeded random mazes of any size, with all their floor connected."""
 
 from __future__ import annotations
 
@@ -8,9 +8,9 @@ import random
 from maze import MOVES, Maze, Square
 
 
-def _maze(side: int, floor: set[Square]) -> Maze:
+def _maze(name: str, side: int, floor: set[Square]) -> Maze:
     rows = ("".join("." if (x, y) in floor else "#" for x in range(side)) for y in range(side))
-    return Maze.from_text("\n".join(rows))
+    return Maze.from_text("\n".join(rows), name)
 
 
 def scatter(side: int, seed: int = 0) -> Maze:
@@ -26,11 +26,11 @@ def scatter(side: int, seed: int = 0) -> Maze:
         for square in [(x + dx, y + dy) for dx, dy in MOVES.values()]:
             if square in ease:
                 heapq.heappush(border, (ease.pop(square), square))
-    return _maze(side, floor)
+    return _maze(f"scatter{side}-{seed}.maz", side, floor)
 
 
 def corridors(side: int, seed: int = 0) -> Maze:
-    """Winding corridors with no loops. side should be odd."""
+    """Winding corridors with no loops. An even side leaves a wall along two edges."""
     chance = random.Random(seed)
     floor, trail = {(0, 0)}, [(0, 0)]
     while trail:
@@ -43,4 +43,4 @@ def corridors(side: int, seed: int = 0) -> Maze:
             trail.append((next_x, next_y))
         else:
             trail.pop()
-    return _maze(side, floor)
+    return _maze(f"corridors{side}-{seed}.maz", side, floor)

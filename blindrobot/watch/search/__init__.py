@@ -1,0 +1,1 @@
+"""Watch A* think. recording, replay and tree know nothing of Qt; the others draw them."""

@@ -1,0 +1,216 @@
+"""Draw one step: the state and its heuristic, its successors, the frontier, and the plot."""
+
+from __future__ import annotations
+
+import math
+from itertools import islice
+
+from PyQt6.QtCore import QPointF, QRectF
+
+from blindrobot.planners.belief_bits import NAMES
+from blindrobot.watch.search.brush import CENTRE, RIGHT, Brush
+from blindrobot.watch.search.recording import NEVER, Fate
+from blindrobot.watch.search.replay import Replay
+from maze import Square
+from maze_window.painter import Grid, Scene, paint_scene
+
+_FATES = {
+    Fate.NEW: "new",
+    Fate.CHEAPER: "cheaper",
+    Fate.WAITING: "already seen",
+    Fate.EXPLORED: "already seen",
+}
+_FRONT = 5  # states of the frontier that are shown
+
+
+def cut(box: QRectF, top: float, gap: float = 0) -> tuple[QRectF, QRectF]:
+    """A strip of some height off the top of a box, and the rest."""
+    return QRectF(box.left(), box.top(), box.width(), top), box.adjusted(0, top + gap, 0, 0)
+
+
+def columns(box: QRectF, shares: list[float], gap: float) -> list[QRectF]:
+    each, left, found = (box.width() - gap * (len(shares) - 1)) / sum(shares), box.left(), []
+    for share in shares:
+        found.append(QRectF(left, box.top(), each * share, box.height()))
+        left += each * share + gap
+    return found
+
+
+def figure(value: float) -> str:
+    return "\N{INFINITY}" if value == math.inf else f"{round(value, 2):g}"
+
+
+def paint_state(brush: Brush, room: QRectF, replay: Replay, node: int) -> None:
+    """A state as the player draws it, under its g, h and f, and its true cost if that is known."""
+    run, truth, unit = replay.run, replay.true_cost(node), brush.unit
+    sums, room = cut(room, 1.5 * unit)
+    verdict, room = cut(room, 1.3 * unit)
+    picture, caption = cut(room, room.height() - 1.3 * unit)
+    g, h, f = map(figure, (run.g[node], run.h[node], replay.f(node)))
+    brush.text(sums, f"g {g}  +  h {h}  =  f {f}", CENTRE, 1.2, brush.ink, bold=True)
+    words = "true cost not known" if truth is None else f"true cost {figure(truth)}"
+    if replay.overestimates(node):
+        brush.text(verdict, f"{words}, so h overestimates", CENTRE, 1, brush.warning, True)
+    else:
+        brush.text(verdict, words, CENTRE)
+    grid = Grid(run.maze, int(picture.width()), int(picture.height()))
+    brush.painter.save()
+    brush.painter.translate(picture.topLeft().toPoint())
+    scene = Scene(run.maze, replay.squares(node), target=run.goal)
+    paint_scene(brush.painter, grid, scene, brush.theme, brush.painter.deviceTransform().m11())
+    words = _paint_heuristic(brush, grid, replay, node)
+    brush.painter.restore()
+    brush.text(caption, words, CENTRE, 0.9, brush.ink)
+
+
+def _paint_heuristic(brush: Brush, grid: Grid, replay: Replay, node: int) -> str:
+    """Draw what the heuristic measures, and return the same in words."""
+    squares, goal = replay.squares(node), replay.run.goal
+    if pair := replay.hardest_pair(node):
+        _paint_link(brush, grid, pair[1], pair[2])
+        fate = "can never meet" if pair[0] == NEVER else f"needs {pair[0]} moves"
+        return f"the hardest pair, ringed, {fate}"
+    if "box" not in replay.name:
+        return f"{len(squares):,} square{'s' * (len(squares) > 1)}"
+    xs, ys = zip(*squares)
+    width, height, colour = max(xs) - min(xs), max(ys) - min(ys), brush.theme.robot
+    box = QRectF(grid.centre(min(xs), max(ys)), grid.centre(max(xs), min(ys)))
+    away = max(0.42 * grid.cell, 0.3 * brush.unit)
+    brush.frame(box, colour, 0.18, gap=away / brush.unit)
+    words = f"width {width} + height {height}"
+    if goal is not None:
+        distance, farthest = max((abs(x - goal[0]) + abs(y - goal[1]), (x, y)) for x, y in squares)
+        _paint_link(brush, grid, farthest, goal)
+        words += f", or farthest from the goal {distance}"
+    away += 0.5 * brush.unit
+    brush.tag(QPointF(box.center().x(), box.bottom() + away), str(width), colour)
+    brush.tag(QPointF(box.left() - away, box.center().y()), str(height), colour)
+    return words
+
+
+def _paint_link(brush: Brush, grid: Grid, a: Square, b: Square) -> None:
+    corner = grid.centre(b[0], a[1])
+    brush.line([grid.centre(*a), corner, grid.centre(*b)], brush.ink, 0.15, dashed=True)
+    for square in (a, b):
+        brush.ring(grid.centre(*square), max(0.4 * grid.cell, 0.4 * brush.unit), brush.ink)
+
+
+def _paint_card(
+    brush: Brush, room: QRectF, replay: Replay, node: int, lines: list[str], faded: bool = False
+) -> QRectF:
+    """A small maze over some lines of text. Returns where the maze went."""
+    picture, caption = cut(room, room.height() - 1.1 * brush.unit * len(lines), 0.15 * brush.unit)
+    box = brush.fitted(picture)
+    brush.small_maze(box, replay.run.state[node], 0.45 if faded else 1)
+    if replay.overestimates(node):
+        brush.triangle(box.topRight(), 0.45 * brush.unit)
+    for line in lines:
+        strip, caption = cut(caption, 1.1 * brush.unit)
+        colour = (
+            brush.warning
+            if line.startswith("h falls")
+            else brush.theme.text
+            if faded
+            else brush.ink
+        )
+        brush.text(strip, line, CENTRE, 0.85, colour, bold=line in ("new", "cheaper"))
+    return box
+
+
+def paint_successors(brush: Brush, room: QRectF, replay: Replay, step: int) -> None:
+    title, row = cut(room, 1.5 * brush.unit, 0.2 * brush.unit)
+    successors, node = replay.successors(step), replay.run.explored[step]
+    if replay.is_end(step) and replay.missed is not None:
+        _paint_missed(brush, title, row, replay, replay.missed)
+        return
+    brush.text(
+        title, "Its successors" if successors else "A goal's successors are not needed", bold=True
+    )
+    for move, (after, fate), place in zip(NAMES, successors, columns(row, [1] * 4, brush.unit / 2)):
+        fall = replay.run.h[node] - replay.run.h[after]
+        third = (
+            f"h falls {figure(fall)}!"
+            if replay.is_inconsistent(node, after)
+            else f"h {figure(replay.run.h[after])}"
+        )
+        box = _paint_card(
+            brush, place, replay, after, [f"{move}", _FATES[fate], third], fate >= Fate.WAITING
+        )
+        if replay.is_inconsistent(node, after):
+            brush.frame(box, brush.warning, 0.15, dashed=True)
+
+
+def _paint_missed(brush: Brush, title: QRectF, row: QRectF, replay: Replay, node: int) -> None:
+    brush.text(title, "The missed state, on a shortest plan", colour=brush.warning, bold=True)
+    picture, words = columns(row, [1, 1.6], brush.unit)
+    _paint_card(brush, picture, replay, node, [])
+    g, h, truth = replay.run.g[node], replay.run.h[node], replay.true_cost(node) or 0
+    brush.text(
+        words,
+        f"g {g} + h {figure(h)} = f {figure(g + h)}\ng {g} + true cost {truth:g} = {g + truth:g}",
+        colour=brush.ink,
+    )
+
+
+def paint_frontier(brush: Brush, room: QRectF, replay: Replay, step: int) -> None:
+    title, row = cut(room, 1.5 * brush.unit, 0.2 * brush.unit)
+    brush.text(title, f"Next on the frontier, of {replay.run.waiting[step]:,} states", bold=True)
+    for node, place in zip(
+        islice(replay.frontier(step), _FRONT), columns(row, [1] * _FRONT, brush.unit / 2)
+    ):
+        g, h = replay.run.g[node], figure(replay.run.h[node])
+        _paint_card(brush, place, replay, node, [f"f {figure(replay.f(node))}", f"{g} + {h}"])
+
+
+def paint_plot(brush: Brush, room: QRectF, replay: Replay, node: int) -> None:
+    """h against the true cost. An admissible heuristic stays on or under the diagonal."""
+    points, unit = replay.run.plotted, brush.unit
+    title, rest = cut(room, 1.5 * unit, 0.4 * unit)
+    if not points:
+        why = (
+            replay.run.aside
+            or "There are no true costs to plot: no plan exists, or the maze is too large."
+        )
+        brush.text(room, why, CENTRE, 0.9)
+        return
+    which = "all" if replay.run.plotted_all else "met in this search:"
+    brush.text(title, f"h against true cost ({which} {sum(points.values()):,} states)", bold=True)
+    chart = rest.adjusted(2.4 * unit, 0, -0.8 * unit, -1.4 * unit)
+    wide, low = max(max(cost for cost, _ in points), 1), min(0, *(h for _, h in points))
+    high = max(wide, *(h for _, h in points))
+
+    def at(cost: float, h: float) -> QPointF:
+        return chart.bottomLeft() + QPointF(
+            chart.width() * cost / wide, -chart.height() * (h - low) / (high - low)
+        )
+
+    brush.line([chart.topLeft(), chart.bottomLeft(), chart.bottomRight()], brush.theme.faint, 0.06)
+    brush.line([at(0, 0), at(wide, wide)], brush.theme.text, 0.08)
+    most = max(points.values())
+    for (cost, h), count in [*points.items()][:1500]:
+        radius = unit * (0.14 + 0.2 * math.sqrt(count / most))
+        brush.triangle(at(cost, h), 1.3 * radius) if h > cost + 1e-9 else brush.dot(
+            at(cost, h), radius, brush.theme.dot
+        )
+    if (
+        (truth := replay.true_cost(node)) is not None
+        and truth <= wide
+        and low <= replay.run.h[node] <= high
+    ):
+        brush.ring(at(truth, replay.run.h[node]), 0.55 * unit, brush.theme.robot)
+    under = QRectF(
+        chart.left() - 0.3 * unit,
+        chart.bottom() + 0.3 * unit,
+        chart.width() + 0.8 * unit,
+        1.1 * unit,
+    )
+    brush.text(under, "0", size=0.85)
+    brush.text(under, "true cost", CENTRE, 0.85)
+    brush.text(under, f"{wide:g}", RIGHT, 0.85)
+    for h, words in ((high, figure(high)), ((high + low) / 2, "h"), (low, figure(low))):
+        brush.text(
+            QRectF(rest.left(), at(0, h).y() - 0.6 * unit, 1.9 * unit, 1.2 * unit),
+            words,
+            RIGHT,
+            0.85,
+        )

@@ -1,0 +1,199 @@
+"""The Search tab: record one search or two in the background, and step through them together."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from PyQt6.QtCore import Qt, QTimer
+from PyQt6.QtGui import QKeyEvent
+from PyQt6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QSlider, QVBoxLayout, QWidget
+
+from blindrobot.planners import HEURISTICS
+from blindrobot.planners.background import Background
+from blindrobot.watch.search.recording import Recording, record
+from blindrobot.watch.search.replay import Replay
+from blindrobot.watch.search.view import SearchView
+from maze import Maze, Square
+from maze_window.player import button
+
+_ALONE = "nobody"
+
+
+class _Lane:
+    """One heuristic: its menu, its recording while that is being made, and its picture."""
+
+    def __init__(self, choices: list[str], chosen: str) -> None:
+        self.menu, self.view = QComboBox(), SearchView()
+        self.menu.addItems(dict.fromkeys([*choices, chosen]))
+        self.menu.setCurrentText(chosen)
+        self.menu.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.recorder: Background[Recording] | None = None
+
+    def start(self, maze: Maze, goal: Square | None, seconds: float) -> None:
+        if self.recorder:
+            self.recorder.cancel()
+        name = self.menu.currentText()
+        self.recorder = None if name == _ALONE else Background(record, maze, goal, name, seconds)
+        self.view.load(None)
+
+    def poll(self) -> bool:
+        """Whether a recording has just arrived."""
+        if self.recorder is None:
+            return False
+        run = self.recorder.latest
+        if not self.recorder.done:
+            self.view.load(
+                None, f"Recording: {len(run.explored) if run else 0:,} explored. Cancel stops it."
+            )
+            return False
+        why = self.recorder.error or (
+            run.stopped if run else "it was stopped before its first step"
+        )
+        self.view.load(Replay(run) if run else None, f"Nothing to show: {why}.")
+        self.recorder = None
+        return True
+
+
+class SearchPanel(QWidget):
+    def __init__(self, heuristic: str, rival: str | None, seconds: float) -> None:
+        super().__init__()
+        names = [*HEURISTICS, heuristic, *filter(None, [rival])]
+        self.lanes = [_Lane(names, heuristic), _Lane([_ALONE, *names], rival or _ALONE)]
+        self._seconds = seconds
+        self._searched: tuple[Maze, Square | None] | None = None
+        self.position, self.speed = (
+            QSlider(Qt.Orientation.Horizontal),
+            QSlider(Qt.Orientation.Horizontal),
+        )
+        self.play_button = button("Play", self.toggle)
+        self._timer = QTimer(self)
+        self._lay_out()
+        self._timer.timeout.connect(self._tick)
+        self.position.valueChanged.connect(self._show)
+        self.position.sliderPressed.connect(self.pause)
+        for lane in self.lanes:  # choosing a file's heuristic again reads the file again
+            lane.menu.activated.connect(lambda _, lane=lane: self._record([lane]))
+
+    def _lay_out(self) -> None:
+        self.speed.setRange(-10, 130)  # every 10 doubles the speed
+        self.speed.setValue(0)
+        self.position.setMaximum(0)
+        views, controls, choices, column = (
+            QHBoxLayout(),
+            QHBoxLayout(),
+            QHBoxLayout(),
+            QVBoxLayout(self),
+        )
+        for lane, label in zip(self.lanes, ("Heuristic", "Race against")):
+            views.addWidget(lane.view, 1)
+            choices.addWidget(QLabel(label))
+            choices.addWidget(lane.menu)
+        choices.addWidget(QLabel("Speed"))
+        choices.addWidget(self.speed, 1)
+        choices.addWidget(button("Refit the tree", self.refit))
+        steps = [button("Restart", lambda: self.seek(0)), button("Back", lambda: self.step(-1))]
+        for widget in (*steps, self.play_button, button("Step", lambda: self.step(1))):
+            controls.addWidget(widget)
+        controls.addWidget(self.position, 1)
+        for slider in (self.position, self.speed):
+            slider.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.addLayout(views, 1)
+        column.addLayout(controls)
+        column.addLayout(choices)
+
+    @property
+    def busy(self) -> bool:
+        return any(lane.recorder for lane in self.lanes)
+
+    @property
+    def trouble(self) -> str:
+        """Why any recording ended early."""
+        runs = [lane.view.replay.run for lane in self.lanes if lane.view.replay]
+        return " ".join(
+            f"Stopped after {len(r.explored):,}: {r.stopped}." if r.stopped else r.aside
+            for r in runs
+        ).strip()
+
+    def search(self, maze: Maze, goal: Square | None) -> None:
+        """Record the searches of a maze, unless they are the ones on show."""
+        if (maze, goal) != self._searched:
+            self._searched = (maze, goal)
+            self._record(self.lanes)
+
+    def _record(self, lanes: list[_Lane]) -> None:
+        for lane in lanes:
+            if self._searched:
+                lane.start(*self._searched, self._seconds)
+        racing = self.lanes[1].menu.currentText() != _ALONE
+        self.lanes[1].view.setVisible(racing)
+        for lane in self.lanes:
+            lane.view.racing = racing
+        self._rewind()
+
+    def cancel(self) -> None:
+        """Stop recording, and show as much as has arrived."""
+        for lane in self.lanes:
+            if lane.recorder:
+                lane.recorder.cancel()
+
+    def poll(self) -> None:
+        if sum(lane.poll() for lane in self.lanes):
+            self._rewind()
+
+    def _rewind(self) -> None:
+        self.position.setMaximum(
+            max(lane.view.replay.last if lane.view.replay else 0 for lane in self.lanes)
+        )
+        self.seek(0)
+
+    def seek(self, step: int) -> None:
+        self.pause()
+        self.position.setValue(step)
+        self._show()
+
+    def step(self, count: int) -> None:
+        self.seek(self.position.value() + count)
+
+    def pause(self) -> None:
+        self._timer.stop()
+        self.play_button.setText("Play")
+
+    def toggle(self) -> None:
+        if self._timer.isActive():
+            self.pause()
+            return
+        if self.position.value() == self.position.maximum():
+            self.seek(0)
+        self.play_button.setText("Pause")
+        self._timer.start(0)
+
+    def _tick(self) -> None:
+        """Past 16 steps a second, some are skipped."""
+        rate = 2 ** (self.speed.value() / 10)
+        steps = max(round(rate / 16), 1)
+        self._timer.setInterval(round(1000 * steps / rate))
+        self.position.setValue(self.position.value() + steps)
+        if self.position.value() == self.position.maximum():
+            self.pause()
+
+    def refit(self) -> None:
+        for lane in self.lanes:
+            if tree := lane.view.tree:
+                tree.zoom, tree.is_held = 1, False
+        self._show()
+
+    def _show(self) -> None:
+        for lane in self.lanes:
+            lane.view.seek(self.position.value())
+
+    def handle_key(self, event: QKeyEvent) -> None:
+        actions: dict[int, Callable[[], None]] = {
+            Qt.Key.Key_Space: self.toggle,
+            Qt.Key.Key_Right: lambda: self.step(1),
+            Qt.Key.Key_Left: lambda: self.step(-1),
+            Qt.Key.Key_Home: lambda: self.seek(0),
+            Qt.Key.Key_End: lambda: self.seek(self.position.maximum()),
+        }
+        if event.key() in actions:
+            actions[event.key()]()

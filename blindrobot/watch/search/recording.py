@@ -1,0 +1,178 @@
+"""Record a real run of astar_search, by wrapping its problem and its heuristic."""
+
+from __future__ import annotations
+
+import math
+import time
+from array import array
+from collections import Counter
+from collections.abc import Callable
+from enum import IntEnum
+
+from astar_search import astar_search
+from blindrobot.checks.loader import load_heuristic
+from blindrobot.checks.true_costs import TrueCosts
+from blindrobot.checks.verdict import as_number, reachable_states
+from blindrobot.planners.astar import Heuristic, limited
+from blindrobot.planners.belief_bits import Bits
+from blindrobot.planners.pairs import PairTable
+from blindrobot.planners.planning import GiveUp, Planning
+from maze import BeliefState, Maze, Square
+from sensorless_problem import SensorlessProblem
+
+SECONDS = 60
+MAX_STEPS = 150_000
+NEVER = 2**31 - 1
+_MOST_PLOTTED = 5000
+
+
+class Fate(IntEnum):
+    """What A* made of a successor."""
+
+    NEW = 0
+    CHEAPER = 1
+    WAITING = 2  # already seen, and on the frontier at no greater cost
+    EXPLORED = 3  # already seen, and explored
+
+
+class Recording:
+    """A step explores one state. A node is a frontier entry that was its state's best when pushed.
+
+    Nodes are numbered in the order pushed. A run may have 300,000, so they are kept in columns.
+    """
+
+    def __init__(self, maze: Maze, goal: Square | None, heuristic: str) -> None:
+        self.maze, self.goal, self.heuristic = maze, goal, heuristic
+        self.state: list[Bits] = []
+        self.h = array("d")
+        self.g, self.parent, self.move = array("i"), array("i"), array("b")
+        self.pushed = array("i")  # the step that pushed each node; -1 for the start
+        self.gone = array("i")  # the step that explored or replaced it
+        self.explored = array("i")  # each step's node
+        self.waiting = array("i")  # how many states are on the frontier after each step
+        self.successors, self.fates = array("i"), array("b")  # four of each to a step
+        self.solved = self.exhausted = False
+        self.stopped = "cancelled"  # why the run ended early, or "" if it didn't
+        self.aside = ""  # a failure that came after the run
+        self.costs: TrueCosts | None = None
+        self.pairs: PairTable | None = None
+        self.plotted: Counter[tuple[float, float]] = Counter()  # (true cost, h) -> states
+        self.plotted_all = False  # whether that is every reachable state
+
+
+class _Recorder(SensorlessProblem):
+    """For each state that it explores, A* calls is_goal, get_successors, and then the heuristic."""
+
+    def __init__(
+        self,
+        run: Recording,
+        planning: Planning,
+        heuristic: Heuristic,
+        report: Callable[[Recording], None],
+    ) -> None:
+        super().__init__(run.maze, run.goal)
+        self._run, self._heuristic, self._report = run, heuristic, report
+        self._bit = {square: planning.bits.pack([square]) for square in self.start_state}
+        self._best: dict[BeliefState, int] = {}  # each state's best node so far
+        self._current = -1  # the node being explored
+        self._pending: list[tuple[BeliefState, Fate | None]] = []  # its successors
+        self._next_report = 0.0
+
+    def is_goal(self, state: BeliefState) -> bool:
+        self.finish_step()
+        if len(self._run.explored) >= MAX_STEPS:
+            raise GiveUp(f"a recording is limited to {MAX_STEPS:,} steps")
+        if (began := time.monotonic()) > self._next_report:  # a longer run takes longer to send
+            self._report(self._run)
+            self._next_report = time.monotonic() + 20 * (time.monotonic() - began)
+        self._current = self._best[state]
+        self._run.gone[self._current] = len(self._run.explored)
+        return super().is_goal(state)
+
+    def get_successors(self, state: BeliefState) -> list[tuple[int, BeliefState]]:
+        successors, gone = super().get_successors(state), self._run.gone
+        self._pending = [
+            (
+                after,
+                Fate.EXPLORED if after in self._best and gone[self._best[after]] != NEVER else None,
+            )
+            for _, after in successors
+        ]
+        return successors
+
+    def estimate(self, state: BeliefState) -> float:
+        """A* asks once for each entry that it pushes: for each unexplored successor, in order."""
+        run, h, old = self._run, as_number(self._heuristic, state), self._best.get(state)
+        g = 0 if self._current < 0 else run.g[self._current] + 1
+        move = next((i for i, (_, fate) in enumerate(self._pending) if fate is None), -1)
+        better = old is None or (g + h, g) < (run.g[old] + run.h[old], run.g[old])
+        if move >= 0:
+            self._pending[move] = (
+                state,
+                Fate.NEW if old is None else Fate.CHEAPER if better else Fate.WAITING,
+            )
+        if better:
+            if old is not None:
+                run.gone[old] = len(run.explored)
+            self._add_node(state, g, h, move)
+        return h
+
+    def _add_node(self, state: BeliefState, g: int, h: float, move: int) -> None:
+        run, self._best[state] = self._run, len(self._run.state)
+        run.state.append(sum(map(self._bit.__getitem__, state)))
+        run.g.append(g)
+        run.h.append(h)
+        run.move.append(move)
+        run.parent.append(self._current)
+        run.pushed.append(len(run.explored) if move >= 0 else -1)
+        run.gone.append(NEVER)
+
+    def finish_step(self) -> None:
+        """A step is recorded once it is whole, so a run that fails can still be replayed."""
+        if self._current >= 0:
+            self._run.explored.append(self._current)
+            self._run.waiting.append(len(self._best) - len(self._run.explored))
+            self._run.successors.extend(self._best[state] for state, _ in self._pending)
+            self._run.fates.extend(fate or Fate.NEW for _, fate in self._pending)
+        self._current, self._pending = -1, []
+
+
+def record(
+    maze: Maze,
+    goal: Square | None,
+    heuristic: str,
+    seconds: float = SECONDS,
+    report: Callable[[Recording], None] = lambda so_far: None,
+) -> Recording:
+    """heuristic is a name, or file.py:name. If it fails part of the way, stopped says how."""
+    planning, run = Planning(maze, goal, seconds=seconds), Recording(maze, goal, heuristic)
+    estimate = load_heuristic(heuristic, maze, goal, planning.tick)
+    problem = _Recorder(run, planning, estimate, report)
+    try:
+        run.solved = bool(astar_search(problem, limited(problem.estimate, planning.tick)).path)
+        problem.finish_step()
+        run.exhausted, run.stopped = not run.solved, ""
+    except (GiveUp, ValueError) as why:
+        run.stopped = str(why)
+    report(run)
+    run.costs = TrueCosts(planning.bits, goal)
+    if heuristic == "pair":
+        run.pairs = PairTable(planning.bits, goal, lambda: None)
+    _plot(run, run.costs, planning, estimate)
+    return run
+
+
+def _plot(run: Recording, costs: TrueCosts, planning: Planning, heuristic: Heuristic) -> None:
+    """Every reachable state if there are few enough, and otherwise those that the search met."""
+    guesses = dict(zip(run.state, run.h))
+    if not run.stopped and (states := reachable_states(planning.bits, _MOST_PLOTTED)):
+        try:
+            for state in set(states).difference(guesses):
+                planning.tick()
+                guesses[state] = as_number(heuristic, planning.bits.unpack(state))
+            run.plotted_all = True
+        except (GiveUp, ValueError) as why:
+            run.aside = f"On a state that the search never met: {why}"
+    for state, h in [*guesses.items()][:: len(guesses) // (_MOST_PLOTTED + 1) + 1]:
+        if (cost := costs.of(state)) is not None and math.isfinite(cost + h):
+            run.plotted[cost, h] += 1

@@ -1,0 +1,185 @@
+"""Draw the search tree, through a camera that can be zoomed and moved."""
+
+from __future__ import annotations
+
+from PyQt6.QtCore import QPointF, QRectF
+from PyQt6.QtGui import QColor
+
+from blindrobot.watch.search.brush import RIGHT, Brush
+from blindrobot.watch.search.replay import Replay
+from blindrobot.watch.search.tree import MAX_NODES, Layout, Tree
+
+_LEGIBLE = 1.7  # units of text from one node to the next, below which the camera follows instead
+_SMALLEST = 9  # pixels, below which a node is only a speck
+
+
+class TreeView:
+    def __init__(self, replay: Replay) -> None:
+        self._replay, self._tree = replay, Tree(replay)
+        self.room, self._pitch = QRectF(), QPointF(1, 1)  # pixels for a place and for a row
+        self._centre = QPointF()  # in places and rows
+        self._boxes: dict[int, QRectF] = {}  # the nodes that were last drawn
+        self.zoom, self.is_held = 1.0, False  # held: the user has put the camera somewhere
+
+    def node_at(self, point: QPointF) -> int | None:
+        return next((node for node, box in self._boxes.items() if box.contains(point)), None)
+
+    def box_of(self, node: int) -> QRectF | None:
+        return self._boxes.get(node)
+
+    def pan(self, pixels: QPointF) -> None:
+        self._centre -= QPointF(pixels.x() / self._pitch.x(), pixels.y() / self._pitch.y())
+        self.is_held = True
+
+    def zoom_at(self, point: QPointF, factor: float) -> None:
+        """What is under the point stays there."""
+        factor = min(max(self.zoom * factor, 1 / 16), 12) / self.zoom
+        self.pan((self.room.center() - point) * (1 - 1 / factor))
+        self.zoom *= factor
+        self._pitch *= factor
+
+    def _aim(self, brush: Brush, layout: Layout, step: int) -> None:
+        """Show the whole tree if it is legible so, and otherwise keep the current node in view."""
+        current = self._replay.run.explored[step]
+        if not self.is_held:
+            layout.hang_from(self._replay.way_to(current))
+        left, right = layout.span
+        tall = 1.3 / min(max(brush.aspect, 0.5), 2)  # a row's height, for a place's width
+        whole = min(
+            self.room.width() / (right - left + 1), self.room.height() / len(layout.rows) / tall
+        )
+        least = _LEGIBLE * brush.unit
+        if self._replay.is_end(step):  # the whole plan matters more than each state on it
+            least = min(least, max(self.room.height() / len(layout.rows) / tall, least / 3))
+        wide = min(max(whole, least), 6 * brush.unit)
+        high = max(wide * tall, min(self.room.height() / len(layout.rows), 2 * wide * tall))
+        self._pitch = QPointF(wide, high) * self.zoom
+        if not self.is_held:
+            across, down = self.room.width() / self._pitch.x(), self.room.height() / self._pitch.y()
+            x = _kept_within(layout.x(current), left - 0.5, right + 0.5, across)
+            y = _kept_within(self._replay.run.g[current], -0.5, len(layout.rows) - 0.5, down)
+            self._centre = QPointF(x, y)
+
+    def _point(self, x: float, g: float) -> QPointF:
+        offset = QPointF(x, g) - self._centre
+        return self.room.center() + QPointF(
+            offset.x() * self._pitch.x(), offset.y() * self._pitch.y()
+        )
+
+    def paint(self, brush: Brush, room: QRectF, step: int, chosen: int) -> None:
+        """chosen is the node whose way from the start is lit."""
+        run, layout, unit = self._replay.run, self._tree.at(step), brush.unit
+        brush.painter.fillRect(room, QColor(brush.theme.floor))
+        brush.frame(room, brush.theme.line, 0.06, gap=0)
+        self.room = room.adjusted(
+            2.8 * unit, 0.3 * unit, -0.3 * unit, -(0.3 + 1.2 * layout.is_cut) * unit
+        )
+        self._aim(brush, layout, step)
+        half = (
+            QPointF(
+                self.room.width() / self._pitch.x() + 1, self.room.height() / self._pitch.y() + 2
+            )
+            / 2
+        )
+        first, last = self._centre - half, self._centre + half
+        nodes = [
+            n
+            for n in layout.within(first.x(), last.x(), first.y(), last.y() + 1)
+            if run.pushed[n] <= step
+        ]
+        lit = [node for node in self._replay.way_to(chosen) if node in layout.place]
+        brush.painter.save()
+        brush.painter.setClipRect(
+            self.room.adjusted(-0.3 * unit, -0.3 * unit, 0.3 * unit, 0.3 * unit)
+        )
+        self._paint_edges(brush, layout, nodes, lit, 0.35 if self._replay.is_end(step) else 0.2)
+        self._paint_nodes(brush, layout, nodes, step)
+        self._paint_frames(brush, lit if self._replay.is_end(step) else lit[-1:], step)
+        brush.painter.restore()
+        self._paint_labels(
+            brush,
+            room,
+            layout,
+            range(max(int(first.y()), 0), min(int(last.y()) + 1, len(layout.rows))),
+        )
+
+    def _paint_edges(
+        self, brush: Brush, layout: Layout, nodes: list[int], lit: list[int], width: float
+    ) -> None:
+        replay, run = self._replay, self._replay.run
+        size = brush.fitted(QRectF(0, 0, 0.84 * self._pitch.x(), 0.68 * self._pitch.y()))
+        gap = QPointF(0, size.height() / 2)
+
+        def ends(node: int) -> list[QPointF]:
+            parent = self._point(layout.x(run.parent[node]), run.g[node] - 1)
+            return [parent + gap, self._point(layout.x(node), run.g[node]) - gap]
+
+        brush.painter.setRenderHint(brush.painter.RenderHint.Antialiasing, len(nodes) < 150)
+        for node in filter(None, nodes):
+            if len(nodes) < 1000 and replay.is_inconsistent(run.parent[node], node):
+                brush.line(ends(node), brush.warning, 0, dashed=True)
+            else:
+                brush.line(ends(node), brush.theme.faint, 0)
+        brush.painter.setRenderHint(brush.painter.RenderHint.Antialiasing)
+        for node in filter(None, lit):
+            brush.line(ends(node), brush.theme.robot, width)
+
+    def _paint_nodes(self, brush: Brush, layout: Layout, nodes: list[int], step: int) -> None:
+        run = self._replay.run
+        size = brush.fitted(QRectF(0, 0, 0.84 * self._pitch.x(), 0.68 * self._pitch.y()))
+        self._boxes = {}
+        for node in nodes:
+            box = self._boxes[node] = size.translated(
+                self._point(layout.x(node), run.g[node]) - size.center()
+            )
+            explored = run.gone[node] <= step and run.explored[run.gone[node]] == node
+            if max(size.width(), size.height()) < _SMALLEST:
+                brush.painter.fillRect(
+                    box, QColor(brush.theme.dot if explored else brush.theme.faint)
+                )
+                continue
+            brush.small_maze(box, run.state[node], 1 if explored else 0.4)
+            if run.gone[node] <= step and not explored:
+                brush.line([box.bottomLeft(), box.topRight()], brush.ink, 0.08)
+            elif self._replay.overestimates(node):
+                brush.triangle(box.topRight(), min(0.3 * brush.unit, size.width() / 5))
+
+    def _paint_frames(self, brush: Brush, lit: list[int], step: int) -> None:
+        for node in self._boxes.keys() & lit:
+            brush.frame(self._boxes[node], brush.theme.robot, 0.15, gap=0.1)
+        missed = self._replay.missed if self._replay.is_end(step) else None
+        if missed is not None and (box := self._boxes.get(missed)):
+            brush.ring(box.center(), 0.85 * max(box.width(), box.height()), brush.warning)
+
+    def _paint_labels(self, brush: Brush, room: QRectF, layout: Layout, rows: range) -> None:
+        unit = brush.unit
+        every = int(1.1 * unit / self._pitch.y()) + 1
+        for g in rows:
+            box = QRectF(room.left(), self._point(0, g).y() - 0.6 * unit, 2.4 * unit, 1.2 * unit)
+            if (
+                g % every == 0
+                and room.top() <= box.top()
+                and box.center().y() <= self.room.bottom()
+            ):
+                brush.text(box, f"g {g}", RIGHT, 0.8)
+        if layout.is_cut:
+            words = (
+                f"Past {MAX_NODES:,} nodes the tree is cut to this state's way, with its branches."
+            )
+            brush.text(
+                QRectF(
+                    room.left() + unit / 2,
+                    room.bottom() - 1.2 * unit,
+                    room.width() - unit,
+                    1.2 * unit,
+                ),
+                words,
+                size=0.8,
+            )
+
+
+def _kept_within(wanted: float, low: float, high: float, visible: float) -> float:
+    """A centre for the camera, near the wanted one, that shows as little emptiness as it can."""
+    if high - low <= visible:
+        return (low + high) / 2
+    return min(max(wanted, low + visible / 2), high - visible / 2)

@@ -1,0 +1,153 @@
+"""The picture of one search at one step. The Search tab shows one or two, and the GIF films one."""
+
+from __future__ import annotations
+
+import textwrap
+
+from PyQt6.QtCore import QPointF, QRectF
+from PyQt6.QtGui import QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PyQt6.QtWidgets import QWidget
+
+from blindrobot.watch.search import cards
+from blindrobot.watch.search.brush import RIGHT, Brush
+from blindrobot.watch.search.cards import columns, cut
+from blindrobot.watch.search.replay import Replay
+from blindrobot.watch.search.tree_view import TreeView
+from maze_window.painter import theme_for, write
+
+
+class SearchView(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.replay: Replay | None = None
+        self.tree: TreeView | None = None
+        self.message = ""  # in place of the picture, while there is no step to show
+        self.racing = False  # then it has half the width, and shows less
+        self.step, self.chosen = 0, -1  # chosen is a node that was clicked
+        self._pressed, self._dragged = QPointF(), False
+        self.setMinimumSize(240, 260)
+
+    def load(self, replay: Replay | None, message: str = "") -> None:
+        self.replay = replay if replay and replay.last >= 0 else None
+        self.tree, self.message = TreeView(self.replay) if self.replay else None, message
+        self.seek(0)
+
+    def seek(self, step: int) -> None:
+        """In a race, a search that has ended stays at its last step."""
+        self.step, self.chosen = min(step, self.replay.last) if self.replay else 0, -1
+        self.update()
+
+    @property
+    def sentence(self) -> str:
+        if self.replay is None:
+            return self.message
+        return (
+            self.replay.sentence(self.step)
+            if self.chosen < 0
+            else self.replay.how_reached(self.chosen)
+        )
+
+    def paintEvent(self, event: QPaintEvent | None) -> None:
+        theme = theme_for(self.palette())
+        unit = max(min(self.width() / (31 if self.racing else 62), self.height() / 37), 10)
+        room = QRectF(self.rect()).adjusted(unit / 2, 0, -unit / 2, -unit / 2)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            if self.replay and self.tree:
+                self._paint(
+                    Brush(painter, theme, unit, self.replay.bits), room, self.replay, self.tree
+                )
+            else:
+                write(
+                    painter,
+                    room.center(),
+                    "\n".join(textwrap.wrap(self.message, 50)),
+                    unit,
+                    theme.text,
+                )
+
+    def _paint(self, brush: Brush, room: QRectF, replay: Replay, tree: TreeView) -> None:
+        unit, step = brush.unit, self.step
+        node = replay.run.explored[step] if self.chosen < 0 else self.chosen
+        title, room = cut(room, 1.6 * unit)
+        sentence, room = cut(room, (4.2 if self.racing else 3) * unit, 0.4 * unit)
+        name, count = columns(title, [1, 1], 0)
+        brush.text(name, f"A*, {replay.name}", bold=True)
+        brush.text(count, f"explored {step + 1:,} of {replay.last + 1:,}", RIGHT, bold=True)
+        brush.text(sentence, self.sentence, size=1.1, colour=brush.ink)
+        if self.racing:
+            state, branches = cut(room, 0.5 * room.height(), unit / 2)
+        else:
+            left, right = columns(room, [2, 3], 1.2 * unit)
+            state, left = cut(left, 0.5 * left.height())
+            successors, frontier = cut(left, 0.54 * left.height(), 0.1 * unit)
+            branches, right = cut(right, 0.7 * right.height(), 0.3 * unit)
+            plot, key = columns(right, [3, 2], unit)
+            cards.paint_successors(brush, successors, replay, step)
+            cards.paint_frontier(brush, frontier, replay, step)
+            cards.paint_plot(brush, plot, replay, node)
+            _paint_key(brush, key)
+        cards.paint_state(brush, state, replay, node)
+        tree.paint(brush, branches, step, node)
+
+    def mousePressEvent(self, event: QMouseEvent | None) -> None:
+        if event:
+            self._pressed, self._dragged = event.position(), False
+
+    def mouseMoveEvent(self, event: QMouseEvent | None) -> None:
+        if event and self.tree and (self._dragged or self.tree.room.contains(self._pressed)):
+            moved = event.position() - self._pressed
+            if self._dragged or moved.manhattanLength() > 4:  # less is an unsteady click
+                self.tree.pan(moved)
+                self._pressed, self._dragged = event.position(), True
+                self.update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent | None) -> None:
+        if event and self.tree and not self._dragged:
+            node = (
+                self.tree.node_at(event.position())
+                if self.tree.room.contains(event.position())
+                else None
+            )
+            self.chosen = -1 if node is None else node
+            self.update()
+
+    def wheelEvent(self, event: QWheelEvent | None) -> None:
+        if event and self.tree and self.tree.room.contains(event.position()):
+            self.tree.zoom_at(event.position(), 1.002 ** event.angleDelta().y())
+            self.update()
+
+
+def _paint_key(brush: Brush, room: QRectF) -> None:
+    unit = brush.unit
+    lines = [
+        "a square the robot may be on",
+        "pale: not explored yet",
+        "replaced by a cheaper way",
+        "h overestimates",
+        "inconsistent: h falls over 1",
+    ]
+    rows = [
+        QRectF(
+            room.left(),
+            room.top() + (0.4 + n) * room.height() / 5.4,
+            room.width(),
+            room.height() / 5.4,
+        )
+        for n in range(5)
+    ]
+    marks = [QPointF(row.left() + 0.6 * unit, row.center().y()) for row in rows]
+    aside = QPointF(0.5 * unit, 0)
+    brush.dot(marks[0], 0.35 * unit, brush.theme.dot)
+    brush.painter.setOpacity(0.4)
+    brush.dot(marks[1], 0.35 * unit, brush.theme.dot)
+    brush.painter.setOpacity(1)
+    brush.line(
+        [marks[2] + QPointF(-0.4, 0.4) * unit, marks[2] + QPointF(0.4, -0.4) * unit],
+        brush.ink,
+        0.08,
+    )
+    brush.triangle(marks[3], 0.4 * unit)
+    brush.line([marks[4] - aside, marks[4] + aside], brush.warning, 0.12, dashed=True)
+    for row, words in zip(rows, lines):
+        brush.text(row.adjusted(1.5 * unit, 0, 0, 0), words, size=0.8)

@@ -1,0 +1,99 @@
+"""What the Search tab shows must be what astar_search did."""
+
+import heapq
+
+import oracle
+import pytest
+
+import astar_search
+from blindrobot.checks.loader import load_heuristic
+from blindrobot.watch.search import recording, tree
+from blindrobot.watch.search.recording import Fate, record
+from blindrobot.watch.search.replay import Replay
+from maze import Maze
+from sensorless_problem import SensorlessProblem
+
+
+def spy(maze, goal, heuristic, monkeypatch):
+    """Run A* plainly. At each pop that it explores: the entry, and what else is in its heap."""
+    steps, explored = [], set()
+
+    def pop(frontier):
+        entry = heapq.heappop(frontier)
+        if entry[4] not in explored:
+            live = {
+                e[4]: e for e in sorted([entry, *frontier], reverse=True) if e[4] not in explored
+            }
+            steps.append([(e[4], e[3], e[0]) for e in sorted(live.values())])
+            explored.add(entry[4])
+        return entry
+
+    with monkeypatch.context() as patch:
+        patch.setattr(astar_search, "heappop", pop)
+        problem = SensorlessProblem(maze, goal)
+        return steps, astar_search.astar_search(problem, load_heuristic(heuristic, maze, goal))
+
+
+@pytest.mark.parametrize(
+    ("name", "goal", "heuristic"),
+    [
+        *(("small.maz", None, each) for each in ("null", "size", "box", "pair")),
+        ("small.maz", (3, 0), "box"),
+        ("maze1.maz", None, "size"),
+        ("maze1.maz", None, "box"),
+        ("split.maz", None, "pair"),
+    ],
+)
+def test_the_replay_is_the_run(name, goal, heuristic, monkeypatch):
+    maze = Maze(name)
+    steps, solution = spy(maze, goal, heuristic, monkeypatch)
+    replay = Replay(record(maze, goal, heuristic))
+    run, explored = replay.run, set()
+    assert len(run.explored) == solution.nodes_visited == len(steps)
+    for step, frontier in enumerate(steps):
+        shown = [(replay.squares(n), run.g[n], replay.f(n)) for n in replay.frontier(step - 1)]
+        assert shown == frontier and replay.squares(run.explored[step]) == frontier[0][0]
+        assert step == 0 or run.waiting[step - 1] == len(frontier)
+        (state, g, _), waiting = frontier[0], {each: cost for each, cost, _ in frontier}
+        explored.add(state)
+        for move, (node, fate) in zip(oracle.STEP, replay.successors(step)):
+            after = oracle.ends(str(maze), [move], state)
+            old, waiting[after] = waiting.get(after), min(waiting.get(after, g + 1), g + 1)
+            on_frontier = Fate.NEW if old is None else Fate.CHEAPER if g + 1 < old else Fate.WAITING
+            assert (replay.squares(node), fate) == (
+                after,
+                Fate.EXPLORED if after in explored else on_frontier,
+            )
+        assert replay.sentence(step)
+    assert replay.plan().path == solution.path
+
+
+def test_why_size_takes_15_moves_on_maze1():
+    replay = Replay(record(Maze("maze1.maz"), None, "size"))
+    node = replay.missed
+    assert replay.overestimates(node) and replay.f(node) > 15
+    assert replay.run.g[node] + replay.true_cost(node) == 14
+    assert "15 moves, but 14 are enough" in replay.sentence(replay.last)
+    assert not replay.plan().shortest and Fate.CHEAPER in replay.run.fates
+
+
+def test_the_plot_and_the_hardest_pair():
+    maze = Maze("small.maz")
+    replay, states = Replay(record(maze, None, "pair")), set().union(*oracle.layers(str(maze)))
+    assert replay.run.plotted_all and sum(replay.run.plotted.values()) == 153
+    costs = sorted(oracle.shortest(str(maze), None, state) for state in states)
+    assert sorted(cost for cost, _ in replay.run.plotted.elements()) == costs
+    for node in replay.run.explored[:-1]:
+        moves, a, b = replay.hardest_pair(node)
+        assert {a, b} <= replay.squares(node) and moves == oracle.shortest(str(maze), None, {a, b})
+
+
+def test_a_long_run_is_cut_and_says_so(monkeypatch):
+    monkeypatch.setattr(recording, "MAX_STEPS", 300)
+    monkeypatch.setattr(tree, "MAX_NODES", 100)
+    replay = Replay(record(Maze("maze1.maz"), None, "box"))
+    assert replay.last == 299 and "limited to 300 steps" in replay.sentence(299)
+    early, late = (tree.Tree(replay).at(step) for step in (5, 299))
+    assert (early.is_cut, late.is_cut) == (False, True)
+    assert {late.x(node) for node in replay.way_to(replay.run.explored[299])} == {0}
+    assert [*early.within(-0.5, 0.5, 0, 0)] == [0]
