@@ -196,18 +196,15 @@ def find_file(filename: str | Path) -> Path:
 
 def _read_rows(file: TextIO, name: str) -> tuple[str, ...]:
     """The rows of a maze file, top first, or a ValueError that says what is wrong and where."""
-    rows: list[str] = []
-    squares = characters = 0
-    for number, line in enumerate(iter(lambda: file.readline(_MAX_CHARACTERS + 1), ""), start=1):
-        row = line.strip()
-        is_row = row and not row.startswith("\\robot")  # Dartmouth's files place robots; we don't
-        squares += len(row) if is_row else 0
-        characters += len(line)
-        if squares > MAX_SQUARES or characters > _MAX_CHARACTERS:
-            raise ValueError(f"{name}: too large; the limit is 4 million squares")
-        if is_row:
-            _check_row(line, len(rows[0] if rows else row), f"{name}, line {number}")
-            rows.append(row)
+    text = file.read(_MAX_CHARACTERS + 1)
+    lines = [line.strip() for line in text.split("\n")]
+    rows = [line for line in lines if line and line[:6] != "\\robot"]  # as in Dartmouth's files
+    if len(text) > _MAX_CHARACTERS or sum(map(len, rows)) > MAX_SQUARES:
+        raise ValueError(f"{name}: too large; the limit is 4 million squares")
+    for row in dict.fromkeys(rows):
+        if row.strip(".#") or len(row) != len(rows[0]):
+            number = lines.index(row)
+            _check_row(text.split("\n")[number], len(rows[0]), f"{name}, line {number + 1}")
     if not rows:
         raise ValueError(f"{name}: empty; a maze needs rows of . for floor and # for wall")
     if not any("." in row for row in rows):

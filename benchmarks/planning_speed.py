@@ -97,17 +97,18 @@ def default_ladder(rungs: list[tuple[Maze, dict[str, str]]]) -> None:
 
 
 def large_mazes() -> None:
-    heading("random maze", "planner", "squares", "moves", "s", "MB")
+    heading("random maze", "planner", "squares", "moves", "a square", "s", "MB")
     for make, side, planner in (
-        (scatter, 300, "auto"),
-        (corridors, 301, "auto"),
+        *((corridors, side, "auto") for side in (51, 101, 201, 301)),
+        *((scatter, side, "auto") for side in (300, 1000)),
         (scatter, 60, "pairs"),
         (scatter, 100, "pairs"),
     ):
         maze = make(side)
         run = measure(plan, maze, planner, 10 if planner == "auto" else 300)
-        figures = (length(maze, run.result), f"{run.seconds:.1f}", f"{run.megabytes:.0f}")
-        row(f"{make.__name__} {side}", planner, len(maze.floor_squares()), *figures)
+        squares, moves = len(maze.floor_squares()), length(maze, run.result)
+        figures = (f"{moves / squares:.2f}", f"{run.seconds:.1f}", f"{run.megabytes:.0f}")
+        row(f"{make.__name__} {side}", planner, squares, moves, *figures)
 
 
 if __name__ == "__main__":

@@ -64,7 +64,7 @@ def check_heuristic(
 ) -> Verdict:
     """Check a heuristic on the belief states that can be reached from the start."""
     began = time.monotonic()
-    bits = BitMaze(maze)
+    bits = BitMaze(maze, crop=True)
     most = min(MAX_STATES, _MAX_BITS // bits.length)
     plan = find_plan(maze, goal, seconds=min(seconds / 4, 1))
     if plan.reason is Stop.INTERRUPTED:

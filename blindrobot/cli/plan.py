@@ -64,7 +64,7 @@ def run(arguments: Namespace) -> int:
     )
     if searching and planner != "astar":
         raise ValueError(f"--heuristic and --search-gif are for --planner astar, not {planner}")
-    maze = Maze(arguments.maze)
+    began, maze = time.monotonic(), Maze(arguments.maze)
     if arguments.gif or arguments.search_gif:
         with needing("PyQt6 and Pillow", "window,pictures"):
             from blindrobot.watch.editor import check_size
@@ -78,7 +78,7 @@ def run(arguments: Namespace) -> int:
         found = replay.plan()
     else:
         with live_bounds() as report:
-            seconds = arguments.seconds or 10
+            seconds = (arguments.seconds or 10) - (time.monotonic() - began)  # reading counts
             found = find_plan(
                 maze, arguments.goal, planner, heuristic=heuristic, seconds=seconds, report=report
             )

@@ -61,7 +61,7 @@ def find_plan(
 
 def survey(planning: Planning) -> None:
     """Find out whether there is a plan at all, and if so prove a first lower bound."""
-    bits, routes, cells = planning.bits, planning.routes, cells_of(planning.start)
+    bits, routes, cells = planning.bits, planning.routes, cells_of(planning.start, planning.tick)
     stranded = min(cells, key=routes.distance.__getitem__)
     if routes.distance[stranded] < 0:
         planning.why_impossible = (
@@ -81,7 +81,7 @@ def _shorten(planning: Planning, planner: str) -> None:
     """Share the time between beams, which shorten the plan, and a proof that it is shortest."""
     beams = improve_with_beams(planning)
     for width in beams:  # narrow beams come first, since they gain a lot for very little
-        if width > (3000 if planner == "beam" else 20):
+        if width > (1500 if planner == "beam" else 20):
             break
     if planner == "beam":
         return

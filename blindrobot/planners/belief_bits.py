@@ -12,22 +12,38 @@ Bits = int  # a set of squares
 Move = int  # an index into NAMES; move ^ 2 is the opposite move
 
 NAMES = list(MOVES)
+_CHUNK = 200_000  # bits between looks at the clock
 
 # int.bit_count arrived in Python 3.10.
 size: Callable[[Bits], int] = getattr(int, "bit_count", lambda bits: bin(bits).count("1"))
 
 
-def cells_of(bits: Bits) -> list[Cell]:
-    """The numbers of the bits that are on, lowest first."""
-    return [one.start() for one in re.finditer("1", bin(bits)[::-1])]
+def cells_of(bits: Bits, tick: Callable[[], None] = lambda: None) -> list[Cell]:
+    """The numbers of the bits that are on, lowest first. tick is called now and then."""
+    cells: list[Cell] = []
+    digits, one = bin(bits)[::-1], re.compile("1")
+    for first in range(0, len(digits), _CHUNK):
+        cells += map(re.Match.start, one.finditer(digits, first, first + _CHUNK))
+        tick()
+    return cells
 
 
 class BitMaze:
-    """Square (x, y) is bit y * stride + x. A spare wall ends each row, so no shift wraps round."""
+    """Square (x, y) is bit y * stride + x. A spare wall ends each row, so no shift wraps round.
 
-    def __init__(self, maze: Maze) -> None:
-        self.stride = maze.width + 1
-        marks = "#".join(reversed(str(maze).split()))
+    With crop, x and y count from the floor's own corner, so that a border of walls takes no bits.
+    """
+
+    def __init__(self, maze: Maze, crop: bool = False) -> None:
+        rows, self._left, self._bottom = str(maze).split()[::-1], 0, 0
+        if crop:
+            kinds, solid = {*rows}, "#" * maze.width
+            self._left = min(row.find(".") for row in kinds - {solid})
+            right, text = max(row.rfind(".") for row in kinds) + 1, "".join(rows)
+            self._bottom, top = text.find(".") // maze.width, text.rfind(".") // maze.width + 1
+            rows = [row[self._left : right] for row in rows[self._bottom : top]]
+        self.stride = len(rows[0]) + 1
+        marks = "#".join(rows)
         self.length = len(marks)
         self._marks = marks + "#" * self.stride  # walls for steps off the top, or (as -1) bottom
         self.floor: Bits = int(marks[::-1].replace(".", "1").replace("#", "0"), 2)
@@ -38,10 +54,10 @@ class BitMaze:
             self._masks.append((offset, go, self.floor ^ go))
 
     def cell(self, square: Square) -> Cell:
-        return square[1] * self.stride + square[0]
+        return (square[1] - self._bottom) * self.stride + square[0] - self._left
 
     def square(self, cell: Cell) -> Square:
-        return (cell % self.stride, cell // self.stride)
+        return (cell % self.stride + self._left, cell // self.stride + self._bottom)
 
     def pack(self, squares: Iterable[Square]) -> Bits:
         """Squares as one integer."""
@@ -54,6 +70,11 @@ class BitMaze:
         """Where one robot goes."""
         ahead = cell + self.offsets[move]
         return ahead if self._marks[ahead] == "." else cell
+
+    def steps(self, cells: list[Cell], move: Move) -> list[Cell]:
+        """Where each of a few robots goes."""
+        offset, marks = self.offsets[move], self._marks
+        return [cell + offset if marks[cell + offset] == "." else cell for cell in cells]
 
     def after(self, bits: Bits, moves: Iterable[Move]) -> Bits:
         """Where a set of robots goes."""

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from blindrobot.planners.belief_bits import Bits, Move, cells_of
+from blindrobot.planners.belief_bits import Bits, Move, cells_of, size
 from blindrobot.planners.pairs import PairTable
 from blindrobot.planners.planning import Planning, Stop, TooLarge
 from blindrobot.planners.subset_index import (
@@ -22,7 +22,7 @@ from blindrobot.planners.subset_index import (
 )
 from blindrobot.planners.triple_table import Conflict, TripleTable
 
-MAX_LENGTH = 4_500  # bits to a set: about 66 by 66
+MAX_SQUARES, MAX_LENGTH = 4_500, 20_000  # of floor; and bits to a set, for the box round it
 _MAX_FOR_TRIPLES = 300  # floor squares; past that, the table costs more time than it saves
 _INDEX_BITS = 5_000_000  # sets times squares in one pruning index, which keeps each & quick
 _MEMORY = 1_200_000_000  # bytes
@@ -34,7 +34,7 @@ Conflicts = Callable[[int], Iterable[Conflict]]
 def prove_shortest(planning: Planning) -> Iterator[None]:
     """Raise the lower bound until it meets the best plan. Pauses (yields) after every layer."""
     bits = planning.bits
-    if bits.length > MAX_LENGTH:
+    if size(bits.floor) > MAX_SQUARES or bits.length > MAX_LENGTH:
         raise TooLarge(Stop.PROOF_SIZE)
     pairs = PairTable(bits, planning.goal, planning.tick)
     planning.prove(pairs.farthest([pairs.number[cell] for cell in cells_of(planning.start)]))

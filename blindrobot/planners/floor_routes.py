@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from blindrobot.planners.belief_bits import BitMaze, Cell, Move, cells_of
 from maze import Maze, Square
@@ -29,15 +29,17 @@ class Routes:
 
     def to_root(self, cell: Cell) -> list[Move]:
         """The moves of a shortest route from a square to the root."""
-        moves: list[Move] = []
+        return list(self.walk(cell))
+
+    def walk(self, cell: Cell) -> Iterator[Move]:
+        """The same, one move at a time."""
         move = 0
         while cell != self.root:
             neighbour = self._bits.step(cell, move)
             if self.distance[neighbour] < self.distance[cell]:
-                moves.append(move)
+                yield move
                 cell = neighbour
             move = (move + 1) % 4  # turn when possible: zigzags push more robots into walls
-        return moves
 
 
 def separate_parts(maze: Maze) -> list[frozenset[Square]]:

@@ -5,11 +5,12 @@ from __future__ import annotations
 import math
 from array import array
 from collections.abc import Callable, Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, product
 from operator import itemgetter
 
 from blindrobot.planners.belief_bits import BitMaze, Bits, Cell, Move, cells_of, size
 from blindrobot.planners.planning import Planning, Stop, TooLarge
+from blindrobot.planners.subset_index import blocks
 from maze import BeliefState, Square
 from sensorless_problem import SensorlessProblem
 
@@ -44,10 +45,10 @@ class PairTable:
             distance[end][end] = 0
         layer, depth = [(end, end) for end in ends], 0
         while layer:
-            tick()
             previous, layer, depth = layer, [], depth + 1
-            for source in sources:
-                for a, b in previous:
+            for source, block in product(sources, blocks(previous, tick)):
+                tick()
+                for a, b in block:
                     for before_a in source[a]:
                         row = distance[before_a]
                         for before_b in source[b]:

@@ -7,9 +7,9 @@ import time
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
-from functools import cached_property
+from functools import cached_property, reduce
 
-from blindrobot.planners.belief_bits import NAMES, BitMaze, Move
+from blindrobot.planners.belief_bits import NAMES, BitMaze, Cell, Move
 from blindrobot.planners.floor_routes import Routes
 from maze import BeliefState, Maze, Square
 from sensorless_problem import check_goal
@@ -104,7 +104,7 @@ class Planning:
             raise ValueError("start must hold one floor square or more, and nothing else")
         self.maze = maze
         self.goal = None if goal is None else check_goal(maze, goal)
-        self.bits = BitMaze(maze)
+        self.bits = BitMaze(maze, crop=True)
         self.start = self.bits.floor if start is None else self.bits.pack(start)
         self.best: Sequence[Move] | None = None
         self.lower_bound = self.explored = 0
@@ -127,10 +127,14 @@ class Planning:
         """Whether the bounds have met, so that the best plan is a shortest one."""
         return self.lower_bound >= self.upper_bound
 
+    def end_of(self, plan: Sequence[Move]) -> Cell:
+        """Where a plan ends. One robot is enough to tell, since all of them end there."""
+        return reduce(self.bits.step, plan, self.start.bit_length() - 1)
+
     def offer(self, moves: Sequence[Move]) -> None:
         """Keep a plan if it is the shortest yet."""
         if len(moves) < self.upper_bound:
-            (end,) = self.bits.unpack(self.bits.after(self.start, moves))
+            end = self.bits.square(self.end_of(moves))
             self._latest = ([NAMES[move] for move in moves], end)
             self.best = moves
 

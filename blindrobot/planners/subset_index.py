@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import reduce
 from itertools import compress
 from operator import and_, getitem, or_
+from typing import Any
 
 from blindrobot.planners.belief_bits import Bits, Cell, size
 
@@ -46,7 +47,7 @@ def chosen(sets: Sequence[Bits], column: int) -> list[Bits]:
     return list(compress(sets, map("1".__eq__, bin(column)[::-1])))
 
 
-def blocks(sets: list[Bits], tick: Callable[[], None], each: int = _BLOCK) -> Iterator[list[Bits]]:
+def blocks(sets: list[Any], tick: Callable[[], None], each: int = _BLOCK) -> Iterator[list[Any]]:
     """The sets a few thousand at a time, with a look at the clock before each block."""
     for first in range(0, len(sets), each):
         tick()

@@ -173,8 +173,9 @@ def paint_plot(brush: Brush, room: QRectF, replay: Replay, node: int) -> None:
         )
         brush.text(room, why, CENTRE, 0.9)
         return
-    which = "all" if replay.run.plotted_all else "met in this search:"
-    brush.text(title, f"h against true cost ({which} {sum(points.values()):,} states)", bold=True)
+    count = sum(points.values())
+    which = f"all {count:,} states" if replay.run.plotted_all else f"{count:,} states that A* met"
+    brush.text(title, f"h against true cost: {which}", bold=True)
     chart = rest.adjusted(2.4 * unit, 0, -0.8 * unit, -1.4 * unit)
     wide, low = max(max(cost for cost, _ in points), 1), min(0, *(h for _, h in points))
     high = max(wide, *(h for _, h in points))

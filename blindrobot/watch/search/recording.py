@@ -14,7 +14,7 @@ from blindrobot.checks.loader import load_heuristic
 from blindrobot.checks.true_costs import TrueCosts
 from blindrobot.checks.verdict import as_number, reachable_states
 from blindrobot.planners.astar import Heuristic, limited
-from blindrobot.planners.belief_bits import Bits
+from blindrobot.planners.belief_bits import BitMaze, Bits
 from blindrobot.planners.pairs import PairTable
 from blindrobot.planners.planning import GiveUp, Planning
 from maze import BeliefState, Maze, Square
@@ -43,6 +43,7 @@ class Recording:
 
     def __init__(self, maze: Maze, goal: Square | None, heuristic: str) -> None:
         self.maze, self.goal, self.heuristic = maze, goal, heuristic
+        self.bits = BitMaze(maze)
         self.state: list[Bits] = []
         self.h = array("d")
         self.g, self.parent, self.move = array("i"), array("i"), array("b")
@@ -66,13 +67,12 @@ class _Recorder(SensorlessProblem):
     def __init__(
         self,
         run: Recording,
-        planning: Planning,
         heuristic: Heuristic,
         report: Callable[[Recording], None],
     ) -> None:
         super().__init__(run.maze, run.goal)
         self._run, self._heuristic, self._report = run, heuristic, report
-        self._bit = {square: planning.bits.pack([square]) for square in self.start_state}
+        self._bit = {square: run.bits.pack([square]) for square in self.start_state}
         self._best: dict[BeliefState, int] = {}  # each state's best node so far
         self._current = -1  # the node being explored
         self._pending: list[tuple[BeliefState, Fate | None]] = []  # its successors
@@ -147,7 +147,7 @@ def record(
     """heuristic is a name, or file.py:name. If it fails part of the way, stopped says how."""
     planning, run = Planning(maze, goal, seconds=seconds), Recording(maze, goal, heuristic)
     estimate = load_heuristic(heuristic, maze, goal, planning.tick)
-    problem = _Recorder(run, planning, estimate, report)
+    problem = _Recorder(run, estimate, report)
     try:
         run.solved = bool(astar_search(problem, limited(problem.estimate, planning.tick)).path)
         problem.finish_step()
@@ -155,9 +155,9 @@ def record(
     except (GiveUp, ValueError) as why:
         run.stopped = str(why)
     report(run)
-    run.costs = TrueCosts(planning.bits, goal)
+    run.costs = TrueCosts(run.bits, goal)
     if heuristic == "pair":
-        run.pairs = PairTable(planning.bits, goal, lambda: None)
+        run.pairs = PairTable(run.bits, goal, lambda: None)
     _plot(run, run.costs, planning, estimate)
     return run
 
@@ -165,11 +165,11 @@ def record(
 def _plot(run: Recording, costs: TrueCosts, planning: Planning, heuristic: Heuristic) -> None:
     """Every reachable state if there are few enough, and otherwise those that the search met."""
     guesses = dict(zip(run.state, run.h))
-    if not run.stopped and (states := reachable_states(planning.bits, _MOST_PLOTTED)):
+    if not run.stopped and (states := reachable_states(run.bits, _MOST_PLOTTED)):
         try:
             for state in set(states).difference(guesses):
                 planning.tick()
-                guesses[state] = as_number(heuristic, planning.bits.unpack(state))
+                guesses[state] = as_number(heuristic, run.bits.unpack(state))
             run.plotted_all = True
         except (GiveUp, ValueError) as why:
             run.aside = f"On a state that the search never met: {why}"

@@ -10,7 +10,7 @@ from itertools import groupby, islice
 from pathlib import PurePath
 
 from blindrobot.planners import Plan, survey
-from blindrobot.planners.belief_bits import NAMES, BitMaze
+from blindrobot.planners.belief_bits import NAMES
 from blindrobot.planners.planning import Planning
 from blindrobot.watch.search.recording import Fate, Recording
 from maze import BeliefState, Square
@@ -21,7 +21,7 @@ _ROUNDING = 1e-9
 
 class Replay:
     def __init__(self, run: Recording) -> None:
-        self.run, self.bits, self.last = run, BitMaze(run.maze), len(run.explored) - 1
+        self.run, self.bits, self.last = run, run.bits, len(run.explored) - 1
         self.name = PurePath(run.heuristic).name + " heuristic" * (":" not in run.heuristic)
         ranked = sorted(
             range(len(run.g)), key=lambda node: (run.g[node] + run.h[node], run.g[node])

@@ -16,6 +16,7 @@ from blindrobot.planners.corner import _chase, walk_to_corner
 from blindrobot.planners.floor_routes import separate_parts
 from blindrobot.planners.pairs import pair_heuristic
 from blindrobot.planners.planning import Planning
+from blindrobot.watch.random_mazes import corridors, scatter
 from maze import Maze
 from sensorless_problem import SensorlessProblem
 
@@ -203,3 +204,33 @@ def test_subset_questions_across_several_blocks():
         found = subset_index.find_subset([query], sets, floor, lambda: None)
         assert bool(found) == any(query & s == query for s in sets)
         assert not found or (found[1] in sets and query & found[1] == query)
+
+
+@pytest.mark.parametrize(
+    ("make", "goal", "most"), [(corridors, None, 1.1), (scatter, (50, 50), 0.5)]
+)
+def test_the_first_plan_for_a_large_maze_is_short(make, goal, most):
+    maze = make(101)
+    planning = Planning(maze, goal)
+    walk_to_corner(planning)
+    plan = planning.result()
+    assert oracle.ends(str(maze), plan.moves) == {plan.end} and goal in (None, plan.end)
+    assert len(plan.moves) < most * len(maze.floor_squares())
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_short_walks_still_end(seed, monkeypatch):
+    monkeypatch.setattr("blindrobot.planners.corner._LEG", 1)
+    monkeypatch.setattr("blindrobot.planners.corner._SPARSE", 1)
+    maze = (corridors, scatter)[seed % 2](5 + seed, seed)
+    planning = Planning(maze, seconds=60)
+    walk_to_corner(planning)
+    assert oracle.ends(str(maze), planning.result().moves) == {planning.result().end}
+
+
+def test_a_border_of_walls_does_not_count_against_a_proof():
+    rows = ["#" * 90 + row + "#" * 106 for row in str(Maze("small.maz")).split()]
+    text = "\n".join(["#" * 200] * 100 + rows + ["#" * 200] * 70)
+    plan = find_plan(Maze.from_text(text), (93, 70), "exact")
+    assert plan.shortest and len(plan.moves) == oracle.shortest(str(Maze("small.maz")), (3, 0))
+    assert plan.path[-1] == oracle.ends(text, plan.moves) == {(93, 70)}
