@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
-from blindrobot.cli.common import BAD_INPUT
+from blindrobot.cli.common import BAD_INPUT, GAVE_UP
 from blindrobot.cli.console import Terminated, guarded_output
 
 VERSION = "1.1.0"
@@ -55,6 +55,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (ValueError, OSError) as error:
         print("blindrobot:", *str(error).splitlines(), file=sys.stderr)
         return BAD_INPUT
+    except MemoryError:
+        print("blindrobot: out of memory; try a smaller input", file=sys.stderr)
+        return GAVE_UP
     except KeyboardInterrupt as stop:
         print("blindrobot: interrupted", file=sys.stderr)
         return 143 if isinstance(stop, Terminated) else 130

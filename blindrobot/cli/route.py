@@ -34,6 +34,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--threshold", type=int, metavar="N", help="walls are darker than this (0 to 255)")
     add("--invert", action="store_true", help="the walls are light, and the floor is dark")
     add("--anywhere", action="store_true", help="let the route leave the maze's outline")
+    add("--keep-cracks", action="store_true", help="let the route use very narrow gaps in walls")
+    add(
+        "--show-walls", metavar="FILE", help="draw what was taken for wall, floor, outside and ends"
+    )
     add("--out", metavar="solved.png", help="draw the route")
     add("--gif", metavar="search.gif", help="animate the search")
     add_json(parser)
@@ -45,9 +49,11 @@ def run(arguments: Namespace) -> int:
         from blindrobot.routes.finder import NoRoute, RouteGaveUp, find_route
         from blindrobot.watch.route_gif import search_gif
     file = find_file(arguments.file)
-    check_outputs(file, arguments.out, arguments.gif)
+    check_outputs(file, arguments.out, arguments.gif, arguments.show_walls)
     names = ("method", "heuristic", "weight", "moves", "cut_corners", "threshold", "invert")
-    options = {name: getattr(arguments, name) for name in (*names, "anywhere")}
+    options = {
+        name: getattr(arguments, name) for name in (*names, "anywhere", "keep_cracks", "show_walls")
+    }
     try:
         found = find_route(file, arguments.start, arguments.goal, **options)
     except (NoRoute, RouteGaveUp) as why:
@@ -59,6 +65,6 @@ def run(arguments: Namespace) -> int:
         save_route(found, arguments.out)
     if arguments.gif:
         Path(arguments.gif).write_bytes(search_gif(found))
-    fields = ("cost", "path", "explored", "method", "shortest", "threshold", "notes")
+    fields = ("cost", "path", "explored", "method", "shortest", "threshold", "notes", "doubtful")
     print(json.dumps({name: getattr(found, name) for name in fields}) if arguments.json else found)
     return FOUND

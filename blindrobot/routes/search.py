@@ -26,6 +26,7 @@ from blindrobot.routes.problem import (
 
 METHODS = ("bfs", "astar", "greedy", "walls")
 MAX_EXPLORED = 5_000_000  # for astar_search, which needs some 300 bytes for each
+MAX_FOR_DIAGONALS = 16_000_000  # points, for Dijkstra's method, which needs some 130 for each
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,12 @@ class Method:
             how = f"times {self.weight:g} can overestimate with {self.moves} directions"
             return [f"The heuristic {self.heuristic} {how}, so a shorter route may exist."]
         return []
+
+    def check_size(self, points: int) -> None:
+        """Refuse what would not fit in memory."""
+        if self.name == "bfs" and self.moves == 8 and points > MAX_FOR_DIAGONALS:
+            limit = f"{MAX_FOR_DIAGONALS // 10**6} million points"
+            raise ValueError(f"bfs with 8 moves is limited to {limit}; try --moves 4")
 
     def search(self, ground: Ground, start: Point, goal: Point) -> Search:
         """Search by any method but walls, or raise NoRoute."""

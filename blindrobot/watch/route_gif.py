@@ -8,8 +8,8 @@ from PIL import Image
 from scipy import ndimage
 
 from blindrobot.routes.drawing import background, draw_ends, draw_line
-from blindrobot.routes.finder import Route
 from blindrobot.routes.problem import STEPS
+from blindrobot.routes.route import Route
 from blindrobot.watch.gif_writer import encode_gif
 
 MAX_BYTES = 4_900_000

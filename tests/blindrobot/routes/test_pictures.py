@@ -176,7 +176,8 @@ def test_the_drawing(save):
     route = find_route(save(picture(FLOOR)))
     image = draw_route(route)
     assert image.size == FLOOR.shape
-    assert (np.asarray(image) == ROUTE).all(axis=2).sum() > 2.5 * route.cost
+    line = (np.asarray(image) == ROUTE).all(axis=2)
+    assert line.sum() > 2 * route.cost and not (line & ~FLOOR).any()
 
 
 @pytest.mark.parametrize("method", ["bfs", "astar", "greedy", "walls"])

@@ -10,8 +10,7 @@ from __future__ import annotations
 import numpy as np
 from scipy import ndimage
 
-from blindrobot.routes.outline import corridor_width
-from blindrobot.routes.picture import TOUCHING, extents
+from blindrobot.routes.pictures.masks import TOUCHING, extents, run_length
 from blindrobot.routes.problem import STEPS, Mask, Point, RouteGaveUp, mask_of
 
 
@@ -21,7 +20,7 @@ def solve_by_walls(
     """A path along the seam from one way in to the other, and the corridor round it."""
     start, goal = (way[0] for way in ways_in)
     pieces, _ = ndimage.label(~floor, TOUCHING)
-    width = max(corridor_width(floor), 1)
+    width = max(run_length(floor), 1)
 
     def widened(mask: Mask, pixels: int) -> Mask:
         return ndimage.binary_dilation(mask, iterations=pixels, mask=inside)

@@ -1,0 +1,123 @@
+"""One way of reading a picture: its floor, outline and ends, and the doubts about a route in it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import chain, islice
+
+import numpy as np
+from PIL import Image
+from scipy import ndimage
+
+from blindrobot.routes.pictures.cracks import find_cracks
+from blindrobot.routes.pictures.masks import TOUCHING, grow, run_length
+from blindrobot.routes.pictures.outline import Outline, edge_to_edge, outlines
+from blindrobot.routes.pictures.picture import Picture
+from blindrobot.routes.problem import STEPS, Mask, Point
+
+_COLOURS = np.array([(20, 20, 20), (255, 255, 255), (175, 205, 235), (255, 140, 0)], np.uint8)
+
+
+class Reading:
+    def __init__(self, picture: Picture, cracks: Mask | None) -> None:
+        self.picture, self.cracks = picture, cracks
+        self.floor = picture.floor if cracks is None else picture.floor & ~cracks
+        self.ends: list[Point] = []
+        self._wider = outlines(self.floor)
+
+    @cached_property
+    def outline(self) -> Outline | None:
+        """The tightest outline, until the route has needed a wider one."""
+        return next(self._wider, None)
+
+    def outlines(self) -> Iterator[Outline]:
+        """Each outline in turn, the tightest first. The last one taken becomes the outline."""
+        for outline in chain(filter(None, [self.outline]), islice(self._wider, 2)):
+            self.outline = outline
+            yield outline
+
+    def notes(self) -> list[str]:
+        """What was done to the picture."""
+        if self.cracks is None:
+            return [*self.picture.notes]
+        ys, xs = np.nonzero(self.cracks)
+        patches = ndimage.label(self.cracks, TOUCHING)[0]
+        in_maze = grow(self.outline.rooms > 0, 2)[ys, xs] if self.outline else slice(None)
+        count = len(np.unique(patches[ys, xs][in_maze]))  # not the gaps in a caption's letters
+        closed = f"Closed {count:,} crack{'s' * (count > 1)} in the walls"
+        return self.picture.notes + [f"{closed}; --keep-cracks leaves them open."] * bool(count)
+
+    def doubts(self, path: list[Point], anywhere: bool) -> list[str]:
+        """Reasons to think that a route is right only for the picture as it was misread."""
+        corridor = run_length(self.floor)
+        # An arrow or a letter often stands in a doorway.
+        xs, ys = np.array(path[2 * corridor : len(path) - 2 * corridor], int).reshape(-1, 2).T
+        openings = len(self.outline.openings()) if self.outline else 0
+        # A maze drawn to the very edges needs no outer wall. In a photograph, a desk reaches them.
+        fills_the_picture = not self.picture.notes and edge_to_edge(~self.floor)
+        found = {
+            "the route may go round the outside": not (
+                anywhere or self.outline or fills_the_picture
+            ),
+            f"the outer wall has {openings} gaps, so other walls may be broken too": openings > 4,
+        }
+        if (roomy := self._is_in_the_open(xs, ys, corridor)).sum() > len(path) / 5:
+            found[f"the route crosses open space, as at {xs[roomy][0]},{ys[roomy][0]}"] = True
+        for what, test in (
+            ("squeezes through a narrow gap", self._is_pinched),
+            ("crosses a faint line", self._is_faint),
+        ):
+            for at in np.flatnonzero(test(xs, ys, corridor))[:1]:
+                found[f"the route {what} at {xs[at]},{ys[at]}"] = True
+        return [doubt for doubt, applies in found.items() if applies]
+
+    def _room(self, xs: np.ndarray, ys: np.ndarray, dx: int, dy: int, most: int) -> np.ndarray:
+        """For each point, how many pixels of floor follow it in one direction, up to a limit."""
+        steps, (height, width) = np.arange(1, most + 1)[:, None], self.floor.shape
+        ahead = self.floor[
+            np.clip(ys + dy * steps, 0, height - 1), np.clip(xs + dx * steps, 0, width - 1)
+        ]
+        return np.logical_and.accumulate(ahead).sum(axis=0)
+
+    def _is_pinched(self, xs: np.ndarray, ys: np.ndarray, corridor: int) -> Mask:
+        narrow = corridor // 4 * (corridor >= 8)
+        up, right, down, left = (self._room(xs, ys, *way, narrow) for way in STEPS[:4])
+        return np.minimum(right + left, down + up) < narrow
+
+    def _is_in_the_open(self, xs: np.ndarray, ys: np.ndarray, corridor: int) -> Mask:
+        """In a corridor one can see far in two directions at most. In a margin, in more."""
+        if not self.outline or corridor < 6:
+            return np.zeros(len(xs), bool)
+        far, step = 2 * corridor, corridor // 2
+        views = sum(self._room(xs[::step], ys[::step], *way, far) == far for way in STEPS)
+        return np.repeat(views, step)[: len(xs)] * (self.outline.rooms[ys, xs] > 0) > 3
+
+    def _is_faint(self, xs: np.ndarray, ys: np.ndarray, corridor: int) -> Mask:
+        """Nearly dark enough to be wall, and not just the soft edge of one."""
+        if self.picture.faint is None:
+            return np.zeros(len(xs), bool)
+        reach = max(corridor // 8, 2)
+        clear = [self._room(xs, ys, *way, reach) == reach for way in STEPS]
+        return self.picture.faint[ys, xs] & np.all(clear, axis=0)
+
+    def drawn(self) -> Image.Image:
+        """Walls black, floor white, the outside blue, and closed cracks orange."""
+        kinds = self.floor.astype(np.uint8)
+        if self.outline:
+            kinds += self.floor & (self.outline.rooms == 0)
+        if self.cracks is not None:
+            kinds[grow(self.cracks, 1)] = 3
+        image = Image.fromarray(kinds)
+        image.putpalette(_COLOURS.tobytes())
+        return image.convert("RGB")
+
+
+def readings(picture: Picture, keep_cracks: bool) -> Iterator[Reading]:
+    """With every crack closed. Then, if that differs, with only the surest."""
+    cracks = None if keep_cracks else find_cracks(picture.floor)
+    yield Reading(picture, cracks)
+    if cracks is not None:
+        fewer = find_cracks(picture.floor, sparing=True)
+        if fewer is None or (fewer != cracks).any():
+            yield Reading(picture, fewer)

@@ -1,0 +1,124 @@
+"""Pictures as people really have them. The truth comes from the clean drawing."""
+
+import json
+
+import pytest
+
+pytest.importorskip("scipy")
+pytest.importorskip("PIL")
+
+import numpy as np
+import spoiled_mazes as spoiled
+from drawn_mazes import cells, picture, pixels, steps
+from PIL import Image, ImageDraw
+from spoiled_mazes import Drawing
+
+from blindrobot.routes.drawing import ROUTE, draw_route
+from blindrobot.routes.finder import NoRoute, find_route
+
+SPOILS = (
+    spoiled.cracked,
+    spoiled.fading,
+    spoiled.shadowed,
+    spoiled.ruled,
+    spoiled.branded,
+    spoiled.with_clip_art,
+)
+
+
+@pytest.mark.parametrize("seed", [0, 1, 4, 5])
+@pytest.mark.parametrize(
+    ("spoil", "shape"),
+    [
+        *((spoiled.clean, shape) for shape in ("hexagons", "triangles", "octagons", "rings")),
+        *((spoil, shape) for spoil in SPOILS for shape in ("squares", "hexagons")),
+    ],
+)
+def test_each_kind(tmp_path, spoil, shape, seed):
+    maze, file = Drawing(seed, shape), tmp_path / ("maze.jpg" if seed % 2 else "maze.png")
+    spoil(maze).save(file, quality=88)
+    for ends in (maze.ends, []):
+        route = find_route(file, *ends)
+        assert route.cost == pytest.approx(maze.steps, rel=0.04) and not route.doubtful
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_photograph_on_a_desk(tmp_path, seed):
+    photo, ends, bare = spoiled.photographed(Drawing(seed))
+    photo.save(tmp_path / "photo.jpg")
+    bare.save(tmp_path / "bare.png")
+    on_desk, alone = (find_route(tmp_path / name, *ends) for name in ("photo.jpg", "bare.png"))
+    assert on_desk.cost == pytest.approx(alone.cost, rel=0.04) and "outer wall" not in str(alone)
+
+
+def test_cracks_are_counted_and_can_be_kept(command, tmp_path):
+    floor = pixels(cells(), 2, 20)
+    for y in (30, 52, 74):
+        floor[y] = True
+    picture(floor, 30).save(tmp_path / "maze.png")
+    crossed = int((np.diff(floor[[29, 51, 73]].astype(int)) == 1).sum()) + 3  # and the left wall
+    closed, kept = (
+        json.loads(command("route", "maze.png", "--json", "--from=40,30", "--to=62,207", *more)[1])
+        for more in ([], ["--keep-cracks"])
+    )
+    assert closed["cost"] == steps(pixels(cells(), 2, 20), (10, 0), (32, 177)) > kept["cost"]
+    assert f"Closed {crossed} cracks" in closed["notes"][0] and not closed["doubtful"]
+    assert kept["doubtful"] and "narrow gap" in kept["notes"][-1] and not kept["shortest"]
+
+
+def test_an_arrow_in_a_doorway_is_no_wall(tmp_path):
+    image = picture(pixels(cells(), 2, 20), 30)
+    ImageDraw.Draw(image).polygon([(34, 28), (49, 28), (42, 44)], "black")
+    image.save(tmp_path / "maze.png")
+    assert find_route(tmp_path / "maze.png", (42, 10), (62, 207)).cost > 400
+
+
+def test_a_maze_carved_in_a_grey_field(tmp_path):
+    floor = np.pad(pixels(cells(openings=False), 4, 12), 60)
+    picture(floor, wall="#707070").save(tmp_path / "maze.png")
+    route = find_route(tmp_path / "maze.png", (70, 70), (180, 180))
+    assert route.cost == steps(floor, (70, 70), (180, 180)) and (route.ground.floor <= floor).all()
+
+
+def test_thin_corridors_are_enlarged_to_be_drawn(tmp_path):
+    floor = cells(56)
+    picture(floor).save(tmp_path / "maze.png")
+    image = np.asarray(draw_route(find_route(tmp_path / "maze.png")))
+    scale = len(image) // len(floor)
+    line = (image == ROUTE).all(axis=2)
+    assert scale >= 5 and line.any() and not (line & ~floor.repeat(scale, 0).repeat(scale, 1)).any()
+
+
+def test_show_walls_explains_a_failure(command, tmp_path):
+    floor = pixels(cells())
+    floor[60] = False
+    picture(floor, 30).save(tmp_path / "maze.png")
+    status, out, _ = command(
+        "route", "maze.png", "--from=38,30", "--to=53,152", "--show-walls=w.png"
+    )
+    shown = Image.open(tmp_path / "w.png")
+    assert status == 1 and "--show-walls" in out
+    assert (
+        len({shown.getpixel(at) for at in ((2, 2), (30, 90), (40, 42), (38, 30), (53, 152))}) == 5
+    )
+    with pytest.raises(NoRoute, match="show-walls"):
+        find_route(tmp_path / "maze.png", (38, 30), (53, 152))
+
+
+@pytest.mark.parametrize(
+    "exif",
+    [
+        b"Exif\0\0nonsense",
+        b"Exif\0\0MM\0*\0\0\0\x08\0\x02\x01\x12\0\x03\0\0\0\x01\0\x03\0\0\x01\x1a\0\x02\0\0\0\x02a\0\0\0\0\0\0\0",
+    ],
+)
+@pytest.mark.parametrize("name", ["maze.jpg", "maze.png"])
+def test_odd_exif_data(tmp_path, exif, name):
+    picture(pixels(cells()), 10).save(tmp_path / name, exif=exif)
+    assert find_route(tmp_path / name).cost > 500
+
+
+def test_8_moves_on_a_huge_picture_are_refused(command, tmp_path):
+    Image.new("1", (7000, 7000), 1).save(tmp_path / "huge.png")
+    status, _, err = command("route", "huge.png", "--moves=8")
+    assert status == 2 and "--moves 4" in err
