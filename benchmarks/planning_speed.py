@@ -100,9 +100,9 @@ def large_mazes() -> None:
     heading("random maze", "planner", "squares", "moves", "a square", "s", "MB")
     for make, side, planner in (
         *((corridors, side, "auto") for side in (51, 101, 201, 301)),
-        *((scatter, side, "auto") for side in (300, 1000)),
         (scatter, 60, "pairs"),
         (scatter, 100, "pairs"),
+        *((scatter, side, "auto") for side in (300, 1000)),  # last: a child inherits our peak MB
     ):
         maze = make(side)
         run = measure(plan, maze, planner, 10 if planner == "auto" else 300)

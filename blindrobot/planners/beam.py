@@ -18,6 +18,7 @@ from blindrobot.planners.planning import Planning
 _MEMORY = 100_000_000  # bytes, for one layer's candidates and again for the trail of choices
 _PATIENCE = 20  # a beam ends after this many maze widths of moves with no larger set
 _NARROW = 20  # up to this width, beams are only a first look, and are kept cheap
+_SMALL = 250  # floor squares. Below this, ranking by size alone does as well, and is quicker
 _TRIES = 6  # of each kind, at each greater width
 _SLACK = 0.03  # a beam this share of a plan behind the best one's pace rarely catches up
 
@@ -69,7 +70,8 @@ def _scores(bits: BitMaze) -> list[Score]:
         near |= near << 2
         return size(squares) + size(near | near << 2 * up)
 
-    if not floor & floor << 1 & floor << up & floor << up + 1:  # only corridors, with no room
+    has_rooms = floor & floor << 1 & floor << up & floor << up + 1
+    if size(floor) < _SMALL or not has_rooms:  # among corridors, near through a wall is far
         return [size, size, along_the_floor]
     return [along_the_floor, through_walls, partial(through_walls, first=up + 1, second=up - 1)]
 
