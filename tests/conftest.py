@@ -77,4 +77,4 @@ def graded_demo(tmp_path_factory):
 @pytest.fixture
 def demo(graded_demo, tmp_path):
     """The made-up class, graded and unmarked, in the folder "grades"."""
-    return shutil.copytree(graded_demo, tmp_path / "grades")
+    return shutil.copytree(graded_demo, tmp_path / "grades", copy_function=shutil.copyfile)

@@ -23,8 +23,9 @@ _RULE = re.compile(r"[\s#*=~_+-]{4,}|(BEGIN|END) SOLUTION.*|!/.*|.*\bcoding[:=].
 _HEADING = re.compile(r"\W*(part \w+\W*)?(answers?|questions?|feedback)?\W*(q?[1-6]\W*)?", re.I)
 _ANSWERS = re.compile(r"^\W*(part (5|five|v)\b|answer|question|q[1-6]\b)", re.I | re.M)
 _NUMBERED = re.compile(r"^\W*[1-6][.):]", re.M)
-# How the docstrings of every released starter begin, and the first line of its README.
+# How the docstrings, the first comments and the README of every released starter begin.
 _STARTER_TEXT = ("Run the searches and watch their plans.", "The blind robot as a search problem.")
+_STARTER_COMMENTS = ("A heuristic takes (state)", "A test can take a function that shows")
 _STARTER_README = "You will plan moves for a robot that has a map and a compass"
 
 
@@ -86,7 +87,7 @@ def opening_comments(text: str) -> str:
         end, words = comment.end(), _words(comment)
         if words.startswith(_STARTER_TEXT):
             words = re.sub(r"(?s).*(only check the results|top down\.|might be on\.)", "", words)
-        if not is_blank(words) and not words.startswith("A heuristic takes (state)"):
+        if not is_blank(words) and not words.startswith(_STARTER_COMMENTS):
             found.append(words.strip("\n"))
     return "\n\n".join(found)
 

@@ -134,7 +134,7 @@ class GradeFolder:
             return True
         try:
             if self.was_edited(name):
-                copy = shutil.copy2(path, spare_name(path, "old"))
+                copy = shutil.copyfile(path, spare_name(path, "old"))
                 say(f"Kept {name} as {Path(copy).name}, since it may have been edited")
             write_whole(path, text.encode())
         except PermissionError:
