@@ -13,6 +13,7 @@ from grading.storage.files import as_cell, read_number, read_table, table_bytes
 from grading.storage.folder import Record, plain
 
 _PARTICIPANT = re.compile(r"[^\d,;\t]+?\s*(\d+)")  # Moodle's word for it is in the user's language
+_NAME_COLUMNS = ("student", "lastname", "firstname")
 Cells = list[str]
 
 
@@ -113,19 +114,20 @@ def _canvas(header: Cells, rows: list[Cells], wanted: str) -> Gradebook:
     user, section = names.index("id"), names.index("section")
     ours = _pick(
         header,
-        [i for i, name in enumerate(names) if i > section and re.search(r"\(\d+\)$", name)],
+        [i for i, name in enumerate(names) if re.search(r"\(\d+\)$", name)],
         wanted,
     )
     people, possible = [], None
     for row in rows:
         if not row[user].strip():  # the rows for manual posting and for points possible
-            possible = read_number(row[ours]) if row[0].strip() else possible
+            possible = read_number(row[ours]) or possible
             continue
-        name = ", ".join(row[:user])
-        ids = {"canvas": [row[user]], "": row[user + 1 : section]}
-        cells = [as_cell(name), as_cell(row[user]), as_cell(row[section]), ""]
+        name = ", ".join(cell for cell, title in zip(row, names) if title in _NAME_COLUMNS)
+        canvas_id = re.sub(r"[.,]0+$", "", row[user].strip())  # as a spreadsheet may show it
+        ids = {"canvas": [canvas_id], "": [c for c, title in zip(row, names) if "sis " in title]}
+        cells = [as_cell(name), as_cell(canvas_id), as_cell(row[section]), ""]
         people.append(_Person(name, ids, cells, row[ours].strip().upper() == "EX"))
-    return Gradebook(["Student", "ID", "Section", header[ours]], 3, possible, people)
+    return Gradebook(["Student", "ID", "Section", header[ours].strip()], 3, possible, people)
 
 
 def _moodle(header: Cells, rows: list[Cells], wanted: str) -> Gradebook:

@@ -13,7 +13,7 @@ from itertools import count
 from pathlib import Path
 
 _FORMULA = re.compile(r"'*\s*[=+@-]")
-_NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)")
+_NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d\d?)?")
 
 
 def write_whole(path: Path, content: bytes) -> None:

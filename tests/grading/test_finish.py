@@ -183,7 +183,7 @@ def test_canvas_with_several_assignments(command, demo, tmp_path):
         ],
         ["", "", "", "", "", "Manual Posting", "", ""],
         ["    Points Possible", "", "", "", "", "50,00", "100,00", "(read only)"],
-        ["Other", "Name", "1002", "x", "A", "", "8,50", ""],
+        ["Other", "Name", "1002,0", "x", "A", "", "8,50", ""],
         ["Excused", "One", "1003", "y", "A", "EX", "", ""],
         ["student01", "", "99", "1001", "A", "", "", ""],
     ]

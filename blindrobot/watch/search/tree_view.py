@@ -57,6 +57,7 @@ class TreeView:
         if not self.is_held:
             across, down = self.room.width() / self._pitch.x(), self.room.height() / self._pitch.y()
             x = _kept_within(layout.x(current), left - 0.5, right + 0.5, across)
+            x = layout.x(current) if right - left > 1.5 * across else x
             y = _kept_within(self._replay.run.g[current], -0.5, len(layout.rows) - 0.5, down)
             self._centre = QPointF(x, y)
 
