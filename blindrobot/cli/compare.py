@@ -7,6 +7,7 @@ from argparse import ArgumentParser, Namespace
 from glob import glob
 
 from blindrobot.cli.common import FOUND, add_goal, add_seconds
+from blindrobot.cli.console import nobody_is_reading
 from blindrobot.planners.comparison import comparison_table
 from maze import Maze
 
@@ -21,6 +22,8 @@ def run(arguments: Namespace) -> int:
     mazes = [Maze(filename) for pattern in arguments.mazes for filename in _expanded(pattern)]
     for line in comparison_table(mazes, arguments.goal, arguments.seconds):
         print(line, flush=True)
+        if nobody_is_reading():
+            break
     return FOUND
 
 
