@@ -151,3 +151,9 @@ def test_stopping_keeps_results_and_leaves_no_worker(tmp_path, how):
     time.sleep(0.5)
     assert pulse.stat().st_size == size
     assert [path.name for path in tmp_path.glob("out/results/*.json")] == ["a.json"]
+
+
+def test_a_missing_library_is_tried_again(command, tmp_path):
+    write(tmp_path / "class/a", {PROBLEM: "import not_installed_yet"})
+    for _ in range(2):
+        assert "[1/1] a: to review" in command("grade", "class", "--out", "out")[1]

@@ -259,3 +259,10 @@ def test_no_name_in_a_zip_points_outside_the_students_folder(tmp_path):
     (student,), _ = read_class(write(tmp_path, download))
     paths = [PureWindowsPath(name) for name in student.files]
     assert len(paths) == 6 and not any(path.anchor or ".." in path.parts for path in paths)
+
+
+def test_a_file_that_only_an_earlier_attempt_has(tmp_path):
+    download = inside(BOARD.format("a", 1) + "_", CORRECT)
+    download[f"{BOARD.format('a', 2)}_{PROBLEM}"] = CORRECT[PROBLEM]
+    (student,), _ = read_class(write(tmp_path, download))
+    assert "earlier attempt" in grade(student.files).lines["experiments"].review

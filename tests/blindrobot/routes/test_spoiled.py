@@ -122,3 +122,33 @@ def test_8_moves_on_a_huge_picture_are_refused(command, tmp_path):
     Image.new("1", (7000, 7000), 1).save(tmp_path / "huge.png")
     status, _, err = command("route", "huge.png", "--moves=8")
     assert status == 2 and "--moves 4" in err
+
+
+def test_marks_at_the_openings_say_which_is_the_start(tmp_path):
+    image = picture(pixels(cells()), 30)
+    image.paste("red", (34, 16, 44, 26))
+    image.paste("green", (49, 157, 59, 167))
+    image.paste("purple", (120, 2, 165, 22))  # a logo, far larger than either
+    image.save(tmp_path / "maze.png")
+    start, *_, goal = find_route(tmp_path / "maze.png").path
+    assert start[1] > 156 and goal[1] < 27
+
+
+def test_a_faint_wall_on_the_route_is_a_doubt(tmp_path):
+    floor = pixels(cells(), 2, 20)
+    image = picture(floor, 30)
+    faded = np.zeros_like(floor)
+    faded[88:90] = floor[88:90]
+    image.paste("#989898", (30, 30), Image.fromarray(faded))
+    image.save(tmp_path / "maze.png")
+    route = find_route(tmp_path / "maze.png")
+    assert route.doubtful and "faint line" in str(route) and "shortest" not in str(route)
+
+
+def test_a_margin_taken_for_maze_is_a_doubt(tmp_path):
+    image = picture(pixels(cells()), 60)
+    pen = ImageDraw.Draw(image)
+    pen.rectangle((2, 2, 240, 240), outline="black", width=3)
+    pen.line((180, 120, 240, 120), "black", 3)  # joined to the maze, the frame looks like its wall
+    image.save(tmp_path / "maze.png")
+    assert "open space" in str(find_route(tmp_path / "maze.png", (68, 60), (83, 182)))

@@ -97,3 +97,11 @@ def test_a_long_run_is_cut_and_says_so(monkeypatch):
     assert (early.is_cut, late.is_cut) == (False, True)
     assert {late.x(node) for node in replay.way_to(replay.run.explored[299])} == {0}
     assert [*early.within(-0.5, 0.5, 0, 0)] == [0]
+
+
+@pytest.mark.parametrize(("heuristic", "is_sound"), [("box", True), ("size", False)])
+def test_only_the_size_heuristic_is_marked(heuristic, is_sound):
+    replay = Replay(record(Maze("small.maz"), None, heuristic))
+    nodes = range(1, len(replay.run.g))
+    assert any(replay.is_inconsistent(replay.run.parent[n], n) for n in nodes) != is_sound
+    assert any(map(replay.overestimates, nodes)) != is_sound
