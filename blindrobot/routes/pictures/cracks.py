@@ -18,7 +18,7 @@ def find_cracks(floor: Mask, sparing: bool = False) -> Mask | None:
     Some doors are narrow, and an arrow drawn in one leaves narrow gaps too. sparing closes only
     the finest cracks, and takes no notice of small pieces of wall.
     """
-    corridor, walls = run_length(floor), ~floor
+    corridor, walls = run_length(floor, 30), ~floor  # a wide margin would swell the median
     if corridor < _NARROWER + 1:
         return None
     widest = min(corridor // _NARROWER, 2 * run_length(walls) + 1)

@@ -25,7 +25,7 @@ def areas(pieces: NDArray[np.integer], count: int) -> NDArray[np.integer]:
     return np.bincount(sample[sample > 0], minlength=count + 1)
 
 
-def run_length(mask: Mask) -> int:
+def run_length(mask: Mask, percentile: float = 50) -> int:
     """The median length of a straight run of the mask that ends within the picture, or 0.
 
     For the floor, that is the width of a corridor. For the walls, it is their thickness.
@@ -36,7 +36,7 @@ def run_length(mask: Mask) -> int:
         gaps = np.diff(columns)[np.diff(rows) == 0] - 1
         runs.append(gaps[gaps > 0])
     lengths = np.concatenate(runs)
-    return int(np.median(lengths)) if len(lengths) else 0
+    return int(np.percentile(lengths, percentile)) if len(lengths) else 0
 
 
 def spread(mask: Mask, length: int, axis: int) -> Mask:

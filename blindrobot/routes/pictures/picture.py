@@ -57,7 +57,7 @@ def read_picture(
         notes += ["A faint ruling was taken for floor."] * is_ruled
         floor, threshold = evened >= cut, 256 - cut if invert else cut
         paper = np.percentile(evened[:: len(evened) // 50 + 1], 90)
-        faint = None if is_ruled else floor & (evened < (2 * cut + paper) / 3)
+        faint = None if is_ruled else floor & (evened < 0.45 * cut + 0.55 * paper)
     else:
         floor = (tones >= threshold) != invert
     marks = clear_marks(image, floor)

@@ -50,7 +50,7 @@ class Reading:
 
     def doubts(self, path: list[Point], anywhere: bool) -> list[str]:
         """Reasons to think that a route is right only for the picture as it was misread."""
-        corridor = run_length(self.floor)
+        corridor = run_length(self.floor, 30)  # a wide margin would swell the median
         # An arrow or a letter often stands in a doorway.
         xs, ys = np.array(path[2 * corridor : len(path) - 2 * corridor], int).reshape(-1, 2).T
         openings = len(self.outline.openings()) if self.outline else 0
@@ -72,34 +72,31 @@ class Reading:
                 found[f"the route {what} at {xs[at]},{ys[at]}"] = True
         return [doubt for doubt, applies in found.items() if applies]
 
-    def _room(self, xs: np.ndarray, ys: np.ndarray, dx: int, dy: int, most: int) -> np.ndarray:
-        """For each point, how many pixels of floor follow it in one direction, up to a limit."""
-        steps, (height, width) = np.arange(1, most + 1)[:, None], self.floor.shape
-        ahead = self.floor[
-            np.clip(ys + dy * steps, 0, height - 1), np.clip(xs + dx * steps, 0, width - 1)
-        ]
-        return np.logical_and.accumulate(ahead).sum(axis=0)
-
     def _is_pinched(self, xs: np.ndarray, ys: np.ndarray, corridor: int) -> Mask:
         narrow = corridor // 4 * (corridor >= 8)
-        up, right, down, left = (self._room(xs, ys, *way, narrow) for way in STEPS[:4])
+        up, right, down, left = (_run(self.floor, xs, ys, *way, narrow) for way in STEPS[:4])
         return np.minimum(right + left, down + up) < narrow
 
     def _is_in_the_open(self, xs: np.ndarray, ys: np.ndarray, corridor: int) -> Mask:
         """In a corridor one can see far in two directions at most. In a margin, in more."""
         if not self.outline or corridor < 6:
             return np.zeros(len(xs), bool)
-        far, step = 2 * corridor, corridor // 2
-        views = sum(self._room(xs[::step], ys[::step], *way, far) == far for way in STEPS)
+        far, step = 3 * corridor, corridor // 2
+        views = sum(_run(self.floor, xs[::step], ys[::step], *way, far) == far for way in STEPS)
         return np.repeat(views, step)[: len(xs)] * (self.outline.rooms[ys, xs] > 0) > 3
 
     def _is_faint(self, xs: np.ndarray, ys: np.ndarray, corridor: int) -> Mask:
-        """Nearly dark enough to be wall, and not just the soft edge of one."""
-        if self.picture.faint is None:
-            return np.zeros(len(xs), bool)
-        reach = max(corridor // 8, 2)
-        clear = [self._room(xs, ys, *way, reach) == reach for way in STEPS]
-        return self.picture.faint[ys, xs] & np.all(clear, axis=0)
+        """On a pale line that leads out into the corridor, unlike the soft edge of a wall."""
+        found, length = np.zeros(len(xs), bool), max(corridor // 3, 4)
+        if (faint := self.picture.faint) is not None:
+            on = np.flatnonzero(faint[ys, xs])
+            for dx, dy in STEPS:
+                far = (xs[on] + dx * length, ys[on] + dy * length)
+                clear = [_run(self.floor, *far, *way, length - 1) == length - 1 for way in STEPS]
+                found[on] |= (_run(faint, xs[on], ys[on], dx, dy, length) == length) & np.all(
+                    clear, 0
+                )
+        return found
 
     def drawn(self) -> Image.Image:
         """Walls black, floor white, the outside blue, and closed cracks orange."""
@@ -111,6 +108,13 @@ class Reading:
         image = Image.fromarray(kinds)
         image.putpalette(_COLOURS.tobytes())
         return image.convert("RGB")
+
+
+def _run(mask: Mask, xs: np.ndarray, ys: np.ndarray, dx: int, dy: int, most: int) -> np.ndarray:
+    """For each point, how many pixels of a mask follow it in one direction, up to a limit."""
+    steps, (height, width) = np.arange(1, most + 1)[:, None], mask.shape
+    ahead = mask[np.clip(ys + dy * steps, 0, height - 1), np.clip(xs + dx * steps, 0, width - 1)]
+    return np.logical_and.accumulate(ahead).sum(axis=0)
 
 
 def readings(picture: Picture, keep_cracks: bool) -> Iterator[Reading]:

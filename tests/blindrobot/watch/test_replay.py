@@ -104,4 +104,4 @@ def test_only_the_size_heuristic_is_marked(heuristic, is_sound):
     replay = Replay(record(Maze("small.maz"), None, heuristic))
     nodes = range(1, len(replay.run.g))
     assert any(replay.is_inconsistent(replay.run.parent[n], n) for n in nodes) != is_sound
-    assert any(map(replay.overestimates, nodes)) != is_sound
+    assert any(map(replay.overestimates, [0, *nodes])) != is_sound
