@@ -81,7 +81,7 @@ def _shorten(planning: Planning, planner: str) -> None:
     """Share the time between beams, which shorten the plan, and a proof that it is shortest."""
     beams = improve_with_beams(planning)
     for width in beams:  # narrow beams come first, since they gain a lot for very little
-        if width > (1500 if planner == "beam" else 20):
+        if width > (3000 if planner == "beam" else 20):
             break
     if planner == "beam":
         return

@@ -17,9 +17,8 @@ from blindrobot.planners.planning import Planning
 
 _MEMORY = 100_000_000  # bytes, for one layer's candidates and again for the trail of choices
 _PATIENCE = 20  # a beam ends after this many maze widths of moves with no larger set
-_NARROW = 20  # up to this width, beams are only a first look, and are kept cheap
-_SMALL = 250  # floor squares. Below this, ranking by size alone does as well, and is quicker
-_TRIES = 6  # of each kind, at each greater width
+_NARROW, _SMALL = 20, 250  # a width, and a number of floor squares
+_TRIES = 6  # of each kind of beam, at a width that is worth care
 _SLACK = 0.03  # a beam this share of a plan behind the best one's pace rarely catches up
 
 Score = Callable[[Bits], int]
@@ -35,23 +34,28 @@ def improve_with_beams(planning: Planning, seed: int = 0) -> Iterator[int]:
     width = 2
 
     def beam(layer: list[Bits], tail: Sequence[Move], limit: int) -> Iterator[int]:
-        score = chance.choice(scores) if width > _NARROW else size
+        score = chance.choice(scores) if _is_worth_care(planning, width) else size
         return (width for _ in _beam(planning, layer, tail, max(limit, 2), score))
 
     while not planning.proved:
         limit = min(width, most, _MEMORY // (4 * len(planning.best or [])))
-        ends = _ends(planning, chance, most)
-        yield from beam(ends, [], limit if width <= _NARROW else limit // 2)
+        ends, careful = _ends(planning, chance, most), _is_worth_care(planning, width)
+        yield from beam(ends, [], limit // 2 if careful else limit)
         # The largest sets soon crowd round one end, which may be the wrong one. So try others.
-        for _ in range(min(len(ends) - 1, _TRIES if width > _NARROW else 1)):
+        for _ in range(min(len(ends) - 1, _TRIES if careful else 1)):
             yield from beam(chance.sample(ends, min(len(ends) // 4 + 1, 20)), [], limit // 2)
-        for _ in range(_TRIES if width > _NARROW else 1):
+        for _ in range(_TRIES if careful else 1):
             best = planning.best or []  # keep its last moves, and search again for the rest
             tail = best[len(best) - int(len(best) * chance.uniform(0.05, 0.6)) :]
             yield from beam([next(islice(_gathered(planning), len(tail), None))], tail, limit)
         # Narrow beams cost almost nothing, so skip through them; then go gently, for more tries.
         width = min(int(width * (3 if width < 50 else 1.6)), 10**9)
         yield width
+
+
+def _is_worth_care(planning: Planning, width: int) -> bool:
+    """Narrow beams are only a first look. In a small maze, plain ones do as well, and sooner."""
+    return width > _NARROW and size(planning.bits.floor) > _SMALL
 
 
 def _scores(bits: BitMaze) -> list[Score]:
@@ -71,7 +75,7 @@ def _scores(bits: BitMaze) -> list[Score]:
         return size(squares) + size(near | near << 2 * up)
 
     has_rooms = floor & floor << 1 & floor << up & floor << up + 1
-    if size(floor) < _SMALL or not has_rooms:  # among corridors, near through a wall is far
+    if not has_rooms:  # among corridors, near through a wall is far
         return [size, size, along_the_floor]
     return [along_the_floor, through_walls, partial(through_walls, first=up + 1, second=up - 1)]
 
@@ -107,7 +111,7 @@ def _beam(
     start = planning.start
     trail: list[tuple[int, array[int]]] = []  # per depth: the layer's length, and who was kept
     largest, give_up_at = 0, 1
-    pace = iter(_pace(planning)[len(tail) + 1 :] if width > _NARROW else ())
+    pace = iter(_pace(planning)[len(tail) + 1 :] if _is_worth_care(planning, width) else ())
     while layer and len(trail) < give_up_at and len(trail) + len(tail) + 1 < planning.upper_bound:
         planning.tick()
         planning.explored += len(layer)
