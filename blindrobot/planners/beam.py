@@ -24,12 +24,12 @@ _SLACK = 0.03  # a beam this share of a plan behind the best one's pace rarely c
 Score = Callable[[Bits], int]
 
 
-def improve_with_beams(planning: Planning, seed: int = 0) -> Iterator[int]:
+def improve_with_beams(planning: Planning) -> Iterator[int]:
     """Shorten the best plan with ever wider beams, pausing after each layer to yield the width.
 
     Luck counts for as much as width, so each width is tried several times.
     """
-    chance, scores = random.Random(seed), _scores(planning.bits)
+    chance, scores = random.Random(0), _scores(planning.bits)
     most = max(_MEMORY // (planning.bits.length // 2 + 500), 4)  # four preimages to each set
     width = 2
 
