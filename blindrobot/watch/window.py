@@ -19,6 +19,7 @@ from PyQt6.QtWidgets import (
 from blindrobot.planners import HEURISTICS, Plan
 from blindrobot.planners.background import BackgroundPlanner
 from blindrobot.planners.floor_routes import separate_parts
+from blindrobot.watch import status
 from blindrobot.watch.editor import Editor
 from blindrobot.watch.maze_menu import MazeMenu
 from blindrobot.watch.search.panel import SearchPanel
@@ -183,28 +184,10 @@ class WatchWindow(QWidget):
             widget.setHidden(quiet)
 
     def _status(self) -> str:
+        is_astar = self.choice.currentText().startswith("A*")
         if self.planner:
-            so_far = self.planner.latest
-            if so_far is None or so_far.moves is None:
-                return f"Planning... {self._explored(so_far)}"
-            return f"Planning... {len(so_far.moves)} moves so far; {so_far.lower_bound} at least."
-        if self.plan is None:
-            return "Planning was stopped before it found anything."
-        if self.plan.impossible:
-            return f"{self.plan} Its {len(self._parts)} parts are shown in colour."
-        known = " Not proved shortest." if self.plan.moves and not self.plan.shortest else ""
-        if known and self.best and self.best.shortest:
-            fewest = f"{self.best.lower_bound} moves were proved shortest"
-            moves = f"{len(self.plan.moves or [])} moves, ending on {self.plan.end}"
-            return f"{moves}; {fewest}. {self._explored(self.plan)}"
-        return f"{self.plan}{known} {self._explored(self.plan)}"
-
-    def _explored(self, plan: Plan | None) -> str:
-        """Only A*'s count can be set beside a student's."""
-        count = f"{plan.explored if plan else 0:,}"
-        if self.choice.currentText().startswith("A*"):
-            return f"A* explored {count} belief states."
-        return f"This planner, which is not A*, looked at {count} sets."
+            return status.while_planning(self.planner.latest, is_astar)
+        return status.when_planned(self.plan, self.best, is_astar, len(self._parts))
 
     def _show_mode(self) -> None:
         """Show the chosen tab's panel, and give the player that tab's path."""

@@ -43,7 +43,12 @@ def _pieces(floor: Mask) -> tuple[Points, Points, Points, Points]:
         [each for way in (1, floor.shape[1]) for each in _edges(floor.ravel(), way, step)]
     )
     edges, owners = np.column_stack(np.divmod(at, floor.shape[1])), pieces.ravel()[at]
-    if np.count_nonzero(sizes > sizes.max() / 12) > 1:
+    # A frame is large, and has little edge for its size. Without such a piece, don't look.
+    is_plain = step * np.bincount(owners, minlength=count + 1) < 20 * sizes
+    if (
+        np.count_nonzero(sizes > sizes.max() / 12) > 1
+        and sizes[is_plain].max(initial=0) > sizes.max() / 4
+    ):
         inner = np.bincount(owners[_on_the_page(floor, edges)], minlength=count + 1) > 0
         if (sizes * inner).max() > sizes.max() / 12:
             sizes = sizes * (inner | (sizes <= sizes.max() / 12))

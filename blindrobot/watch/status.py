@@ -1,0 +1,35 @@
+"""The top line of blindrobot watch."""
+
+from __future__ import annotations
+
+from blindrobot.planners import Plan
+
+
+def while_planning(so_far: Plan | None, is_astar: bool) -> str:
+    if so_far is None or so_far.moves is None:
+        return f"Planning... {_explored(so_far, is_astar)}"
+    return f"Planning... {len(so_far.moves)} moves so far; {so_far.lower_bound} at least."
+
+
+def when_planned(plan: Plan | None, best: Plan | None, is_astar: bool, parts: int) -> str:
+    """best is the shortest plan that any planner has found for this maze."""
+    if plan is None:
+        return "Planning was stopped before it found anything."
+    if plan.impossible:
+        return f"{plan} Its {parts} parts are shown in colour."
+    if plan.shortest or not plan.moves:
+        return f"{plan} {_explored(plan, is_astar)}"
+    if best and best.shortest:
+        proved = f"{best.lower_bound} moves were proved shortest"
+        return (
+            f"{len(plan.moves)} moves, ending on {plan.end}; {proved}. {_explored(plan, is_astar)}"
+        )
+    return f"{plan} Not proved shortest. {_explored(plan, is_astar)}"
+
+
+def _explored(plan: Plan | None, is_astar: bool) -> str:
+    """Only A*'s count can be set beside a student's."""
+    count = f"{plan.explored if plan else 0:,}"
+    if is_astar:
+        return f"A* explored {count} belief states."
+    return f"This planner, which is not A*, looked at {count} sets."
