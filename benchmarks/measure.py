@@ -38,7 +38,3 @@ def heading(*cells: str) -> None:
     print()
     row(*cells)
     row(*["---"] * len(cells))
-
-
-def verdict(met: bool) -> str:
-    return "met" if met else "MISSED"

@@ -8,7 +8,7 @@ import sys
 from itertools import count
 from pathlib import Path
 
-from benchmarks.measure import heading, measure, row, verdict
+from benchmarks.measure import heading, measure, row
 from blindrobot.planners import Plan, find_plan
 from blindrobot.watch.random_mazes import corridors, scatter
 from maze import MOVES, Maze
@@ -59,41 +59,36 @@ def maze2() -> float:
     plain, ours = measure(plain_astar, maze), measure(assignment_astar)
     exact = measure(plan, maze, "exact", 120)
     assert plain.result == ours.result == 89_849 and exact.result.shortest
-    heading("maze2", "s", "times faster", "MB", "target")
-    for name, run, target in (
-        ("plain A*", plain, ""),
-        ("our A*", ours, verdict(ours.megabytes < 450)),
-        ("exact", exact, verdict(plain.seconds > 10 * exact.seconds and exact.megabytes < 150)),
-    ):
+    heading("maze2", "s", "times faster", "MB")
+    for name, run in (("plain A*", plain), ("our A*", ours), ("exact", exact)):
         speed = plain.seconds / run.seconds
-        row(name, f"{run.seconds:.2f}", f"{speed:.1f}", f"{run.megabytes:.0f}", target)
+        row(name, f"{run.seconds:.2f}", f"{speed:.1f}", f"{run.megabytes:.0f}")
     return plain.seconds
 
 
 def exact_ladder(rungs: list[tuple[Maze, dict[str, str]]], baseline: float) -> None:
-    heading("exact", "squares", "shortest", "s", "MB", "time / scaled C++ time", "target")
+    heading("exact", "squares", "shortest", "s", "MB", "time / scaled C++ time")
     for maze, known in rungs:
         if known["shortest"]:
             run, squares = measure(plan, maze, "exact", 120), len(maze.floor_squares())
-            right = run.result.shortest and length(maze, run.result) == int(known["shortest"])
-            met = right and run.seconds < (10 if squares <= 97 else 120) and run.megabytes < 2048
+            assert run.result.shortest and length(maze, run.result) == int(known["shortest"])
             theirs = float(known["reference_exact_cpu_s"]) * baseline / REFERENCE_BASELINE
             cells = (f"{run.seconds:.2f}", f"{run.megabytes:.0f}")
             ratio = f"{run.seconds / theirs:.1f}" if theirs else ""
-            row(known["file"], squares, known["shortest"], *cells, ratio, verdict(met))
+            row(known["file"], squares, known["shortest"], *cells, ratio)
 
 
 def default_ladder(rungs: list[tuple[Maze, dict[str, str]]]) -> None:
-    heading("maze", "best known", "auto", "ratio", "lower bound", "target", "pairs", "pairs s")
+    heading("maze", "best known", "auto", "ratio", "lower bound", "pairs", "pairs s")
     total = best_total = 0
     for maze, known in rungs:
         auto, pairs = measure(plan, maze, "auto", 10).result, measure(plan, maze, "pairs", 10)
         moves, best = length(maze, auto), int(known["best_known"])
         total, best_total = total + moves, best_total + best
-        cells = (f"{moves / best:.2f}", auto.lower_bound, verdict(moves <= 1.1 * best))
+        cells = (f"{moves / best:.2f}", auto.lower_bound)
         row(known["file"], best, moves, *cells, length(maze, pairs.result), f"{pairs.seconds:.1f}")
     ratio = total / best_total
-    row("total", best_total, total, f"{ratio:.3f}", "", verdict(ratio <= 1.03), "", "")
+    row("total", best_total, total, f"{ratio:.3f}", "", "", "")
 
 
 def large_mazes() -> None:

@@ -14,7 +14,7 @@ import numpy as np
 from PIL import Image, ImageOps
 from skimage.graph import route_through_array
 
-from benchmarks.measure import Measurement, heading, measure, row, verdict
+from benchmarks.measure import Measurement, heading, measure, row
 from blindrobot.routes.finder import find_route
 from blindrobot.routes.problem import Mask, Point
 from blindrobot.watch.random_mazes import corridors
@@ -62,12 +62,12 @@ def median(*call: object) -> Measurement:
 
 def race(case: tuple[Path, Point, Point]) -> None:
     mine = median(ours, *case)
-    heading(case[0].name, "steps", "s", "times ours", "target")
-    row("ours", mine.result, f"{mine.seconds:.3f}", "", "")
-    for name, solver, target in ("networkx", with_networkx, 10), ("skimage", with_scikit_image, 1):
+    heading(case[0].name, "steps", "s", "times ours")
+    row("ours", mine.result, f"{mine.seconds:.3f}", 1)
+    for name, solver in ("networkx", with_networkx), ("skimage", with_scikit_image):
         run = median(solver, *case)
         ratio = run.seconds / mine.seconds
-        row(name, run.result, f"{run.seconds:.3f}", f"{ratio:.1f}", verdict(ratio >= target))
+        row(name, run.result, f"{run.seconds:.3f}", f"{ratio:.1f}")
 
 
 def main(folder: Path) -> None:

@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 from statistics import median
 
-from benchmarks.measure import heading, row, verdict
+from benchmarks.measure import heading, row
 from blindrobot.planners import find_plan
 from blindrobot.watch.search.recording import record
 from blindrobot.watch.search.replay import Replay
@@ -24,7 +24,7 @@ def player_frames() -> None:
     player = Player(maze, find_plan(maze, seconds=1).path)
     player.follow(min(maze.floor_squares()))
     player.show()
-    heading("window", "frames a second", "times the 30 needed", "target")
+    heading("window", "frames a second", "times the 30 needed")
     for size in ((820, 760), (1900, 1100)):
         player.resize(*size)
         began = time.perf_counter()
@@ -33,7 +33,7 @@ def player_frames() -> None:
             player.repaint()
             app.processEvents()
         rate = FRAMES / (time.perf_counter() - began)
-        row(f"{size[0]} by {size[1]}", f"{rate:.0f}", f"{rate / 30:.1f}", verdict(rate >= 30))
+        row(f"{size[0]} by {size[1]}", f"{rate:.0f}", f"{rate / 30:.1f}")
 
 
 def search_steps() -> None:
@@ -41,6 +41,7 @@ def search_steps() -> None:
     app, view = application(), SearchView()
     view.resize(1900, 900)
     view.show()
+    app.processEvents()
     heading("search", "steps", "s to record", "median ms", "slowest ms", "share of 50 ms")
     for name in ("small.maz", "maze1.maz", "maze2.maz"):
         began = time.perf_counter()

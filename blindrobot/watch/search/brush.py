@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import lru_cache
 
-from PyQt6.QtCore import QPointF, QRectF, Qt
+from PyQt6.QtCore import QLineF, QPointF, QRectF, Qt
 from PyQt6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPolygonF
 
 from blindrobot.planners.belief_bits import BitMaze, Bits, cells_of
@@ -63,6 +63,12 @@ class Brush:
         self._use_pen(colour, width, dashed)
         self.painter.drawPolyline(QPolygonF(points))
 
+    def hairlines(self, ends: list[QPointF], colour: str, dashed: bool) -> None:
+        """A line between each two points, all in one call, which is far quicker."""
+        if ends:
+            self._use_pen(colour, 0, dashed)
+            self.painter.drawLines(*map(QLineF, ends[::2], ends[1::2]))
+
     def frame(
         self, box: QRectF, colour: str, width: float, dashed: bool = False, gap: float = 0.15
     ) -> None:
@@ -108,6 +114,12 @@ class Brush:
         self.painter.setOpacity(1)
 
 
+@lru_cache
+def _colour_table(*colours: str) -> list[int]:
+    """For the bytes "0", "1" and so on."""
+    return [0] * ord("0") + [QColor(colour).rgb() for colour in colours]
+
+
 @lru_cache(maxsize=1024)
 def _small_maze(bits: BitMaze, state: Bits, width: int, height: int, theme: Theme) -> QImage:
     """Dots as in the player if there is room for them, and otherwise filled squares."""
@@ -121,9 +133,7 @@ def _small_maze(bits: BitMaze, state: Bits, width: int, height: int, theme: Them
     pixels = total.to_bytes(bits.length + 1, "big")
     squares = QImage(pixels, across, down, bits.stride, QImage.Format.Format_Indexed8)
     wall = theme.wall if cell >= 5 else theme.faint  # fainter, or walls would hide the state
-    squares.setColorTable(
-        [0] * ord("0") + [QColor(c).rgb() for c in (wall, theme.floor, theme.dot)]
-    )
+    squares.setColorTable(_colour_table(wall, theme.floor, theme.dot))
     smooth = (
         Qt.TransformationMode.SmoothTransformation
         if cell < 2

@@ -116,11 +116,11 @@ class TreeView:
             return [parent + gap, self._point(layout.x(node), run.g[node]) - gap]
 
         brush.painter.setRenderHint(brush.painter.RenderHint.Antialiasing, len(nodes) < 150)
+        edges: dict[bool, list[QPointF]] = {False: [], True: []}  # by whether they are inconsistent
         for node in filter(None, nodes):
-            if len(nodes) < 1000 and replay.is_inconsistent(run.parent[node], node):
-                brush.line(ends(node), brush.warning, 0, dashed=True)
-            else:
-                brush.line(ends(node), brush.theme.faint, 0)
+            edges[replay.is_inconsistent(run.parent[node], node)] += ends(node)
+        brush.hairlines(edges[False], brush.theme.faint, dashed=False)
+        brush.hairlines(edges[True], brush.warning, dashed=True)
         brush.painter.setRenderHint(brush.painter.RenderHint.Antialiasing)
         for node in filter(None, lit):
             brush.line(ends(node), brush.theme.robot, width)
