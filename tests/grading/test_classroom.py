@@ -122,6 +122,10 @@ def start(tmp_path, **variables):
         cwd=tmp_path,
         env={**os.environ, **variables},
         stdout=subprocess.PIPE,
+        # A shell's background job ignores Ctrl-C, and its children would inherit that.
+        preexec_fn=None
+        if os.name == "nt"
+        else lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
 
 
