@@ -6,7 +6,7 @@ import os
 import sys
 import threading
 from collections import Counter
-from collections.abc import Callable, Generator, Mapping, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from contextlib import closing
 from dataclasses import replace
@@ -18,14 +18,13 @@ from grading.grader import SECONDS, SUPPLIED, grade
 from grading.reading.comments import as_text
 from grading.report import Report, common_mistakes, number
 from grading.storage import marks
+from grading.storage.files import Say
 from grading.storage.folder import GradeFolder, Record, digest
 from grading.storage.grades_table import carry_over, write_grades
 from grading.storage.sheet import editing
 from grading.uploads import Student, as_upload, read_class
 
 __all__ = ["grade_class"]
-
-Say = Callable[[str], None]
 
 
 def grade_class(
@@ -79,9 +78,8 @@ def grade_students(
             say(f"[{done}/{len(waiting)}] {record.key}: {score}")
     records = [_record(folder, student) for student in students]
     _write_tables(folder, records, say)
-    if not only and (
-        absent := [each.key for each in folder.records if each.key not in {r.key for r in records}]
-    ):
+    present = {record.key for record in records}
+    if not only and (absent := [each.key for each in folder.records if each.key not in present]):
         say(f"Kept from an earlier run, though not in this download: {', '.join(absent)}")
     _summarise(folder, say)
     return [folder.report(record) for record in records]

@@ -18,7 +18,7 @@ from self_check import brief
 MAX_STATES = 200_000
 _MAX_BITS = 100_000_000  # in all the states together, which lowers the limit for large mazes
 _FEWEST = 100
-_ROUNDING = 1e-9
+ROUNDING = 1e-9
 
 Graph = dict[Bits, list[Bits]]  # a belief state -> where the four moves take it
 
@@ -156,10 +156,10 @@ def _overestimates(
 ) -> Iterator[Counterexample]:
     """Each state whose estimate is too high, with a cheapest plan as the proof."""
     for state, estimate in guess.items():
-        if cost.get(state) == 0 and abs(estimate) > _ROUNDING:
+        if cost.get(state) == 0 and abs(estimate) > ROUNDING:
             why = f"It says {estimate:g} at this goal, where it must say 0."
             yield Counterexample(why, [bits.unpack(state)], [])
-        elif estimate > cost.get(state, math.inf) + _ROUNDING:
+        elif estimate > cost.get(state, math.inf) + ROUNDING:
             path, moves = [state], []
             while cost[path[-1]]:
                 move = [cost.get(after) for after in graph[path[-1]]].index(cost[path[-1]] - 1)
@@ -175,6 +175,6 @@ def _inconsistencies(
     """Each move along which the estimate falls by more than the move costs."""
     for state, estimate in guess.items():
         for move, after in zip(NAMES, graph[state]):
-            if estimate > 1 + guess.get(after, math.inf) + _ROUNDING:
+            if estimate > 1 + guess.get(after, math.inf) + ROUNDING:
                 why = f"It falls from {estimate:g} to {guess[after]:g} in one move, which costs 1."
                 yield Counterexample(why, [bits.unpack(state), bits.unpack(after)], [move])

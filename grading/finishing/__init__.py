@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from grading.finishing.class_page import class_page
@@ -12,12 +12,10 @@ from grading.finishing.totals import Final
 from grading.reading.answers import QUESTIONS
 from grading.report import number
 from grading.storage import marks
-from grading.storage.files import spare_name, table_bytes, write_table, write_whole
+from grading.storage.files import Say, spare_name, table_bytes, write_table, write_whole
 from grading.storage.folder import GradeFolder, Record
 from grading.storage.grades_table import carry_over, who
 from grading.storage.sheet import Sheet, editing
-
-Say = Callable[[str], None]
 
 
 def finish(

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from grading.finishing.totals import Final
 from grading.report import number
-from grading.storage.files import as_cell, read_number, read_table, table_bytes
+from grading.storage.files import Say, as_cell, read_number, read_table, table_bytes
 from grading.storage.folder import Record, plain
 
 _PARTICIPANT = re.compile(r"[^\d,;\t]+?\s*(\d+)")  # Moodle's word for it is in the user's language
@@ -40,7 +40,7 @@ class Gradebook:
     possible: float | None
     people: list[_Person]
 
-    def filled(self, finals: Sequence[Final], say: Callable[[str], None]) -> bytes:
+    def filled(self, finals: Sequence[Final], say: Say) -> bytes:
         """Only finished students get a row, since in Canvas a blank cell erases a grade."""
         rows, theirs_only, matched = [self.header], [], set()
         for person in self.people:

@@ -12,6 +12,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import count
 from pathlib import Path
 
+Say = Callable[[str], None]  # is given each line of progress
+
 _FORMULA = re.compile(r"'*\s*[=+@-]")
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d\d?)?")
 
@@ -36,7 +38,7 @@ def spare_name(path: Path, word: str) -> Path:
     return next(name for name in names if not name.exists())
 
 
-def write_table(path: Path, content: bytes, say: Callable[[str], None]) -> Path:
+def write_table(path: Path, content: bytes, say: Say) -> Path:
     """Keep the earlier table, since someone may have typed in it. Returns where this one went."""
     draft = spare_name(path, "new")
     write_whole(draft, content)

@@ -7,13 +7,13 @@ import json
 import re
 import shutil
 import unicodedata
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from grading.report import Report, checked_points
 from grading.rubric import POINTS
-from grading.storage.files import spare_name, write_whole
+from grading.storage.files import Say, spare_name, write_whole
 
 _VERSION = 1  # of the files in results/
 _DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.I)  # Windows can't store these names
@@ -123,7 +123,7 @@ class GradeFolder:
             name
         )
 
-    def write_text(self, name: str, text: str, say: Callable[[str], None]) -> bool:
+    def write_text(self, name: str, text: str, say: Say) -> bool:
         """An edited file stays if we have nothing new to say. Otherwise a copy of it is kept.
 
         Returns whether the file is now up to date.

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable
 from pathlib import Path
 
 from grading.report import AUTOMATIC, Line, Report, number
 from grading.rubric import POINTS
 from grading.storage.files import (
+    Say,
     as_cell,
     from_cell,
     read_number,
@@ -19,8 +19,6 @@ from grading.storage.files import (
 )
 from grading.storage.folder import GradeFolder, Record
 from grading.storage.sheet import Sheet, editing
-
-Say = Callable[[str], None]
 
 
 def who(record: Record) -> list[str]:

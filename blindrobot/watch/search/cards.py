@@ -7,6 +7,7 @@ from itertools import islice
 
 from PyQt6.QtCore import QPointF, QRectF
 
+from blindrobot.checks.verdict import ROUNDING
 from blindrobot.planners.belief_bits import NAMES
 from blindrobot.watch.search.brush import CENTRE, RIGHT, Brush
 from blindrobot.watch.search.recording import NEVER, Fate
@@ -190,7 +191,7 @@ def paint_plot(brush: Brush, room: QRectF, replay: Replay, node: int) -> None:
     most = max(points.values())
     for (cost, h), count in [*points.items()][:1500]:
         radius = unit * (0.14 + 0.2 * math.sqrt(count / most))
-        brush.triangle(at(cost, h), 1.3 * radius) if h > cost + 1e-9 else brush.dot(
+        brush.triangle(at(cost, h), 1.3 * radius) if h > cost + ROUNDING else brush.dot(
             at(cost, h), radius, brush.theme.dot
         )
     if (

@@ -9,6 +9,7 @@ from functools import cached_property
 from itertools import groupby, islice
 from pathlib import PurePath
 
+from blindrobot.checks.verdict import ROUNDING
 from blindrobot.planners import Plan, survey
 from blindrobot.planners.belief_bits import NAMES
 from blindrobot.planners.planning import Planning
@@ -16,7 +17,6 @@ from blindrobot.watch.search.recording import Fate, Recording
 from maze import BeliefState, Square
 
 _BLOCK = 256  # nodes that frontier can rule out at once
-_ROUNDING = 1e-9
 
 
 class Replay:
@@ -70,11 +70,11 @@ class Replay:
 
     def overestimates(self, node: int) -> bool:
         cost = self.true_cost(node)
-        return cost is not None and self.run.h[node] > cost + _ROUNDING
+        return cost is not None and self.run.h[node] > cost + ROUNDING
 
     def is_inconsistent(self, before: int, after: int) -> bool:
         """Whether h falls by more than the move from one node to the other costs."""
-        return self.run.h[before] > 1 + self.run.h[after] + _ROUNDING
+        return self.run.h[before] > 1 + self.run.h[after] + ROUNDING
 
     @cached_property
     def missed(self) -> int | None:
