@@ -5,22 +5,21 @@ from __future__ import annotations
 import re
 import threading
 
-from grading import PROBLEM, SCRIPT, SEARCH, SOLUTION
+from grading import PROBLEM, SCRIPT, SEARCH
 from grading.reading.citation import find_citation
 from grading.reading.comments import find_answers, find_feedback
 from grading.reading.provided_search import is_near_copy, is_provided
 from grading.report import AUTOMATIC, Line, Report, Result
 from grading.running.job import Job, Outcome
 from grading.running.processes import run_worker
+from grading.supplied import is_supplied, supplied_code, supplied_mazes
 from grading.uploads import Files, as_upload
 from grading.uploads.tidy import Upload
-from self_check import PROVIDED_MAZES
 
 __all__ = ["Line", "Report", "grade"]
 
 SECONDS = 120  # of processor time for a student's script
 MEGABYTES = 2048
-SUPPLIED = ("maze.py", "search_solution.py", "self_check.py")
 _HURRY_NOTE = "[Long searches were cut short: 'over N' marks one, and its plan is the grader's.]\n"
 
 
@@ -43,6 +42,8 @@ def grade(
 
 
 class _Grading:
+    """One submission on its way through the rubric."""
+
     def __init__(
         self, files: Upload, report: Report, seconds: float, megabytes: int, stop: threading.Event
     ) -> None:
@@ -87,7 +88,7 @@ class _Grading:
             return Line.scored("astar", [Result(requirement, credit=1)])
         if words:
             return Line.for_review("astar", f'Does this cite the provided A*? "{words}"')
-        if elsewhere := self._holding(rb"def \w*a_?star", besides=SEARCH):
+        if elsewhere := self._holding(rb"def \w*a_?star", besides=[SEARCH]):
             return Line.for_review("astar", f"{elsewhere} may hold an A* of the student's own.")
         case = f"No {SEARCH} of your own was uploaded, and no citation was found."
         hint = f'Start {SCRIPT} with a comment such as "# I used the provided A* search."'
@@ -102,8 +103,9 @@ class _Grading:
                     f"The script failed {where} with its long searches cut short, "
                     "and ran into the grader's limits with them run in full."
                 )
-        cut_short = re.search(r"over \d", outcome.printed)
-        self._report.printed = _HURRY_NOTE * bool(cut_short) + outcome.printed
+        self._report.printed = outcome.printed
+        if re.search(r"over \d", outcome.printed):
+            self._report.printed = _HURRY_NOTE + outcome.printed
         self._report.mazes = outcome.mazes
         return self._scored("experiments", outcome)
 
@@ -115,32 +117,31 @@ class _Grading:
 
     def _missing(self, name: str, filename: str) -> Line:
         clue = rb"class SensorlessProblem" if filename == PROBLEM else rb"\.maz\b"
-        if other := self._holding(clue, besides=f"{PROBLEM} {SEARCH}"):
+        if other := self._holding(clue, besides=[PROBLEM, SEARCH]):
             return Line.for_review(name, f"{filename} is missing, but {other} may be meant for it.")
         case = f"Uploaded: {', '.join(sorted(self._files))[:300]}"
         hint = f"{filename} is missing: upload it under exactly that name."
         return Line.scored(name, [Result(f"{filename} is uploaded.", 1, 0, case, hint)])
 
-    def _holding(self, pattern: bytes, besides: str) -> str:
+    def _holding(self, pattern: bytes, besides: list[str]) -> str:
         """The name of a Python file of the student's that matches, or ""."""
-        skip = [*besides.split(), *SUPPLIED]
-        names = (n for n in self._files if n.endswith(".py") and n.rpartition("/")[2] not in skip)
-        return next((name for name in names if re.search(pattern, self._files[name], re.I)), "")
+        for path, content in self._files.items():
+            if is_supplied(path) or not path.endswith(".py") or _name(path) in besides:
+                continue
+            if re.search(pattern, content, re.I):
+                return path
+        return ""
 
     def _work(self, line: str, seconds: float, hurry: bool = False) -> Outcome:
-        # A script may look for its mazes in either place, whichever the upload put them in.
-        mazes = {
-            n.rpartition("/")[2]: maze for n, maze in self._files.items() if n.endswith(".maz")
-        }
-        files = {
-            **{
-                f"mazes/{name}": (SOLUTION / "mazes" / name).read_bytes() for name in PROVIDED_MAZES
-            },
-            **{
-                f"{folder}{name}": maze for name, maze in mazes.items() for folder in ("", "mazes/")
-            },
-            **self._files,
-            **{name: (SOLUTION / name).read_bytes() for name in SUPPLIED},
-        }
+        files = dict(supplied_mazes())
+        for path, content in self._files.items():
+            if path.endswith(".maz"):  # a script may look in either place, wherever it was put
+                files[_name(path)] = files[f"mazes/{_name(path)}"] = content
+        files |= {path: content for path, content in self._files.items() if not is_supplied(path)}
+        files |= supplied_code()
         job = Job(line, seconds, self._megabytes, sorted(self._broken), hurry)
         return run_worker(files, job, self._stop)
+
+
+def _name(path: str) -> str:
+    return path.rpartition("/")[2]

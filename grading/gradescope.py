@@ -8,23 +8,24 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from grading import PROBLEM, SEARCH, SOLUTION
-from grading.grader import SUPPLIED, grade
+from grading import PROBLEM, SCRIPT, SEARCH, SOLUTION
+from grading.grader import grade
 from grading.report import Line, Report, checked_points
 from grading.rubric import POINTS
 from grading.storage.files import write_our_zip, write_whole
+from grading.supplied import our_files, supplied_code, supplied_mazes
 from grading.uploads import read_folder
-from self_check import PROVIDED_MAZES, draw_failure
+from self_check.failures import draw_failure
 
 # Gradescope allows 768 MB, and 10 minutes on half a processor.
 _SECONDS, _MEGABYTES, _STOP_AFTER = 60, 600, 540
 _SIGNATURE = b"Blind Robot autograder"
 # Our test_sensorless.py, with its answers, stays out: a student's code can read what is here.
 _NEEDED = (
-    *SUPPLIED, PROBLEM, SEARCH, *(f"mazes/{name}" for name in PROVIDED_MAZES),
-    "blindrobot/__init__.py", "blindrobot/cli/*.py", "blindrobot/checks/*.py",
+    PROBLEM, SEARCH, "blindrobot/*.py", "blindrobot/cli/*.py", "blindrobot/checks/*.py",
     "blindrobot/planners/*.py", "grading/released/*",
     *(f"grading/{name}.py" for name in ("__init__", "grader", "gradescope", "report", "rubric")),
+    "grading/supplied.py",
     *(f"grading/{name}/*.py" for name in ("checks", "reading", "running", "storage", "uploads")),
 )  # fmt: skip
 _SETUP = "#!/usr/bin/env bash\n# The image's Python is all that is needed.\npython3 --version\n"
@@ -39,13 +40,11 @@ exec python3 -c 'import sys; sys.path[0] = "source"; from grading.gradescope imp
 
 def write_autograder(path: str | Path, points: Mapping[str, float] | None = None) -> None:
     """Write the zip. It replaces an earlier autograder, but no other file."""
-    paths = sorted(path for pattern in _NEEDED for path in SOLUTION.glob(pattern))
-    files = {path.relative_to(SOLUTION).as_posix(): path.read_bytes() for path in paths}
+    files = our_files(*_NEEDED) | supplied_code() | supplied_mazes()
     chosen = json.dumps({**POINTS, **checked_points(points or {})})
     scripts = {"setup.sh": _SETUP, "run_autograder": _RUN, "points.json": chosen}
-    write_our_zip(
-        Path(path), {**files, **{name: text.encode() for name, text in scripts.items()}}, _SIGNATURE
-    )
+    files |= {name: text.encode() for name, text in scripts.items()}
+    write_our_zip(Path(path), files, _SIGNATURE)
 
 
 def main() -> None:
@@ -61,17 +60,16 @@ def main() -> None:
 
 def _results(report: Report) -> dict[str, Any]:
     waiting = sum(line.out_of for line in report.lines.values() if line.review)
-    output = [
-        f"A person marks the written answers, for up to {report.answers_worth:g} more points.",
-        "No answers were found. Put them in a comment at the end of test_sensorless.py."
-        * (not report.answers),
-        f"This score is not final: {waiting:g} points need review by a person." * bool(waiting),
-        *report.notes,
-        *(f"Needs review: {doubt}" for doubt in report.doubts),
-    ]
+    output = [f"A person marks the answers, for up to {report.answers_worth:g} more points."]
+    if not report.answers:
+        output.append(f"No answers were found. Put them in a comment at the end of {SCRIPT}.")
+    if waiting:
+        output.append(f"This score is not final: {waiting:g} points need review by a person.")
+    output += report.notes
+    output += [f"Needs review: {doubt}" for doubt in report.doubts]
     return {
         "score": sum(line.points or 0 for line in report.lines.values()),
-        "output": "\n".join(filter(None, output)),
+        "output": "\n".join(output),
         "output_format": "text",  # the default is HTML
         "test_output_format": "text",
         "tests": [test for line in report.lines.values() for test in _tests(line)],

@@ -10,7 +10,7 @@ from itertools import accumulate
 from typing import Any
 
 from grading.rubric import POINTS
-from self_check import draw_failure
+from self_check.failures import draw_failure
 
 AUTOMATIC = ("is_goal", "get_successors", "astar", "heuristics", "experiments")
 NOTHING_HAPPENED = "This can't be shown until the code does some of its job."

@@ -6,9 +6,10 @@ import re
 import textwrap
 from pathlib import Path
 
-from grading import SOLUTION, STARTER_SIGNATURE
+from grading import STARTER_SIGNATURE
 from grading.storage.files import write_our_zip
-from self_check import CITATION_PROMPT, FEEDBACK_PROMPTS, PROVIDED_MAZES, QUESTION_PROMPTS
+from grading.supplied import our_files, supplied_mazes
+from self_check.reminder import CITATION_PROMPT, FEEDBACK_PROMPTS, QUESTION_PROMPTS
 
 __all__ = ["write_starter"]
 
@@ -18,11 +19,13 @@ MODULES = (
     "astar_search.py",
     "search_solution.py",
     "test_sensorless.py",
-    "self_check.py",
-    *sorted(f"maze_window/{path.name}" for path in SOLUTION.glob("maze_window/*.py")),
+    "self_check/*.py",
+    "maze_window/*.py",
 )
 
-_MARKED = re.compile(r"^( *)# BEGIN SOLUTION ?(\w*)\n.*?^ *# END SOLUTION\n", re.M | re.S)
+_MARKED = re.compile(  # such as "# BEGIN SOLUTION is_goal", some lines, and "# END SOLUTION"
+    r"^(?P<indent> *)# BEGIN SOLUTION ?(?P<name>\w*)\n.*?^ *# END SOLUTION\n", re.M | re.S
+)
 _BLANKS = {  # what stands in place of each marked block, by the name after BEGIN SOLUTION
     "": "",
     "citation": f"# {CITATION_PROMPT}\n",
@@ -39,13 +42,17 @@ _BLANKS = {  # what stands in place of each marked block, by the name after BEGI
 }
 
 
+def _blank(block: re.Match[str]) -> str:
+    return textwrap.indent(_BLANKS[block["name"]], block["indent"])
+
+
 def starter_files() -> dict[str, str]:
     """The text of each file in the starter, by name."""
     readme = Path(__file__).with_name("starter_readme.md").read_text(encoding="utf-8")
     files = {"README.md": readme, "requirements.txt": "PyQt6\npytest>=8.2\n"}
-    for name in (*MODULES, *(f"mazes/{maze}" for maze in PROVIDED_MAZES)):
-        source = (SOLUTION / name).read_text(encoding="utf-8")
-        files[name] = _MARKED.sub(lambda cut: textwrap.indent(_BLANKS[cut[2]], cut[1]), source)
+    for name, content in (our_files(*MODULES) | supplied_mazes()).items():
+        source = content.decode().replace("\r\n", "\n")  # as git may check it out on Windows
+        files[name] = _MARKED.sub(_blank, source)
         if " SOLUTION" in files[name]:
             raise ValueError(f"{name} has an unmatched SOLUTION marker, which could leak answers")
     return files

@@ -17,7 +17,7 @@ PICTURES = {"PIL", "numpy", "scipy"}
 MAY_IMPORT = {
     **dict.fromkeys(FIVE, STARTER),
     "astar_search": {"search_solution"},
-    "self_check": FIVE | {"pytest"},
+    "self_check": FIVE | {"self_check", "pytest"},
     "maze_window": {"maze_window", "PyQt6"},
     "pair_planner": FIVE,
     "blindrobot.planners": PLANNERS,
@@ -29,10 +29,11 @@ MAY_IMPORT = {
     "blindrobot": {"blindrobot.cli"},
 }
 
+PACKAGES = ("self_check", "maze_window", "blindrobot", "grading")
 FORWARDERS = {path for path in ROOT.glob("*.py") if "An old import name" in path.read_text("utf-8")}
 FILES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
-    for pattern in ("*.py", "maze_window/*.py", "blindrobot/**/*.py", "grading/**/*.py")
+    for pattern in ("*.py", *(f"{package}/**/*.py" for package in PACKAGES))
     for path in ROOT.glob(pattern)
     if path not in FORWARDERS
 }

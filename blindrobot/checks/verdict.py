@@ -13,7 +13,7 @@ from numbers import Real
 from blindrobot.planners import Stop, find_plan
 from blindrobot.planners.belief_bits import NAMES, BitMaze, Bits, size
 from maze import BeliefState, Maze, Square
-from self_check import brief
+from self_check.failures import brief
 
 MAX_STATES = 200_000
 _MAX_BITS = 100_000_000  # in all the states together, which lowers the limit for large mazes

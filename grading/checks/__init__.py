@@ -15,6 +15,8 @@ def _never(subject: Any) -> bool:
 
 @dataclass(frozen=True)
 class Check:
+    """One requirement within a rubric line, and how it is scored."""
+
     run: Callable[[Any], None]  # raises Failure
     weight: float  # against the line's other checks
     near_miss: Callable[[Any], bool] = _never

@@ -10,7 +10,7 @@ from typing import Any
 from grading.checks import Check
 from grading.checks.tiny_graphs import Graph, graphs_with_plans, graphs_without_plans
 from maze import Maze
-from self_check import Failure, attempt, brief, side_by_side
+from self_check.failures import Failure, attempt, brief, side_by_side
 from sensorless_problem import SensorlessProblem
 
 Search = Callable[[Any, Any], Any]
@@ -55,6 +55,8 @@ class _Run:
         graph, asked, pried, found = self.graph, self._asked, self.pried, []
 
         class Problem:
+            """The graph, with the three members that A* may use."""
+
             start_state = state("S")
 
             def is_goal(self, state: object) -> bool:
@@ -101,9 +103,8 @@ def cheapest_path(search: Search) -> None:
     for graph in graphs_with_plans():
         run, costs = _Run(search, graph), graph.costs_from("S")
         if run.path_cost() is None:
-            hint = "Return the path as a list of states, from the start to the goal." * bool(
-                run.path
-            )
+            hint = "Return the path as a list of states, from the start to the goal."
+            hint = hint if run.path else ""
             raise run.wrong(hint, f"a path costing {costs['G']}", f"[{', '.join(run.path)}]")
         if run.path_cost() != costs["G"]:
             hint = graph.hint if "".join(run.path) == graph.symptom else ""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from grading.checks import Check
 from grading.running.script_run import ScriptRun
-from self_check import Failure
+from self_check.failures import Failure
 
 
 def script_runs(run: ScriptRun) -> None:
@@ -12,7 +12,7 @@ def script_runs(run: ScriptRun) -> None:
     # A script that got through all its mazes may simply be slow, and that is no mistake.
     if run.failure and not (run.hit_a_limit and run.complete()):
         raise run.failure
-    _require(run, bool(run.record.searched), "Run A* on each maze: loading it is not enough.")
+    _require(run, bool(run.activity.searched), "Run A* on each maze: loading it is not enough.")
 
 
 def searches_maze2(run: ScriptRun) -> None:

@@ -9,10 +9,14 @@ from functools import partial
 from itertools import combinations
 from numbers import Real
 
-import self_check
 from grading.checks import Check
 from maze import MOVES, BeliefState, Maze, Square
-from self_check import Example, Subject, next_states
+from self_check import methods
+from self_check.cases import Subject
+from self_check.examples import Example
+from self_check.examples import examples as literal_examples
+from self_check.failures import Failure
+from self_check.methods import next_states
 from sensorless_problem import SensorlessProblem
 
 _BOX = "bounding_box_heuristic"
@@ -20,7 +24,7 @@ _BOX = "bounding_box_heuristic"
 
 def subject(problem_class: type) -> Subject:
     """The student's class, with every example that the grader tries, smallest first."""
-    literal = list(self_check.examples())
+    literal = list(literal_examples())
     # These are small.maz, a tall maze and a wide one, to catch a width taken for a height.
     mazes = dict.fromkeys(example.maze for example in literal)
     examples = [*literal, *(example for text in mazes for example in _examples(text))]
@@ -95,8 +99,8 @@ def _box_with_goal(subject: Subject) -> None:
     """Expect the student's own box here, right or wrong: the check before has charged for that."""
     theirs = {(c.example.maze, c.example.state): c for c in subject.cases(_BOX)}
     try:
-        self_check.bounding_box_with_goal(subject)
-    except self_check.Failure:
+        methods.bounding_box_with_goal(subject)
+    except Failure:
         examples = []
         for example in (each for each in subject.examples if each.goal is not None):
             box = theirs[example.maze, example.state].ask(_BOX)
@@ -105,31 +109,31 @@ def _box_with_goal(subject: Subject) -> None:
             joined = {"box": box, _BOX: max(box, example.expected["farthest"])}
             examples.append(replace(example, expected={**example.expected, **joined}))
         try:
-            self_check.bounding_box_with_goal(replace(subject, examples=examples))
+            methods.bounding_box_with_goal(replace(subject, examples=examples))
             return
-        except self_check.Failure:
+        except Failure:
             pass
         raise  # the first failure, whose expected value is the true one
 
 
-_box_with_goal.__doc__ = self_check.bounding_box_with_goal.__doc__
+_box_with_goal.__doc__ = methods.bounding_box_with_goal.__doc__
 _of_successors = partial(Check, only_if=partial(_moves_rightly, share=0))
 
 CHECKS = {
     "is_goal": [
-        Check(self_check.goal_anywhere, 1, partial(_accepts_goals, with_goal=False)),
-        Check(self_check.goal_location, 1, partial(_accepts_goals, with_goal=True)),
+        Check(methods.goal_anywhere, 1, partial(_accepts_goals, with_goal=False)),
+        Check(methods.goal_location, 1, partial(_accepts_goals, with_goal=True)),
     ],
     "get_successors": [
-        _of_successors(self_check.four_pairs, 3),
-        _of_successors(self_check.unit_costs, 2),
-        _of_successors(self_check.frozensets, 3),
-        Check(self_check.squares_move, 10, partial(_moves_rightly, share=0.5)),
-        _of_successors(self_check.maze_unchanged, 2),
+        _of_successors(methods.four_pairs, 3),
+        _of_successors(methods.unit_costs, 2),
+        _of_successors(methods.frozensets, 3),
+        Check(methods.squares_move, 10, partial(_moves_rightly, share=0.5)),
+        _of_successors(methods.maze_unchanged, 2),
     ],
     "heuristics": [
-        Check(self_check.size, 6, partial(_follows, method="size_heuristic"), method="size"),
-        Check(self_check.bounding_box, 8, partial(_follows, method=_BOX), method="box"),
+        Check(methods.size, 6, partial(_follows, method="size_heuristic"), method="size"),
+        Check(methods.bounding_box, 8, partial(_follows, method=_BOX), method="box"),
         Check(_box_with_goal, 6, partial(_follows, method=_BOX, with_goal=True), method="box"),
     ],
 }

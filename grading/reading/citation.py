@@ -7,14 +7,13 @@ from collections.abc import Mapping
 
 from grading import PROBLEM, SCRIPT
 from grading.reading.comments import as_text, comments, opening_comments
-from self_check import CITATION_PROMPT, FEEDBACK_PROMPTS
+from self_check.reminder import CITATION_PROMPT, FEEDBACK_PROMPTS
 
 _SEARCH = re.compile(r"\ba ?\*|\ba[-_ ]?star|\bsearch\b", re.I)
-_SOURCE = re.compile(
-    r"provided|given|supplied|starter|\bcit(e|ed|ing|ations?)\b|credit|instructor|\bprof|staff"
-    r"|handout|(?<!of )course|textbook|(with|from|in) (the )?(class|assignment|zip)",
-    re.I,
-)
+_GIVEN = r"provided|given|supplied|starter|(with|from|in) (the )?(class|assignment|zip)"
+_CREDITED = r"\bcit(e|ed|ing|ations?)\b|credit"
+_GIVER = r"instructor|\bprof|staff|handout|(?<!of )course|textbook"
+_SOURCE = re.compile(f"{_GIVEN}|{_CREDITED}|{_GIVER}", re.I)  # "the A* from class"
 _USE = re.compile(r"\bus(e|es|ed|ing)\b|\brel(y|ies|ied)\b|\bcit|credit|thank", re.I)
 _DENIAL = re.compile(r"\b(not|no|none|never|without|instead|own|myself|scratch|\w+n['’]t)\b", re.I)
 _OPINION = re.compile(r"hard|eas[yi]|clear|confus|difficult|underst|read|help", re.I)

@@ -10,13 +10,13 @@ from collections.abc import Iterator, Mapping
 from importlib.util import decode_source
 
 from grading import PROBLEM, SCRIPT
-from self_check import CITATION_PROMPT, FEEDBACK_PROMPTS, QUESTION_PROMPTS
+from self_check.reminder import CITATION_PROMPT, FEEDBACK_PROMPTS, QUESTION_PROMPTS
 
-# A run of comment lines, or a triple-quoted string that stands alone, is named, or is printed.
+_HASH_LINES = r"(?:^[ \t]*#.*\n)+"
+_NAMED_OR_PRINTED = r"\w+ *= *|print\( *"  # as in ANSWERS = """...""", or print("""...""")
+_LONG_STRING = r"[rf]?(?P<quotes>\"\"\"|''')(?P<string>[\s\S]*?)(?P=quotes)"
 _COMMENT = re.compile(
-    r"(?:^[ \t]*#.*\n)+"
-    r"|^[ \t]*(?:\w+ *= *|print\( *)?[rf]?(\"\"\"|''')(?P<string>[\s\S]*?)\1(?: *\))?",
-    re.M,
+    rf"{_HASH_LINES}|^[ \t]*(?:{_NAMED_OR_PRINTED})?{_LONG_STRING}(?: *\))?", re.M
 )
 _IMPORTS = re.compile(r"^(?:from \S+ import \([^)]*\)|(?:from|import) .*|sys\.path.*)", re.M)
 _RULE = re.compile(r"[\s#*=~_+-]{4,}|(BEGIN|END) SOLUTION.*|!/.*|.*\bcoding[:=].*")
@@ -53,12 +53,12 @@ def _is_code(line: str) -> bool:
     line = line.strip()
     if not re.search(r"\w\(|^(import|from|def|for|if|while|return|pass|else)\b|\w = [\[\"']", line):
         return False
+    if line.endswith(":"):  # a statement that needs a body
+        line = "pass" if line == "else:" else f"{line} pass"
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            statement = ast.parse(
-                "pass" if line == "else:" else line + " pass" * line.endswith(":")
-            ).body[0]
+            statement = ast.parse(line).body[0]
     except (SyntaxError, ValueError, RecursionError, MemoryError, IndexError):
         return False
     return not isinstance(statement, (ast.Expr, ast.AnnAssign)) or isinstance(
@@ -118,9 +118,10 @@ def find_answers(files: Mapping[str, bytes]) -> str:
             words = closing_comments(text).removeprefix(_feedback_only(text))
         elif name.lower().endswith((".txt", ".md")):
             words = _prose(name, as_text(name, files[name]))
+        elif name.lower().endswith((".pdf", ".docx", ".doc", ".odt", ".rtf", ".pages")):
+            words = "(This document can't be shown here. Open it in the download.)"
         else:
-            is_document = name.lower().endswith((".pdf", ".docx", ".doc", ".odt", ".rtf", ".pages"))
-            words = "(This document can't be shown here. Open it in the download.)" * is_document
+            continue
         if words.strip():
             found.append(words.strip("\n") if name == SCRIPT else f"[In {name}]\n{words.strip()}")
     return "\n\n".join(found)

@@ -35,7 +35,7 @@ def _shape(node: ast.AST, in_function: bool = False) -> list[str]:
     annotation = getattr(node, "annotation", None)
     children = [child for child in ast.iter_child_nodes(node) if child is not annotation]
     name = type(node).__name__.removeprefix("Ann")  # so that an annotated assignment is a plain one
-    own = [name] * (in_function and not isinstance(node, ast.expr_context))
+    own = [name] if in_function and not isinstance(node, ast.expr_context) else []
     return own + [kind for child in children for kind in _shape(child, in_function)]
 
 
@@ -46,6 +46,8 @@ def _versions() -> list[ast.AST]:
 
 
 class _DropDocstrings(ast.NodeTransformer):
+    """Removes each statement that is only a constant."""
+
     def visit_Expr(self, node: ast.Expr) -> ast.Expr | None:
         return None if isinstance(node.value, ast.Constant) else node
 

@@ -16,6 +16,8 @@ class MachineError(OSError):
 
 @dataclass
 class Job:
+    """One rubric line to check, and the limits on it."""
+
     line: str
     seconds: float  # of processor time: for the script, or for one check of the code
     megabytes: int
@@ -35,6 +37,8 @@ class Job:
 
 @dataclass
 class Outcome:
+    """What the worker found."""
+
     results: list[Result] = field(default_factory=list)
     note: str = ""
     review: str = ""  # why the results can't be trusted

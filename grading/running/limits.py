@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ctypes
 import os
-import signal
 import struct
 import sys
 import threading
@@ -20,12 +19,11 @@ _IDLE = 0.01  # of a core. Busy code gets several times this, even on a swamped 
 exit_now = os._exit  # kept here, since a script's own os._exit is patched
 
 
-def impose(job: Job, lifeline: int, give_up: Callable[[bool], None]) -> None:
+def impose(job: Job, give_up: Callable[[bool], None]) -> None:
     """give_up is called from another thread, with True if the code was waiting and not working."""
     # The system's limit is the last resort, for code that never lets another thread run.
     _system_limits(int(time.process_time() + job.all_seconds) + 5, job.megabytes * 2**20)
     threading.Thread(target=_watch_clocks, args=[job, give_up], daemon=True).start()
-    threading.Thread(target=_end_with_the_grader, args=[lifeline], daemon=True).start()
 
 
 def _watch_clocks(job: Job, give_up: Callable[[bool], None]) -> None:
@@ -33,16 +31,9 @@ def _watch_clocks(job: Job, give_up: Callable[[bool], None]) -> None:
     while time.process_time() < deadline and waited < job.patience:
         before = time.process_time()
         threading.Event().wait(2)
-        waited += 2 * (time.process_time() - before < 2 * _IDLE)
+        if time.process_time() - before < 2 * _IDLE:
+            waited += 2
     give_up(waited >= job.patience)
-
-
-def _end_with_the_grader(lifeline: int) -> None:
-    """However the grader ends, its end of this pipe closes."""
-    os.read(lifeline, 1)
-    if sys.platform != "win32":
-        os.killpg(0, signal.SIGKILL)
-    exit_now(1)
 
 
 def _system_limits(seconds: int, memory: int) -> None:

@@ -27,6 +27,7 @@ from astar_search import astar_search
 from blindrobot.checks.student_code import load_module
 from grading.running import stand_ins
 from maze import BeliefState, Maze
+from self_check.options import Options, choose
 from sensorless_problem import SensorlessProblem
 
 _METHODS = {
@@ -48,10 +49,21 @@ def enter(folder: Path) -> None:
     """Make imports find the student's files, in any subfolder, except for the provided modules."""
     sys.dont_write_bytecode = True
     sys.path[0] = str(folder)
-    sys.path += sorted({str(path.parent) for path in folder.glob("*/**/*.py")})
+    subfolders = {path.parent for path in folder.glob("*/**/*.py")} - {folder / "self_check"}
+    sys.path += sorted(map(str, subfolders))
     for name in {path.stem for path in folder.glob("*.py")} - _OURS - {*sys.builtin_module_names}:
         sys.modules.pop(name, None)  # a helper of theirs, named like a module that we have loaded
-    _replace(self_check, FOLDER=folder)
+    # Methods are graded on lines of their own, and nobody watches the script or reads reminders.
+    choose(Options(folder, check_code=False, show_plans=False, remind=False))
+    _replace(self_check, __getattr__=_from_any_part)
+
+
+def _from_any_part(name: str) -> Any:
+    """An earlier starter's self_check was one module, and a script may use any name in it."""
+    for part, module in [*sys.modules.items()]:
+        if part.startswith("self_check.") and name in vars(module):
+            return vars(module)[name]
+    raise AttributeError(f"module 'self_check' has no attribute {name!r}")
 
 
 def lend_ours(name: str) -> None:
@@ -68,7 +80,7 @@ def lend_ours(name: str) -> None:
 
 
 @dataclass
-class Record:
+class Activity:
     """What a script has done."""
 
     searched: dict[str, str] = field(default_factory=dict)  # a maze's picture -> its name
@@ -93,7 +105,7 @@ class Patches:
     """broken names the rubric lines that lost points, and the files that can't be imported."""
 
     def __init__(self, broken: Collection[str], hurry: bool) -> None:
-        self.record = Record()
+        self.activity = Activity()
         self._broken, self._hurry, self._search = broken, hurry, _Search()
         self._twins: dict[int, SensorlessProblem] = {}  # our problem for each of theirs, by id
         self._alarm_at, self._on_alarm = math.inf, None
@@ -114,11 +126,11 @@ class Patches:
         _replace(module, astar_search=self._hurried(search))
 
     def _patch_people(self) -> None:
-        """Nobody watches or types. Methods are graded on lines of their own, not by the script."""
+        """Nobody watches or types."""
 
         def press_enter(prompt: object = "") -> str:
-            self.record.inputs += 1
-            if self.record.inputs > _MOST_INPUTS:
+            self.activity.inputs += 1
+            if self.activity.inputs > _MOST_INPUTS:
                 raise EOFError
             return ""
 
@@ -129,7 +141,6 @@ class Patches:
         _replace(time, sleep=lambda seconds: None)
         _replace(Maze, animate=mention_path, print_path=mention_path)
         _replace(maze_module, why_no_window=lambda: "this is the grader.")
-        _replace(self_check, **dict.fromkeys(("check", "_show", "_remind"), lambda *_: None))
 
     def _patch_processes(self, source: str) -> None:
         """Keep the script in this process, and its clocks on processor time, on any system."""
@@ -216,12 +227,12 @@ class Patches:
 
     def _note(self, maze: object) -> None:
         if isinstance(maze, Maze):
-            self.record.searched.setdefault(str(maze), PureWindowsPath(maze.name).name)
+            self.activity.searched.setdefault(str(maze), PureWindowsPath(maze.name).name)
 
     def _step(self, problem: Any, state: BeliefState) -> None:
         """Before each state is expanded: ring the script's alarm, or cut the search short."""
-        search, self.record.last_step = self._search, time.process_time()
-        if self.record.last_step > self._alarm_at and callable(self._on_alarm):
+        search, self.activity.last_step = self._search, time.process_time()
+        if self.activity.last_step > self._alarm_at and callable(self._on_alarm):
             self._alarm_at = math.inf
             self._on_alarm(signal.SIGALRM, None)
         search.squares_left -= len(state)
@@ -238,11 +249,11 @@ class Patches:
             try:
                 solution = search(*args, **kwargs)
             except _CutShort as cut:
-                self.record.hurried = True
+                self.activity.hurried = True
                 solution = stand_ins.quick_solution(cut.args[0], self._search.explored)
             finally:
                 self._search.squares_left = math.inf
-            self.record.last_step = -math.inf
+            self.activity.last_step = -math.inf
             return solution
 
         return hurried_search

@@ -7,22 +7,21 @@ import json
 import os
 import signal
 import subprocess
-import sys
 import tempfile
 import threading
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from shutil import rmtree
 
-from grading import SOLUTION
+from blindrobot.children import kill_child, start_child
 from grading.report import Result
 from grading.running.job import STARTED, Job, MachineError, Outcome
-from self_check import TOO_SLOW
+from self_check.failures import TOO_SLOW
 
-_START = "import sys; sys.path[0] = sys.argv[1]; from grading.running.worker import main; main()"
+_WORKER = "grading.running.worker"
 _ENVIRONMENT = {
     "PYTHONHASHSEED": "0",  # so that sets come out in the same order on every run
     "MPLBACKEND": "Agg",
@@ -32,14 +31,8 @@ _ENVIRONMENT = {
     "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
 }
 _NOT_INHERITED = ("PYTEST_", "PYTHONWARNINGS", "PYTHONOPTIMIZE", "PYTHONINSPECT")
-_BAD_NAME = (
-    errno.ENAMETOOLONG,
-    errno.EINVAL,
-    errno.EILSEQ,
-    errno.EEXIST,
-    errno.ENOTDIR,
-    errno.EISDIR,
-)
+_BAD_NAME = (errno.ENAMETOOLONG, errno.EINVAL, errno.EILSEQ, errno.ENOENT)
+_NAME_TAKEN = (errno.EEXIST, errno.ENOTDIR, errno.EISDIR)
 _SLOWDOWN = 60  # a machine may be this many times too busy before we stop waiting for it
 _CRASHED = "Python itself crashed or was made to exit: look for os._exit or runaway recursion."
 # The statuses of a worker that the system ended for using too much processor time.
@@ -105,7 +98,7 @@ def _scratch_copy(files: Mapping[str, bytes]) -> Iterator[Path]:
                 (folder / name).parent.mkdir(parents=True, exist_ok=True)
                 (folder / name).write_bytes(content)
             except OSError as error:  # no script can have used a name that can't be stored
-                if error.errno not in (*_BAD_NAME, errno.ENOENT):
+                if error.errno not in _BAD_NAME + _NAME_TAKEN:
                     raise
         yield folder
     finally:
@@ -115,15 +108,12 @@ def _scratch_copy(files: Mapping[str, bytes]) -> Iterator[Path]:
 def _converse(folder: Path, job: Job, stop: threading.Event) -> tuple[list[bytes], int | None]:
     """The lines that a worker wrote, and its exit status, or None if we had to kill it."""
     inherited = {k: v for k, v in os.environ.items() if not k.startswith(_NOT_INHERITED)}
-    process = subprocess.Popen(
-        [sys.executable, "-X", "utf8", "-c", _START, str(SOLUTION), json.dumps(asdict(job))],
+    process = start_child(
+        _WORKER,
+        json.dumps(asdict(job)),
         cwd=folder,
         env={**inherited, **_ENVIRONMENT},
-        stdin=subprocess.PIPE,  # never written to: the worker ends itself when this closes
-        stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
-        start_new_session=True,  # this and the next keep Ctrl-C from looking like a crash
-        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
     )
     lines: list[bytes] = []
     reader = threading.Thread(target=lines.extend, args=[process.stdout], daemon=True)
@@ -134,21 +124,12 @@ def _converse(folder: Path, job: Job, stop: threading.Event) -> tuple[list[bytes
             pass
         status = process.poll()
     finally:
-        _kill_with_children(process)
+        kill_child(process)
         reader.join(60)
         for pipe in (process.stdin, None if reader.is_alive() else process.stdout):
             if pipe:
                 pipe.close()
     return [line.strip() for line in lines], status
-
-
-def _kill_with_children(process: subprocess.Popen[bytes]) -> None:
-    """On Windows, the worker's job object takes its children with it."""
-    if sys.platform != "win32":
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(process.pid, signal.SIGKILL)
-    process.kill()
-    process.wait()
 
 
 def _outcome(lines: list[bytes], status: int | None, folder: Path) -> Outcome:

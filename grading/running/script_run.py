@@ -19,11 +19,14 @@ from grading import SCRIPT, SOLUTION
 from grading.running.job import Job, Outcome
 from grading.running.patches import Patches
 from maze import Maze
-from self_check import PROVIDED_MAZES, Failure, OutOfTime, cpu_limit, crash, takes_nothing
+from self_check.failures import Failure, OutOfTime, cpu_limit, crash
+from self_check.reminder import PROVIDED_MAZES
+from self_check.script import takes_nothing
 
 _MOST_PRINTED = 20_000  # bytes kept from the start of the output, and again from its end
 _NOT_THE_HURRY = (FileNotFoundError, NameError, ImportError, SyntaxError, MemoryError)
-_USES_INPUT = re.compile(r"^[^#\n]*([=(,]|\b(if|while|return|not|and|or)) *input\(", re.M)
+_TAKES_A_VALUE = r"[=(,]|\b(if|while|return|not|and|or)"
+_USES_INPUT = re.compile(rf"^[^#\n]*({_TAKES_A_VALUE}) *input\(", re.M)  # name = input("Maze?")
 
 
 class _Printout(io.BytesIO):
@@ -42,9 +45,11 @@ class _Printout(io.BytesIO):
 
 
 class ScriptRun:
+    """One run of the script: what it searched, and the first thing that went wrong."""
+
     def __init__(self, job: Job) -> None:
         self._job, self._patches, self._printout = job, Patches(job.broken, job.hurry), _Printout()
-        self.record = self._patches.record
+        self.activity = self._patches.activity
         self.failure: Failure | None = None
         self.hit_a_limit = False
         self._error: BaseException | None = None
@@ -53,7 +58,7 @@ class ScriptRun:
 
     def run(self) -> None:
         """Run the script as Python would, and then any tests that it leaves to a test runner."""
-        theirs = [path for path in Path.cwd().glob("*.py") if path.name != "self_check.py"]
+        theirs = Path.cwd().glob("*.py")
         self._source = "\n".join(path.read_text("utf-8", "replace") for path in theirs)
         sys.argv[:] = [SCRIPT]
         sys.stdout = io.TextIOWrapper(self._printout, "utf-8", "replace", "\n", write_through=True)
@@ -76,11 +81,10 @@ class ScriptRun:
             return
         if isinstance(error, SystemExit) and error.__cause__:  # from self_check.main
             error = error.__cause__
-        hint = "The script opens a file that was not uploaded." * isinstance(
-            error, FileNotFoundError
-        )
-        self._error, self.failure = error, crash(error, hint=hint)
+        self._error, self.failure = error, crash(error)
         self.failure.__cause__ = error
+        if isinstance(error, FileNotFoundError):
+            self.failure.hint = "The script opens a file that was not uploaded."
         if isinstance(error, SystemExit):
             self.failure.hint = ""  # its message says why
         self.hit_a_limit = isinstance(error, OutOfTime) or (
@@ -88,7 +92,7 @@ class ScriptRun:
         )
 
     def _searching(self) -> bool:
-        return time.process_time() - self.record.last_step < 5 * self._job.seconds / 100 + 0.5
+        return time.process_time() - self.activity.last_step < 5 * self._job.seconds / 100 + 0.5
 
     def _run_tests(self, script: ModuleType) -> None:
         """Plain functions are simply called. Classes, fixtures and parameters need pytest."""
@@ -124,11 +128,11 @@ class ScriptRun:
 
     def has_searched(self, name: str) -> bool:
         """A provided maze is known by its picture, whatever its file is called."""
-        return name in map(self._provided.get, self.record.searched)
+        return name in map(self._provided.get, self.activity.searched)
 
     def own_mazes(self) -> dict[str, str]:
         """The student's own mazes that were searched: picture -> name."""
-        return {m: name for m, name in self.record.searched.items() if m not in self._provided}
+        return {m: name for m, name in self.activity.searched.items() if m not in self._provided}
 
     def complete(self) -> bool:
         provided = self.has_searched("maze2.maz") and self.has_searched("split.maz")
@@ -137,33 +141,31 @@ class ScriptRun:
     def summary(self) -> str:
         """The mazes searched, with a word on any whose name is misleading."""
         names = []
-        for picture, name in self.record.searched.items():
+        for picture, name in self.activity.searched.items():
             provided = self._provided.get(picture)
             if provided not in (None, name):
                 name += f" (a copy of {provided})"
-            names.append(
-                f"{name} (not the provided one)"
-                if not provided and name in PROVIDED_MAZES
-                else name
-            )
+            elif not provided and name in PROVIDED_MAZES:
+                name += " (not the provided one)"
+            names.append(name)
         return ", ".join(names) or "none"
 
     def describe(self, outcome: Outcome) -> None:
         """Add what the run showed to an outcome that holds the checks' results."""
         outcome.printed = self._printout.getvalue().decode(errors="replace")
         for picture, name in self.own_mazes().items():
-            outcome.mazes[
-                f"{name} ({len(outcome.mazes) + 1})" if name in outcome.mazes else name
-            ] = picture
+            if name in outcome.mazes:
+                name += f" ({len(outcome.mazes) + 1})"
+            outcome.mazes[name] = picture
         outcome.hit_a_limit = self.hit_a_limit
         case = self.failure.case if self.failure else ""
         if all(result.credit == 1 for result in outcome.results):
             outcome.note = case and f"the script was stopped at a limit. {case}"
         elif self.hit_a_limit and self._searching():
             outcome.review = "A search ran into the grader's limits before the other experiments."
-        elif self.record.inputs and _USES_INPUT.search(self._source):
+        elif self.activity.inputs and _USES_INPUT.search(self._source):
             outcome.review = "The script acts on what is typed, and the grader only presses Enter."
-        elif case and self.record.hurried and not isinstance(self._error, _NOT_THE_HURRY):
+        elif case and self.activity.hurried and not isinstance(self._error, _NOT_THE_HURRY):
             # Only the place is kept, since the message may hold figures of ours.
             where = "".join(re.findall(r"\((\S+, line \d+)", case)[-1:]) or "somewhere"
             outcome.doubt_the_hurry = "" if self.hit_a_limit else f"({where})"

@@ -16,9 +16,7 @@ from maze import Maze, Square
 from search_solution import SearchSolution
 from sensorless_problem import SensorlessProblem
 
-_EFFORT = (
-    30_000  # sets for the planners to explore. A count, since a time would vary with the machine
-)
+_EFFORT = 30_000  # sets for the planners to explore. A time would vary with the machine
 _PROVABLE = 12 * 13  # a picture this small gets a shortest plan, as the script may expect
 
 
@@ -82,6 +80,8 @@ class _Process(threading.Thread):
 
 
 class _Manager(SimpleNamespace):
+    """Passes for multiprocessing.Manager. Threads share their objects as it is."""
+
     def __enter__(self) -> _Manager:
         return self
 

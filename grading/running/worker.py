@@ -14,46 +14,47 @@ from pathlib import Path
 from typing import Any
 
 from blindrobot.checks.student_code import load_module
+from blindrobot.children import end_with_the_parent, take_pipes
 from grading.checks import NEAR_MISS, Check, astar, experiments, problem
 from grading.report import NOTHING_HAPPENED, Result
 from grading.running import limits, patches
 from grading.running.job import STARTED, Job, Outcome
 from grading.running.script_run import ScriptRun
-from self_check import TOO_SLOW, Failure, OutOfTime, attempt, cpu_limit, crash
+from self_check.failures import TOO_SLOW, Failure, OutOfTime, attempt, cpu_limit, crash
 
 _WAITS = "The code waits for something that never happens."
 
 
 def main() -> None:
     """Do the job given as an argument, on the files in the current folder."""
-    job = Job(**json.loads(sys.argv[2]))
-    lifeline, answer = os.dup(0), os.fdopen(os.dup(1), "wb")
+    job = Job(**json.loads(sys.argv[1]))
+    from_grader, answer = take_pipes()
     answer.write(b"\n" + STARTED + b"\n")
     answer.flush()
-    for descriptor in range(3):  # the student's code reads nothing, and prints to nowhere
-        os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
-    line, finishing = _Line(job), threading.Lock()
+    os.dup2(1, 2)  # the student's errors go where their prints do: nowhere
+    checking, finishing = _Checking(job), threading.Lock()
 
     def finish() -> None:
         with finishing:
-            answer.write(json.dumps(asdict(line.outcome)).encode() + b"\n")
+            answer.write(json.dumps(asdict(checking.outcome)).encode() + b"\n")
             answer.flush()
             limits.exit_now(0)  # without waiting for any threads that the student started
 
     def give_up(waiting: bool) -> None:
-        line.give_up(waiting)
+        checking.give_up(waiting)
         finish()
 
     try:
-        limits.impose(job, lifeline, give_up)
+        limits.impose(job, give_up)
+        end_with_the_parent(from_grader)
         patches.enter(Path.cwd())
-        line.check()
+        checking.check()
     except BaseException as error:  # the student's errors are caught further in
-        line.outcome = Outcome(machine_error=f"a fault in the grader: {error!r}")
+        checking.outcome = Outcome(machine_error=f"a fault in the grader: {error!r}")
     finish()
 
 
-class _Line:
+class _Checking:
     """Builds an Outcome check by check, so that there is one to give if time runs out."""
 
     def __init__(self, job: Job) -> None:
@@ -119,7 +120,8 @@ class _Line:
             if failure.hint == TOO_SLOW and not self._script:
                 self._too_slow[check.method] = failure
                 return self._failed(check, failure)
-            return self._failed(check, failure, NEAR_MISS * self._holds(check.near_miss, subject))
+            credit = NEAR_MISS if self._holds(check.near_miss, subject) else 0
+            return self._failed(check, failure, credit)
         except Exception as error:  # the check itself tripped over something that it was given
             self.outcome.review = f"The check could not judge what the code returned: {error!r}"
         return Result(check.requirement, check.weight, 1)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from grading import PROBLEM, SCRIPT, SEARCH
 from grading.uploads.entries import Entry
-from self_check import PROVIDED_MAZES
+from self_check.reminder import PROVIDED_MAZES
 
 Files = dict[str, bytes]  # by path inside the submission
 

@@ -10,9 +10,12 @@ import pytest
 from conftest import ROOT
 from submissions import AFTER, CORRECT, DIFFERENT, IN_PLACE, PROBLEM, SCRIPT, WRONG, edited, write
 
-import self_check
 from grading.checks import problem as grader
 from grading.starter import starter_files
+from self_check.cases import Subject
+from self_check.examples import examples
+from self_check.failures import Failure
+from self_check.methods import CHECKS
 
 LINES = {
     "is_goal": ["is_goal"],
@@ -163,21 +166,21 @@ def passes(checks, subject):
     try:
         for check in checks:
             check(subject)
-    except self_check.Failure:
+    except Failure:
         return False
     return True
 
 
 def test_the_starter_and_the_grader_agree_on_every_small_edit():
-    few, many, caught = [*self_check.examples()], grader.subject(object).examples, 0
+    few, many, caught = [*examples()], grader.subject(object).examples, 0
     for source in mutants():
         exec(source, names := {})
         methods = re.findall(r"def (\w+)", os.path.commonprefix([source, CORRECT[PROBLEM]]))
         line = next((line for line in LINES if methods[-1] in LINES[line]), "get_successors")
-        at_home = [check for method in LINES[line] for check in self_check.CHECKS[method]]
+        at_home = [check for method in LINES[line] for check in CHECKS[method]]
         graded = [check.run for check in grader.CHECKS[line]]
-        verdict = passes(at_home, self_check.Subject(names["SensorlessProblem"], few))
-        assert verdict == passes(graded, self_check.Subject(names["SensorlessProblem"], many)), (
+        verdict = passes(at_home, Subject(names["SensorlessProblem"], few))
+        assert verdict == passes(graded, Subject(names["SensorlessProblem"], many)), (
             source
         )
         caught += not verdict

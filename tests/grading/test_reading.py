@@ -6,7 +6,7 @@ from submissions import PROBLEM, SCRIPT
 from grading.reading.answers import QUESTIONS, split_answers
 from grading.reading.citation import find_citation
 from grading.reading.comments import find_answers, find_feedback
-from self_check import CITATION_PROMPT
+from self_check.reminder import CITATION_PROMPT
 
 
 def encoded(files):

@@ -1,0 +1,36 @@
+"""The files that come with the starter. They are always ours, whatever a student uploads."""
+
+from __future__ import annotations
+
+from functools import cache
+
+from grading import SOLUTION
+from self_check.reminder import PROVIDED_MAZES
+
+# An earlier starter held self_check as one file.
+_MODULES = ("maze.py", "search_solution.py", "self_check.py")
+_FOLDERS = ("self_check", "maze_window")
+
+
+def is_supplied(path: str) -> bool:
+    """Whether a file in an upload came with some starter, and so is not the student's work."""
+    *folders, name = path.split("/")
+    return name in _MODULES or any(folder in _FOLDERS for folder in folders)
+
+
+def our_files(*patterns: str) -> dict[str, bytes]:
+    """The files of this project that match some patterns, by their paths within it."""
+    paths = sorted(path for pattern in patterns for path in SOLUTION.glob(pattern))
+    return {path.relative_to(SOLUTION).as_posix(): path.read_bytes() for path in paths}
+
+
+@cache
+def supplied_code() -> dict[str, bytes]:
+    """What a student's files need beside them to run, with no window."""
+    return our_files("maze.py", "search_solution.py", "self_check/*.py")
+
+
+@cache
+def supplied_mazes() -> dict[str, bytes]:
+    """The handout's four mazes."""
+    return our_files(*(f"mazes/{name}" for name in PROVIDED_MAZES))

@@ -1,0 +1,124 @@
+"""Run a student's code, and tell them what went wrong."""
+
+from __future__ import annotations
+
+import ctypes
+import os
+import re
+import sys
+import textwrap
+import threading
+import time
+import traceback
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from itertools import zip_longest
+from pathlib import Path
+from typing import Any
+
+from self_check.options import options
+
+
+class Failure(Exception):
+    """A case that went wrong, drawn, and a one-line hint if one fits the evidence."""
+
+    def __init__(self, hint: str, case: str = "") -> None:
+        super().__init__(hint)
+        self.hint, self.case = hint, case
+
+
+class OutOfTime(BaseException):
+    """Not an Exception, so that a student's own try block lets it through."""
+
+
+TOO_SLOW = "The code ran out of time: look for a loop that never ends."
+_HINTS: dict[type[BaseException], str] = {
+    OutOfTime: TOO_SLOW,
+    MemoryError: "The code ran out of memory: look for a collection that never stops growing.",
+    EOFError: "The code waits for input(), but nobody types during grading.",
+    SystemExit: "The code calls sys.exit before its work is done.",
+    SyntaxError: "The file has a syntax error, so none of it can run.",
+    NotImplementedError: "A blank from the starter has not been written yet.",
+}
+
+
+def draw_failure(requirement: str, case: str, hint: str) -> str:
+    """The one layout for a failure, in the starter and in the grader's feedback."""
+    details = f"{case}\nHint: {hint}" if hint else case
+    return f"Not met: {requirement}\n" + textwrap.indent(details.strip("\n"), "    ")
+
+
+def side_by_side(panels: Iterable[tuple[str, str]], gap: int = 4) -> str:
+    """Pictures in a row, each under its title."""
+    columns = [[title, *picture.splitlines()] for title, picture in panels]
+    widths = [max(map(len, column)) + gap for column in columns]
+    rows = zip_longest(*columns, fillvalue="")
+    return "\n".join("".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+
+
+def brief(value: object) -> str:
+    """A value in at most a line or two, without addresses, which differ from run to run."""
+    return re.sub(r" at 0x\w+", "", textwrap.shorten(repr(value), 200, placeholder="..."))
+
+
+def describe(error: BaseException, folder: Path) -> str:
+    """An exception in one line, with the innermost line of the student's that was running."""
+    message = " ".join(str(error).split())[:300]
+    kind = "Stopped at the time limit" if isinstance(error, OutOfTime) else type(error).__name__
+    text = f"{kind}: {message}" if message else kind
+    for frame in reversed(traceback.extract_tb(error.__traceback__)):
+        path = Path(frame.filename).resolve()
+        if path.parent == folder and path.is_file() and path.name != "maze.py":
+            return f"{text} ({path.name}, line {frame.lineno}: {(frame.line or '')[:100]})"
+    return text
+
+
+def crash(error: BaseException, case: str = "", hint: str = "") -> Failure:
+    """Explain an exception from the student's code, with the line that raised it."""
+    if isinstance(error, Failure):
+        return error
+    hint = next((text for kind, text in _HINTS.items() if isinstance(error, kind)), hint)
+    return Failure(hint, f"{case}\n{describe(error, options().folder)}".strip())
+
+
+def attempt(action: Callable[[], Any], case: Callable[[], str] = str, hint: str = "") -> Any:
+    """Run the student's code. However it goes wrong, the result is a Failure with the case."""
+    try:
+        return action()
+    except (Exception, SystemExit, OutOfTime) as error:
+        raise crash(error, case(), hint) from error
+
+
+@contextmanager
+def cpu_limit(seconds: float) -> Iterator[None]:
+    """Raise OutOfTime in this thread. Waiting, in a debugger or for a busy machine, is free."""
+    done, deadline = threading.Event(), time.process_time() + seconds
+    thread = ctypes.c_ulong(threading.get_ident())
+
+    def watch() -> None:
+        while not done.wait(0.2):
+            if time.process_time() > deadline:  # unlike an alarm signal, this works on Windows
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(OutOfTime))
+                done.wait(2)  # time to explain the failure; if it was swallowed, try again
+
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        yield
+    finally:
+        done.set()
+
+
+def under_pytest() -> bool:
+    """Whether pytest is running a test in this very process."""
+    return "_pytest" in sys.modules and "PYTEST_CURRENT_TEST" in os.environ
+
+
+def stop(message: str, again: bool = False) -> None:
+    """End the script, or under pytest this test, with a message and no traceback."""
+    if under_pytest():
+        import pytest
+
+        if again:
+            pytest.skip(message)
+        pytest.fail(message, pytrace=False)
+    raise SystemExit(message)
