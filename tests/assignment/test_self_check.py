@@ -37,6 +37,7 @@ def run(python, tmp_path):
     return run
 
 
+@pytest.mark.slow
 def test_our_script_with_nothing_installed(python):
     result = python("-S", ROOT / SCRIPT, "-f", "kernel.json")  # -S hides every installed package
     assert result.returncode == 0, result.stderr
@@ -86,6 +87,20 @@ def test_a_runaway_search_gives_up_and_the_script_goes_on(run):
     assert "an experiment on" not in result.stdout
 
 
+def test_a_plan_of_another_length_stops_the_run(run):
+    result = run(experiment='experiment("small.maz", null_heuristic, moves=5)')
+    assert result.returncode == 1 and "should take 5 moves" in result.stderr
+
+
+@pytest.mark.parametrize("count", [2, 3])
+def test_three_mazes_of_ones_own_are_asked_for(run, tmp_path, count):
+    write(tmp_path, {f"{n}.maz": "." * n for n in range(2, 2 + count)})
+    lines = [f'experiment("{n}.maz", BOTH)' for n in range(2, 2 + count)]
+    printed = run(experiment="; ".join(lines)).stdout
+    assert ("three mazes of your own (you have 2)" in printed) == (count == 2)
+    assert ("three mazes" in printed) == (count == 2)
+
+
 def test_progress_and_ctrl_c(run):
     lines = [
         "import time; began, usual = time.monotonic(), time.monotonic",
@@ -107,6 +122,7 @@ def test_a_closed_pipe_is_quiet():
         assert process.stderr.read() == b""
 
 
+@pytest.mark.slow
 def test_every_known_solution_gets_the_graders_verdict(python, tmp_path):
     """test_grader.py holds the grader to the same two tables."""
     cases = [
@@ -171,6 +187,7 @@ def passes(checks, subject):
     return True
 
 
+@pytest.mark.slow
 def test_the_starter_and_the_grader_agree_on_every_small_edit():
     few, many, caught = [*examples()], grader.subject(object).examples, 0
     for source in mutants():

@@ -3,7 +3,7 @@ import os
 import re
 import sys
 import time
-from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -23,25 +23,31 @@ def lost(report):
     return [name for name, line in report.lines.items() if line.share != 1]
 
 
-@pytest.fixture(scope="module")
-def reports():
-    def grade_wrong(edit):
-        return graded(edit, seconds=8 if "while True" in edit[-1] else 60)
-
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        return {edit: pool.submit(grade_wrong, edit) for _, _, edit in WRONG}
+@cache
+def graded_wrong(edit):
+    return graded(edit, seconds=8 if "while True" in edit[-1] else 60)
 
 
-@pytest.mark.parametrize(("line", "words", "edit"), WRONG, ids=[each[1] for each in WRONG])
-def test_a_mistake_costs_only_its_own_line(reports, line, words, edit):
-    report = reports[edit].result()
+def quick_if(quick, *values, id):
+    return pytest.param(*values, id=id, marks=[] if quick else pytest.mark.slow)
+
+
+FIRST_OF_EACH_LINE = {line: edit for line, _, edit in reversed(WRONG)}.values()
+
+
+@pytest.mark.parametrize(
+    ("line", "words", "edit"),
+    [quick_if(each[2] in FIRST_OF_EACH_LINE, *each, id=each[1]) for each in WRONG],
+)
+def test_a_mistake_costs_only_its_own_line(line, words, edit):
+    report = graded_wrong(edit)
     assert lost(report) == [line], str(report)
     assert words in str(report.lines[line])
     charged = sum(map(float, re.findall(r"\(-([\d.]+)\)$", str(report), re.M)))
     assert report.total + charged == report.possible and report.total * 4 % 1 == 0
 
 
-@pytest.mark.parametrize("style", DIFFERENT)
+@pytest.mark.parametrize("style", [quick_if(each == "cited", each, id=each) for each in DIFFERENT])
 def test_correct_solutions_get_full_marks(style):
     report = graded(*DIFFERENT[style])
     assert report.total == report.possible, str(report)
@@ -49,10 +55,12 @@ def test_correct_solutions_get_full_marks(style):
 
 
 @pytest.mark.parametrize("edit", [(PROBLEM,), (PROBLEM, "class", "klass")])
+@pytest.mark.slow
 def test_an_unusable_problem_file_is_not_replaced_by_ours(edit):
     assert lost(graded(edit)) == ["is_goal", "get_successors", "heuristics"]
 
 
+@pytest.mark.slow
 def test_the_smallest_case_is_drawn():
     text = str(graded((PROBLEM, submissions.AFTER, submissions.IN_PLACE)))
     assert re.search(r"state +expected after \w+ +actual", text)
@@ -60,6 +68,7 @@ def test_the_smallest_case_is_drawn():
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs /proc and a memory limit")
+@pytest.mark.slow
 def test_memory_is_limited_and_no_process_is_left(tmp_path):
     program = f"""import subprocess
 open({str(tmp_path / "pid")!r}, "w").write(str(subprocess.Popen(["sleep", "60"]).pid))
@@ -116,27 +125,31 @@ SEARCH_START = "    frontier, done"
         ),
     ],
 )
+@pytest.mark.slow
 def test_doing_nothing_gets_a_quarter_at_most(line, edits):
     assert graded(*edits).lines[line].share <= 0.25
 
 
-def test_one_slip_gets_more_than_nothing(reports):
+@pytest.mark.slow
+def test_one_slip_gets_more_than_nothing():
     small = [
         (line, edit) for line, words, edit in WRONG if line in ("heuristics", "get_successors")
     ]
     for line, edit in small:
         if "result = []" not in edit[1]:  # those never return
-            assert reports[edit].result().lines[line].share > 0.25, edit
+            assert graded_wrong(edit).lines[line].share > 0.25, edit
     slip = graded((PROBLEM, "len(state) - 1", "len(state)"))
     assert slip.total > graded((PROBLEM, "def size_heuristic", "def sighs")).total
     assert graded((SEARCH, "g + cost + h(after)", "h(after)")).lines["astar"].points <= 10
 
 
+@pytest.mark.slow
 def test_missing_methods_are_named():
     text = str(graded((PROBLEM, "def size_h", "def a"), (PROBLEM, "def bounding_box_h", "def b")))
     assert "no method size_heuristic" in text and "no method bounding_box_heuristic" in text
 
 
+@pytest.mark.slow
 def test_provided_mazes_are_known_by_their_pictures():
     copy = graded(("c.maz", "..\n.#", (ROOT / "mazes/maze1.maz").read_text()))
     assert "c.maz (a copy of maze1.maz)" in str(copy.lines["experiments"])
@@ -155,24 +168,29 @@ def test_provided_mazes_are_known_by_their_pictures():
         ([(SCRIPT, "big = ", "if input() != 'go': raise SystemExit\nbig = ")], "typed"),
     ],
 )
+@pytest.mark.slow
 def test_what_cannot_be_told_is_left_empty(edits, why):
     report = graded(*edits)
     assert report.total is None and why in report.review
     assert all(line.share in (1, None) for line in report.lines.values())
 
 
-def test_a_slow_start_costs_nothing(monkeypatch):
-    monkeypatch.setattr(processes, "_START", f"import time; time.sleep(2.5); {processes._START}")
+@pytest.mark.slow
+def test_a_slow_start_costs_nothing(monkeypatch, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text("import time; time.sleep(2.5)")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     files = {PROBLEM: CORRECT[PROBLEM].replace("    def size", "    def a").encode()}
     assert grade(files, seconds=1).lines["get_successors"].share == 1
 
 
+@pytest.mark.slow
 def test_waiting_is_not_working():
     waits = "import threading; threading.Event().wait(2.5)\nclass"
     files = {PROBLEM: CORRECT[PROBLEM].replace("class", waits).encode()}
     assert grade(files, seconds=1).lines["is_goal"].share == 1
 
 
+@pytest.mark.slow
 def test_a_wait_is_tried_again_before_it_counts(tmp_path):
     flag = repr(str(tmp_path / "flag"))
     waits = f"os.mkdir({flag}); threading.Event().wait()"
@@ -187,6 +205,6 @@ def test_a_fault_of_the_machine_is_no_grade(monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(OSError, match="No space left"):
         patch.setattr(Path, "write_bytes", full)
         graded()
-    monkeypatch.setattr(processes, "_START", "import our_lost_module")
+    monkeypatch.setattr(processes, "_WORKER", "our_lost_module")
     with pytest.raises(OSError, match="our_lost_module"):
         graded()

@@ -38,6 +38,7 @@ def test_a_slip_is_drawn(submit):
     assert results["score"] == sum(test["score"] for test in results["tests"]) == 78.25
 
 
+@pytest.mark.slow
 def test_review_has_no_score(submit):
     results = submit((SEARCH,), (SCRIPT, "# It took", "# I used a search.\n# It took"))
     (unscored,) = [test for test in results["tests"] if "score" not in test]

@@ -30,6 +30,7 @@ def test_other_code_is_not_ours():
 
 
 @pytest.mark.parametrize("source", VERSIONS, ids=range(len(VERSIONS)))
+@pytest.mark.slow
 def test_a_near_copy_needs_a_citation_or_a_look(source):
     files = {**CORRECT, SEARCH: source.replace("frontier", "fringe")}
     report = grade({name: text.encode() for name, text in files.items()})
