@@ -35,9 +35,9 @@ def make_class(folder: Path, numbers: range) -> None:
     mixed = [[edit] for _, _, edit in WRONG if "while True" not in edit[-1]]
     mixed += DIFFERENT.values()
     for number in numbers:
-        files = (
-            edited(*mixed[number // 3]) if number % 3 == 0 and number // 3 < len(mixed) else CORRECT
-        )
+        files = CORRECT
+        if number % 3 == 0 and number // 3 < len(mixed):
+            files = edited(*mixed[number // 3])
         write(folder / f"student{number}", files)
 
 

@@ -13,16 +13,17 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from grading import PROBLEM, SEARCH, SOLUTION
-from grading.grader import SECONDS, SUPPLIED, grade
+from grading import PROBLEM, SEARCH, Say
+from grading.grader import SECONDS, grade
 from grading.reading.comments import as_text
 from grading.report import Report, common_mistakes, number
 from grading.storage import marks
-from grading.storage.files import Say
 from grading.storage.folder import GradeFolder, Record, digest
 from grading.storage.grades_table import carry_over, write_grades
 from grading.storage.sheet import editing
-from grading.uploads import Student, as_upload, read_class
+from grading.supplied import is_supplied, our_files, supplied_code
+from grading.uploads import Student, read_class
+from grading.uploads.tidy import as_upload
 
 __all__ = ["grade_class"]
 
@@ -52,10 +53,10 @@ def grade_students(
 ) -> list[Report]:
     """Grade those whose work is new or has changed, and bring the folder's tables up to date."""
     folder = GradeFolder(out)
-    if only and not (
-        students := [each for each in students if _record(folder, each).is_called(only)]
-    ):
-        raise ValueError(f"nobody in this download is called {only!r}")
+    if only:
+        students = [each for each in students if _record(folder, each).is_called(only)]
+        if not students:
+            raise ValueError(f"nobody in this download is called {only!r}")
     folder.choose_points(points or {})
     carry_over(folder, say)
     waiting = [each for each in students if only or not _is_graded(folder, each, seconds)]
@@ -65,12 +66,8 @@ def grade_students(
     with closing(_grade_in_parallel(waiting, seconds)) as results:
         for done, (student, report) in enumerate(results, start=1):
             record = _record(folder, student, names[student.name] > 1)
-            record = replace(
-                record,
-                report=report,
-                files=_readable(student),
-                graded=_fingerprint(student, seconds),
-            )
+            record.report, record.files = report, _readable(student)
+            record.graded = _fingerprint(student, seconds)
             folder.save(record)
             _write_feedback(folder, record, say)
             report = folder.report(record)
@@ -112,9 +109,9 @@ def _record(folder: GradeFolder, student: Student, namesake: bool = False) -> Re
 
 def _is_graded(folder: GradeFolder, student: Student, seconds: float) -> bool:
     record = folder.find(student.name, student.canvas_id)
-    return bool(
-        record and record.report.settled and record.graded == _fingerprint(student, seconds)
-    )
+    if record is None:
+        return False
+    return record.report.settled and record.graded == _fingerprint(student, seconds)
 
 
 def _fingerprint(student: Student, seconds: float) -> str:
@@ -126,9 +123,9 @@ def _fingerprint(student: Student, seconds: float) -> str:
 def _grader_version() -> str:
     """Everything of ours that can change a result. The points can't: they are applied later."""
     packages = ("grading/**/*.py", "grading/released/*", "blindrobot/planners/*.py")
-    patterns = (*packages, "blindrobot/checks/*.py", *SUPPLIED, PROBLEM, SEARCH)
-    paths = sorted(path for pattern in patterns for path in SOLUTION.glob(pattern))
-    return digest(sys.version_info[:2], [p.read_bytes() for p in paths if p.name != "rubric.py"])
+    files = our_files(*packages, "blindrobot/checks/*.py", PROBLEM, SEARCH) | supplied_code()
+    del files["grading/rubric.py"]
+    return digest(sys.version_info[:2], files)
 
 
 def _grade_in_parallel(
@@ -152,17 +149,14 @@ def _readable(student: Student) -> dict[str, str]:
     return {
         name: as_text(name, content)[:200_000]
         for name, content in student.files.items()
-        if name.lower().endswith((".py", ".maz", ".txt", ".md", ".html"))
-        and name not in SUPPLIED
-        and not name.startswith("maze_window/")
+        if name.lower().endswith((".py", ".maz", ".txt", ".md", ".html")) and not is_supplied(name)
     }
 
 
 def _write_feedback(folder: GradeFolder, record: Record, say: Say) -> None:
     if record.graded:  # otherwise an earlier release wrote it, and it says more than we know
-        folder.write_text(
-            f"{record.stem}.txt", f"Blind Robot: {record.name}\n\n{folder.report(record)}", say
-        )
+        text = f"Blind Robot: {record.name}\n\n{folder.report(record)}"
+        folder.write_text(f"{record.stem}.txt", text, say)
 
 
 def _write_tables(folder: GradeFolder, fresh: Sequence[Record], say: Say) -> None:

@@ -34,6 +34,7 @@ def pytest_terminal_summary(
         report = config.stash[_REPORT]
         # pytest has already shown each line that failed.
         lines = [line.heading if line.failures else str(line) for line in report.lines.values()]
-        review = [f"Needs a look: {report.review}"] * bool(report.review)
-        for text in (*report.notes, *lines, report.for_reading, *review):
+        for text in (*report.notes, *lines, report.for_reading):
             terminalreporter.line(text)
+        if report.review:
+            terminalreporter.line(f"Needs a look: {report.review}")

@@ -6,8 +6,9 @@ import re
 from pathlib import Path
 
 from grading import PROBLEM, SCRIPT, SEARCH
-from grading.storage.files import table_bytes, write_whole
+from grading.storage.atomic import write_whole
 from grading.storage.folder import GradeFolder
+from grading.storage.tables import table_bytes
 from grading.uploads import Student, our_solution
 
 # For each question: a good answer, a thin one and a wrong one.
@@ -122,7 +123,8 @@ def _student(number: int) -> Student:
         rows = [row[:2] + row[2] * (twin % 3 + 1) + row[3:] for row in picture.split()]
         files[f"{name}.maz"] = "\n".join(rows + rows[-1:] * (twin // 3)).encode()
     name, canvas_id, late = f"student{number + 1:02}", str(1001 + number), number == 4
-    return_as = f"{name}_{'LATE_' * late}{canvas_id}_{5001 + number}_{SCRIPT}"
+    label = f"{name}_LATE" if late else name
+    return_as = f"{label}_{canvas_id}_{5001 + number}_{SCRIPT}"
     return Student(name, canvas_id, late, files, "canvas", return_as)
 
 

@@ -13,8 +13,7 @@ from grading.report import AUTOMATIC, Line, Report, Result
 from grading.running.job import Job, Outcome
 from grading.running.processes import run_worker
 from grading.supplied import is_supplied, supplied_code, supplied_mazes
-from grading.uploads import Files, as_upload
-from grading.uploads.tidy import Upload
+from grading.uploads.tidy import Files, Upload, as_upload
 
 __all__ = ["Line", "Report", "grade"]
 
@@ -126,9 +125,9 @@ class _Grading:
     def _holding(self, pattern: bytes, besides: list[str]) -> str:
         """The name of a Python file of the student's that matches, or ""."""
         for path, content in self._files.items():
-            if is_supplied(path) or not path.endswith(".py") or _name(path) in besides:
+            if is_supplied(path) or is_supplied(_name(path)) or _name(path) in besides:
                 continue
-            if re.search(pattern, content, re.I):
+            if path.endswith(".py") and re.search(pattern, content, re.I):
                 return path
         return ""
 

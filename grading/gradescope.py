@@ -12,7 +12,8 @@ from grading import PROBLEM, SCRIPT, SEARCH, SOLUTION
 from grading.grader import grade
 from grading.report import Line, Report, checked_points
 from grading.rubric import POINTS
-from grading.storage.files import write_our_zip, write_whole
+from grading.storage.atomic import write_whole
+from grading.storage.zips import write_our_zip
 from grading.supplied import our_files, supplied_code, supplied_mazes
 from grading.uploads import read_folder
 from self_check.failures import draw_failure

@@ -6,7 +6,7 @@ import math
 import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import accumulate
+from itertools import accumulate, repeat
 from typing import Any
 
 from grading.rubric import POINTS
@@ -75,9 +75,8 @@ class Line:
 
     def itemised(self) -> Iterator[tuple[Result, float, float]]:
         """Each check, with the points that it earned and could have earned."""
-        for result, most in zip(
-            self.results, share_out(self.out_of, [r.weight for r in self.results])
-        ):
+        shares = share_out(self.out_of, [result.weight for result in self.results])
+        for result, most in zip(self.results, shares):
             earned = most if result.credit == 1 else math.floor(4 * most * result.credit) / 4
             yield result, earned, most
 
@@ -97,14 +96,10 @@ class Line:
     def details(self) -> str:
         """Every point that was lost, with its reason."""
         parts, seen = [], set()
-        costs = (
-            [f" (-{most - got:g})" for r, got, most in self.itemised() if r.credit < 1]
-            if self.results
-            else []
-        )
-        for (requirement, case, hint), cost in zip(
-            self.failures, costs or [""] * len(self.failures)
-        ):
+        costs = []
+        if self.results:
+            costs = [f" (-{most - got:g})" for r, got, most in self.itemised() if r.credit < 1]
+        for (requirement, case, hint), cost in zip(self.failures, costs or repeat("")):
             same = (case, hint) in seen
             seen.add((case, hint))
             shown = ("For the same reason as above.", "") if same else (case, hint)
@@ -121,6 +116,8 @@ class Line:
 
 @dataclass
 class Report:
+    """All that the grader found in one submission."""
+
     lines: dict[str, Line]  # every line but answers, which needs a person
     answers: str
     feedback: str
@@ -183,6 +180,8 @@ class Report:
 
 @dataclass
 class Mistake:
+    """One way of going wrong, and how many students in a class did so."""
+
     title: str
     example: str  # the shortest drawing of it
     students: int = 0
@@ -192,14 +191,12 @@ def common_mistakes(reports: Sequence[Report]) -> list[Mistake]:
     """The mistakes in a class, commonest first. A student counts once for each."""
     found: dict[str, Mistake] = {}
     for report in reports:
-        theirs = {
-            f"{line.name}: {hint or f'Not met: {requirement}'}": draw_failure(
-                requirement, case, hint
-            )
-            for line in report.lines.values()
-            for requirement, case, hint in reversed(line.failures)
-            if case != NOTHING_HAPPENED
-        }
+        theirs = {}
+        for line in report.lines.values():
+            for requirement, case, hint in reversed(line.failures):
+                if case != NOTHING_HAPPENED:
+                    cause = hint or f"Not met: {requirement}"
+                    theirs[f"{line.name}: {cause}"] = draw_failure(requirement, case, hint)
         for title, drawing in theirs.items():
             mistake = found.setdefault(title, Mistake(title, drawing))
             mistake.students += 1

@@ -7,7 +7,7 @@ import textwrap
 from pathlib import Path
 
 from grading import STARTER_SIGNATURE
-from grading.storage.files import write_our_zip
+from grading.storage.zips import write_our_zip
 from grading.supplied import our_files, supplied_mazes
 from self_check.reminder import CITATION_PROMPT, FEEDBACK_PROMPTS, QUESTION_PROMPTS
 

@@ -9,13 +9,12 @@ from self_check.reminder import PROVIDED_MAZES
 
 # An earlier starter held self_check as one file.
 _MODULES = ("maze.py", "search_solution.py", "self_check.py")
-_FOLDERS = ("self_check", "maze_window")
+_FOLDERS = ("self_check/", "maze_window/")
 
 
 def is_supplied(path: str) -> bool:
     """Whether a file in an upload came with some starter, and so is not the student's work."""
-    *folders, name = path.split("/")
-    return name in _MODULES or any(folder in _FOLDERS for folder in folders)
+    return path in _MODULES or path.startswith(_FOLDERS)
 
 
 def our_files(*patterns: str) -> dict[str, bytes]:

@@ -65,12 +65,63 @@ def command(capsys, tmp_path, monkeypatch):
     return run
 
 
-@pytest.fixture(scope="session")
-def graded_demo(tmp_path_factory):
+def fake_grade(files, *_):
+    """Full marks, and the student's own prose. None of their code is run."""
+    from grading.reading.comments import find_answers, find_feedback
+    from grading.report import AUTOMATIC, Line, Report
+
+    lines = {name: Line(name, 1) for name in AUTOMATIC}
+    mazes = {name: text.decode() for name, text in files.items() if name.endswith(".maz")}
+    answers, feedback = find_answers(files), find_feedback(files)
+    return Report(lines, answers, feedback, printed="moves / explored", mazes=mazes)
+
+
+# A test that uses one of these is quick with the fake grader, and slow with the real one.
+GRADERS = ["fake", pytest.param("real", marks=pytest.mark.slow)]
+
+
+@pytest.fixture(params=GRADERS)
+def grader(request, monkeypatch):
+    if request.param == "fake":
+        monkeypatch.setattr("grading.classroom.grade", fake_grade)
+    return request.param
+
+
+def fake_the_demo(folder, monkeypatch):
+    """Give each student by hand what the real grader gives them."""
+    from grading.demo import demo_class
+    from grading.report import Line
+
+    no_minus = Line("heuristics", 16.25 / 20, [("h is 0 at a goal.", ".#..", "Subtract 1.")])
+    slips = {
+        "student02": [no_minus],
+        "student03": [Line("get_successors", 17 / 20)],
+        "student04": [Line.for_review("astar", "I looked at a search")],
+        "student05": [Line("heuristics", 16.25 / 20)],
+        "student06": [no_minus, Line("astar", 0)],
+        "student07": [Line("is_goal", 5 / 10)],
+    }
+    students = demo_class(folder)
+
+    def grade(files, *_):
+        report = fake_grade(files)
+        (name,) = (student.name for student in students if student.files is files)
+        report.lines.update({line.name: line for line in slips.get(name, [])})
+        return report
+
+    monkeypatch.setattr("blindrobot.cli.grade.demo_class", lambda _: students)
+    monkeypatch.setattr("grading.classroom.grade", grade)
+
+
+@pytest.fixture(scope="session", params=GRADERS)
+def graded_demo(request, tmp_path_factory):
     from blindrobot import main
 
     folder = tmp_path_factory.mktemp("demo")
-    assert main(["grade", "--demo", "--out", str(folder)]) == 0
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        if request.param == "fake":
+            fake_the_demo(folder, monkeypatch)
+        assert main(["grade", "--demo", "--out", str(folder)]) == 0
     return folder
 
 

@@ -6,7 +6,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
 from blindrobot.cli.common import add_points
 from grading.finishing import finish
-from grading.storage.files import read_number
+from grading.storage.tables import read_number
 
 
 def _percent(text: str) -> float:

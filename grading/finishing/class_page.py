@@ -81,9 +81,8 @@ def _scores(finals: Sequence[Final]) -> str:
     rows, out_of = [], worths(finals[0].points)
     for item in (*finals[0].points, *QUESTIONS):
         if out_of[item] and (scores := [s for f in finals if (s := f.score(item)) is not None]):
-            rows.append(
-                (item, f"{mean(scores):.1f} / {out_of[item]:g}", mean(scores) / out_of[item])
-            )
+            average = mean(scores)
+            rows.append((item, f"{average:.1f} / {out_of[item]:g}", average / out_of[item]))
     return f"{html}<h3>The mean for each line and question</h3>{_bars(rows)}"
 
 
@@ -111,4 +110,4 @@ def _remarks(finals: Sequence[Final], topic: str) -> str:
         text for final in finals for text in {*survey.remarks(final.report.feedback, topic)}
     )
     ranked = sorted(said, key=lambda text: (-said[text], text))
-    return _list(text + f" ({said[text]} students)" * (said[text] > 1) for text in ranked)
+    return _list(f"{text} ({said[text]} students)" if said[text] > 1 else text for text in ranked)

@@ -5,19 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from grading import SCRIPT
-from grading.storage.files import zip_bytes
 from grading.storage.folder import Record
+from grading.storage.zips import zip_bytes
 from grading.uploads.tidy import MAIN_FILES, module_name
 
 
 def feedback_zip(feedback: Iterable[tuple[Record, str]]) -> bytes:
     """Whoever has no platform to take it gets a plain text file, to send some other way."""
-    return zip_bytes(
-        {
-            record.return_as or f"{record.stem}.txt": _dressed(record, text)
-            for record, text in feedback
-        }
-    )
+    files = {}
+    for record, text in feedback:
+        files[record.return_as or f"{record.stem}.txt"] = _dressed(record, text)
+    return zip_bytes(files)
 
 
 def _dressed(record: Record, text: str) -> bytes:
@@ -27,9 +25,8 @@ def _dressed(record: Record, text: str) -> bytes:
         script = {SCRIPT: _above(record, SCRIPT, text)} if SCRIPT in record.files else {}
         return zip_bytes({"feedback.txt": text.encode(), **script})
     if module:
-        return _above(
-            record, next((name for name in MAIN_FILES if module.lower().endswith(name)), ""), text
-        )
+        main = next((name for name in MAIN_FILES if module.lower().endswith(name)), "")
+        return _above(record, main, text)
     return text.encode()
 
 

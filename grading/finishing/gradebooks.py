@@ -7,10 +7,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from grading import Say
 from grading.finishing.totals import Final
 from grading.report import number
-from grading.storage.files import Say, as_cell, read_number, read_table, table_bytes
 from grading.storage.folder import Record, plain
+from grading.storage.tables import as_cell, read_number, read_table, table_bytes
 
 _PARTICIPANT = re.compile(r"[^\d,;\t]+?\s*(\d+)")  # Moodle's word for it is in the user's language
 _NAME_COLUMNS = ("student", "lastname", "firstname")
@@ -19,6 +20,8 @@ Cells = list[str]
 
 @dataclass
 class _Person:
+    """One student's row in the gradebook."""
+
     name: str
     ids: dict[str, list[str]]  # by the platform whose download would give them; "" for any other
     cells: Cells  # their row, as it is to be written
@@ -28,13 +31,14 @@ class _Person:
         """A folder has no id, but may be named by a login."""
         platform = record.platform or ("canvas" if record.canvas_id else "")
         ids = self.ids.get(platform if platform in ("canvas", "moodle") else "", [])
-        return plain(record.canvas_id or record.name) in [
-            plain(each) for each in ids if each.strip()
-        ]
+        theirs = [plain(each) for each in ids if each.strip()]
+        return plain(record.canvas_id or record.name) in theirs
 
 
 @dataclass
 class Gradebook:
+    """A platform's export, and the column of it that takes our totals."""
+
     header: Cells
     column: int  # ours
     possible: float | None
@@ -46,20 +50,20 @@ class Gradebook:
         for person in self.people:
             found = [final for final in finals if person.matches(final.record)]
             matched |= {final.record.key for final in found}
-            if len(found) != 1:
-                theirs_only.append(person.name + " (matches several)" * bool(found))
+            if not found:
+                theirs_only.append(person.name)
+            elif len(found) > 1:
+                theirs_only.append(f"{person.name} (matches several)")
             elif person.excused:
                 say(f"Left out of gradebook.csv, since it has them as excused: {person.name}")
             elif found[0].total is not None:
                 rows.append([*person.cells])
                 rows[-1][self.column] = number(found[0].total)
         ours_only = [final.record.key for final in finals if final.record.key not in matched]
-        for heading, names in (
-            ("In the gradebook, with no work here", theirs_only),
-            ("Graded, with no match in the gradebook", ours_only),
-        ):
-            if names:
-                say(f"{heading}: {'; '.join(names)}")
+        if theirs_only:
+            say(f"In the gradebook, with no work here: {'; '.join(theirs_only)}")
+        if ours_only:
+            say(f"Graded, with no match in the gradebook: {'; '.join(ours_only)}")
         if self.possible not in (None, finals[0].possible):
             say(
                 f"Points Possible is {self.possible:g} in the gradebook, "
@@ -94,29 +98,26 @@ def _pick(header: Cells, choices: Sequence[int], wanted: str) -> int:
     """The one column that --column names: by its whole title or its id, or else by a part."""
     wanted = wanted.strip().casefold()
     titles = {i: header[i].strip().casefold() for i in choices}
-    exact = [
-        i
-        for i, title in titles.items()
-        if wanted in (title, *title.removesuffix(")").rsplit(" (", 1))
-    ]
+    exact = [i for i, title in titles.items() if wanted in (title, *_name_and_id(title))]
     fitting = exact or [i for i, title in titles.items() if wanted in title]
     if len(fitting) != 1:
-        listed = (
-            "; ".join(header[i] for i in fitting or choices) or "none, so create it there first"
-        )
+        listed = "; ".join(header[i] for i in fitting or choices)
+        listed = listed or "none, so create it there first"
         raise ValueError(f"choose the assignment with --column TEXT. The gradebook has: {listed}")
     return fitting[0]
+
+
+def _name_and_id(title: str) -> list[str]:
+    """For example, "mazes (7)" gives "mazes" and "7"."""
+    return title.removesuffix(")").rsplit(" (", 1)
 
 
 def _canvas(header: Cells, rows: list[Cells], wanted: str) -> Gradebook:
     """Keep the least that Canvas needs, since it takes any other column for an assignment."""
     names = [cell.strip().casefold() for cell in header]
     user, section = names.index("id"), names.index("section")
-    ours = _pick(
-        header,
-        [i for i, name in enumerate(names) if re.search(r"\(\d+\)$", name)],
-        wanted,
-    )
+    assignments = [i for i, name in enumerate(names) if re.search(r"\(\d+\)$", name)]
+    ours = _pick(header, assignments, wanted)
     people, possible = [], None
     for row in rows:
         if not row[user].strip():  # the rows for manual posting and for points possible
@@ -134,17 +135,14 @@ def _moodle(header: Cells, rows: list[Cells], wanted: str) -> Gradebook:
     """Every other cell is kept, since Moodle checks the dates and a blank comment erases one."""
     names = [cell.strip().casefold() for cell in header]
     # In any language, the grade comes just before the maximum, which is the same in every row.
-    steady = [
-        i
-        for i in range(1, len(header))
-        if len({row[i] for row in rows}) == 1 and read_number(rows[0][i])
-    ]
-    if "grade" in names or not steady:
-        ours = (
-            names.index("grade") if "grade" in names else _pick(header, range(len(header)), wanted)
-        )
+    constant = [i for i in range(1, len(header)) if len({row[i] for row in rows}) == 1]
+    maximums = [i for i in constant if read_number(rows[0][i])]
+    if "grade" in names:
+        ours = names.index("grade")
+    elif maximums:
+        ours = maximums[-1] - 1
     else:
-        ours = steady[-1] - 1
+        ours = _pick(header, range(len(header)), wanted)
     people = []
     for row in rows:
         participant = _PARTICIPANT.fullmatch(row[0].strip())

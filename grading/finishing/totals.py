@@ -14,6 +14,8 @@ from grading.storage.marks import Mark, worths
 
 @dataclass
 class Final:
+    """One student's final grade. Its total is None until everything has been marked."""
+
     record: Record
     report: Report  # with the points now in force
     marks: Mapping[str, Mark]  # has a Mark for any item, empty if nobody gave one
@@ -33,7 +35,7 @@ class Final:
 
     @property
     def unmarked(self) -> list[str]:
-        items = AUTOMATIC + QUESTIONS * (self.score("answers") is None)
+        items = AUTOMATIC + QUESTIONS if self.score("answers") is None else AUTOMATIC
         return [item for item in items if self.score(item) is None]
 
     @property
@@ -53,7 +55,7 @@ class Final:
         """A late_penalty row replaces it, as for someone who is excused."""
         penalty = self.marks["late_penalty"].points
         if penalty is None:
-            penalty = self.record.late * self.possible * self.late_percent / 100
+            penalty = self.possible * self.late_percent / 100 if self.record.late else 0
         return round(penalty if self.unmarked else min(penalty, self._earned), 2)
 
     @property
@@ -71,9 +73,8 @@ class Final:
         answers = split_answers(self.report.answers)
         for question in QUESTIONS:
             if self.marks[question].points is not None or self.marks[question].comment:
-                parts.append(
-                    self._heading(question, textwrap.indent(answers[question], "  > ", bool))
-                )
+                quoted = textwrap.indent(answers[question], "  > ", bool)
+                parts.append(self._heading(question, quoted))
         for item, change in (("adjust", self.adjust), ("late_penalty", -self.late_penalty)):
             if change or self.marks[item].comment:
                 parts.append(f"{item.replace('_', ' ')}: {change + 0:+g}{self._comment(item)}")
@@ -83,10 +84,10 @@ class Final:
         line = self.report.lines[name]
         if self.marks[name].points is None:
             return self._heading(name, line.details)
-        found = f" The automatic checks gave {number(line.points)}.\n{line.details}" * bool(
-            line.failures
-        )
-        return self._heading(name, f"  Scored by a person.{found}")
+        details = "  Scored by a person."
+        if line.failures:
+            details += f" The automatic checks gave {number(line.points)}.\n{line.details}"
+        return self._heading(name, details)
 
     def _heading(self, item: str, details: str = "") -> str:
         score = f"{number(self.score(item)) or 'not marked'} / {worths(self.points)[item]:g}"

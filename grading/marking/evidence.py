@@ -13,13 +13,16 @@ from grading.storage.folder import Record
 from maze import BeliefState, Maze
 from sensorless_problem import SensorlessProblem
 
-_SQUARE = r"[(\[]\s*(\d{1,3})\s*,\s*(\d{1,3})\s*[)\]]"
-_SQUARES = re.compile(rf"{_SQUARE}(?:[\s,;&]*(?:and\s+)?{_SQUARE})+")
+_SQUARE = r"[(\[]\s*(\d{1,3})\s*,\s*(\d{1,3})\s*[)\]]"  # (2, 1) or [2,1]
+_BETWEEN = r"[\s,;&]*(?:and\s+)?"
+_SQUARES = re.compile(rf"{_SQUARE}(?:{_BETWEEN}{_SQUARE})+")  # (2, 1), (3, 1) and (3, 2)
 _PICTURE = re.compile(r"([.*]#[.*]{2})\s+([.*]{4})\s+([.*]{2}#[.*])")  # of small.maz
 
 
 @dataclass(frozen=True)
 class Exhibit:
+    """One thing for the window to show: a title, some text, and perhaps a maze."""
+
     title: str
     text: str = ""
     maze: Maze | None = None
@@ -35,13 +38,11 @@ def exhibits(record: Record, item: str, answer: str) -> list[Exhibit]:
             key=lambda name: (name not in answer, not name.endswith(".py"), name != SCRIPT),
         )
         return [Exhibit(name, record.files[name], is_code=True) for name in names]
-    found = (
-        [*_belief_states(answer)]
-        if item == "q1"
-        else [*_experiments(record)]
-        if item == "q4"
-        else []
-    )
+    found: list[Exhibit] = []
+    if item == "q1":
+        found += _belief_states(answer)
+    elif item == "q4":
+        found += _experiments(record)
     if record.report.answers.strip() not in answer:
         found.append(Exhibit("All of this student's answers", record.report.answers))
     return found
@@ -81,14 +82,8 @@ def _comment_on(name: str, script: str) -> str:
     """The comments and docstring in the paragraph where a maze is first loaded, up to that line."""
     lines = script.splitlines()
     stem = re.escape(name.partition(".maz")[0])
-    at = next(
-        (
-            i
-            for i, line in enumerate(lines)
-            if re.search(rf"[\"'/\\]{stem}(\.maz)?[\"']", line.partition("#")[0])
-        ),
-        None,
-    )
+    quoted = re.compile(rf"[\"'/\\]{stem}(\.maz)?[\"']")  # "room", or the end of "mazes/room.maz"
+    at = next((i for i, line in enumerate(lines) if quoted.search(line.partition("#")[0])), None)
     if at is None:
         return ""
     found = re.findall(r"#\s*(.+)", lines[at])

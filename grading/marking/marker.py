@@ -16,6 +16,8 @@ REVIEW = "review"  # the queue of lines that the grader couldn't score
 
 
 class Marker:
+    """What the marking window shows and does, without the window."""
+
     def __init__(self, path: str | Path) -> None:
         self.folder = GradeFolder.graded(path)
         with editing(self.folder.path) as self._sheet:
@@ -135,9 +137,8 @@ class Marker:
         with self._changing() as sheet:
             for row in sheet.rows:
                 if row.item == self.item and old in comments(row):
-                    row.comment = "\n".join(
-                        dict.fromkeys(new if each == old else each for each in comments(row))
-                    )
+                    reworded = [new if each == old else each for each in comments(row)]
+                    row.comment = "\n".join(dict.fromkeys(reworded))
         bank[bank.index(old)] = new
 
 

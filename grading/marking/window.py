@@ -33,8 +33,8 @@ from grading.marking.evidence import Exhibit, exhibits
 from grading.marking.guide import GUIDE, model_answers
 from grading.marking.marker import REVIEW, Marker, comments
 from grading.reading.answers import QUESTIONS
-from grading.storage.files import read_number
 from grading.storage.marks import CHANGED, WAS
+from grading.storage.tables import read_number
 from maze_window.painter import Grid, Scene, paint_scene, theme_for
 from maze_window.player import button
 
@@ -91,6 +91,8 @@ class _Pane(QTextEdit):
 
 
 class MarkingWindow(QWidget):
+    """Three columns: the guide, one answer with its mark, and the evidence."""
+
     def __init__(self, marker: Marker) -> None:
         super().__init__()
         self.marker, self._models = marker, model_answers()
@@ -155,9 +157,8 @@ class MarkingWindow(QWidget):
             self._stop_typing()
         elif event.key() in (Qt.Key.Key_PageUp, Qt.Key.Key_PageDown):
             if bar := self.evidence.verticalScrollBar():
-                bar.setValue(
-                    bar.value() + bar.pageStep() * (-1 if event.key() == Qt.Key.Key_PageUp else 1)
-                )
+                pages = -1 if event.key() == Qt.Key.Key_PageUp else 1
+                bar.setValue(bar.value() + pages * bar.pageStep())
         elif held or self.focusWidget() in (self.points, self.comment):
             return
         elif letter == "N":
@@ -167,11 +168,8 @@ class MarkingWindow(QWidget):
 
     def _mark_by_key(self, event: QKeyEvent, letter: str) -> None:
         marker = self.marker
-        points = {
-            **{str(n): n for n in range(10)},
-            "F": marker.out_of,
-            "H": round(2 * marker.out_of) / 4,
-        }
+        points: dict[str, float] = {str(n): n for n in range(10)}
+        points |= {"F": marker.out_of, "H": round(2 * marker.out_of) / 4}
         steps: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Backspace: -1, Qt.Key.Key_Right: 1}
         banked = dict(zip(_BANK_KEYS, marker.bank))
         if letter in points or event.key() == Qt.Key.Key_Delete:
@@ -206,9 +204,10 @@ class MarkingWindow(QWidget):
         """Save any comment that has been typed, act, and show the result or the refusal."""
         try:
             if text := " ".join(self.comment.text().split()):
-                self.marker.reword(
-                    self._rewording, text
-                ) if self._rewording else self.marker.comment(text)
+                if self._rewording:
+                    self.marker.reword(self._rewording, text)
+                else:
+                    self.marker.comment(text)
                 self._rewording = ""
                 self.comment.clear()
             action()
@@ -238,39 +237,32 @@ class MarkingWindow(QWidget):
             exhibits(marker.record, marker.item, marker.text) if marker.tasks else []
         )
         for index, text in enumerate(marker.bank if marker.tasks else []):
-            tick = "\N{CHECK MARK} " * (text in comments(marker.row))
+            tick = "\N{CHECK MARK} " if text in comments(marker.row) else ""
             self.bank.addItem(f"{_BANK_KEYS[index : index + 1]}   {tick}{text}")
 
     def _guide(self) -> list[Exhibit]:
         if (queue := self.marker.queue) == REVIEW:
             return [Exhibit("Lines to review", _TO_REVIEW)]
         gist, *earns = GUIDE[queue]
+        bullets = "\n".join(f"\N{BULLET} {each}" for each in earns)
         return [
             Exhibit(f"Question {queue[1]}", gist),
-            Exhibit(
-                "What earns the points, about equally",
-                "\n".join(f"\N{BULLET} {each}" for each in earns),
-            ),
+            Exhibit("What earns the points, about equally", bullets),
             Exhibit("Our answer", self._models[queue]),
         ]
 
     def _answer(self) -> list[Exhibit]:
         marker, row = self.marker, self.marker.row
-        who = (
-            marker.record.key
-            if self.names.isChecked()
-            else f"Student {marker.students.index(marker.record) + 1}"
-        )
-        mark = (
-            f"{row.points} of {row.out_of or marker.out_of}"
-            if row.points
-            else f"unmarked, out of {marker.out_of:g}"
-        )
+        who = f"Student {marker.students.index(marker.record) + 1}"
+        if self.names.isChecked():
+            who = marker.record.key
+        mark = f"unmarked, out of {marker.out_of:g}"
+        if row.points:
+            mark = f"{row.points} of {row.out_of or marker.out_of}"
         shown = [Exhibit(f"{who}, {marker.item}: {mark}", marker.text)]
         if row.text.startswith(CHANGED):
-            shown.append(
-                Exhibit(
-                    "This has changed since it was marked. It was:", row.text.rpartition(WAS)[2]
-                )
-            )
-        return shown + [Exhibit("Comments", row.comment)] * bool(row.comment)
+            earlier = row.text.rpartition(WAS)[2]
+            shown.append(Exhibit("This has changed since it was marked. It was:", earlier))
+        if row.comment:
+            shown.append(Exhibit("Comments", row.comment))
+        return shown

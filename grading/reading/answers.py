@@ -13,21 +13,24 @@ BLANK = "(blank)"
 
 _WORDS = ("one", "two", "three", "four", "five", "six")
 _LABEL = r"(?:q|ques(?:tion)?|problem|ans(?:wer)?|a(?=\d))"
-_NAMED = rf"(?:part\ ?(?:5|v)\W{{0,3}})?(?:answer\ to\ )?{_LABEL}\ ?[.#]?\ ?"
-_END = r"\ ?(?:[.):\]]|[-–—]\s|(?=\*\*|\ *$))(?!\d)"
+_PART = r"(?:part\ ?(?:5|v)\W{0,3})?"  # "Part 5: ", if it is there
+_NAMED = rf"{_PART}(?:answer\ to\ )?{_LABEL}\ ?[.#]?\ ?"  # "Part 5: answer to question #"
+_DIGIT = r"([1-6])(?!\w|\.\d)"  # the 2 of "Q2", but not of "2nd" or "2.5"
+_END = r"\ ?(?:[.):\]]|[-–—]\s|(?=\*\*|\ *$))(?!\d)"  # what follows the 2 in "2)" or "2 - "
+_MARGIN = r"^([ \t]*)[-*#>=_ ]{0,8}?"  # an indent, and then decoration such as "## "
 # Each way of numbering, with what it writes for 1 to 6. The most telling ways come first.
 _NUMBERINGS = [
-    (rf"{_NAMED}(?:5\.)?([1-6])(?!\w|\.\d)", "123456"),
-    (rf"{_NAMED}({'|'.join(_WORDS)})\b", _WORDS),
-    (r"(?:part\ )?5[.-]([1-6])(?!\w|\.\d)", "123456"),
-    (rf"(?:{_NAMED}([1-6])(?!\w|\.\d)|[(\[]?([1-6]){_END}|\#([1-6])\b)", "123456"),
-    *(
-        (rf"{before}([1-6]){after}(?!\d)", "123456")
-        for before, after in [("", r"\."), ("", r"\)"), (r"\(", r"\)"), ("", ":")]
-    ),
-    (r"[(\[]?5?([a-f])[.):\]]\s", "abcdef"),
-    (r"[(\[]?(i{1,3}|iv|vi?)[.):\]]\s", ("i", "ii", "iii", "iv", "v", "vi")),
-    (r"([1-6])\ +(?-i:(?=[A-Z]))", "123456"),
+    (rf"{_NAMED}(?:5\.)?{_DIGIT}", "123456"),  # Q2
+    (rf"{_NAMED}({'|'.join(_WORDS)})\b", _WORDS),  # Question two
+    (rf"(?:part\ )?5[.-]{_DIGIT}", "123456"),  # 5.2
+    (rf"(?:{_NAMED}{_DIGIT}|[(\[]?([1-6]){_END}|\#([1-6])\b)", "123456"),  # any mix of Q2, 3), #4
+    (r"([1-6])\.(?!\d)", "123456"),  # 2.
+    (r"([1-6])\)(?!\d)", "123456"),  # 2)
+    (r"\(([1-6])\)(?!\d)", "123456"),  # (2)
+    (r"([1-6]):(?!\d)", "123456"),  # 2:
+    (r"[(\[]?5?([a-f])[.):\]]\s", "abcdef"),  # (b)
+    (r"[(\[]?(i{1,3}|iv|vi?)[.):\]]\s", ("i", "ii", "iii", "iv", "v", "vi")),  # ii.
+    (r"([1-6])\ +(?-i:(?=[A-Z]))", "123456"),  # 2 Because
 ]
 Cuts = list[tuple[int, int]]  # where each answer starts, and its question counted from 0
 
@@ -37,7 +40,8 @@ def split_answers(text: str) -> dict[str, str]:
     found: list[list[str]] = [[] for _ in QUESTIONS]
     for source in re.split(r"^(?=\[In .*\]$)", text, flags=re.M):  # one for each file
         for parts, answer in zip(found, _split(source)):
-            parts += [answer] * bool(answer)
+            if answer:
+                parts.append(answer)
     nothing = "(Nothing is numbered {}. It may be within another answer.)" if text else BLANK
     return {q: "\n\n".join(parts) or nothing.format(q[1]) for q, parts in zip(QUESTIONS, found)}
 
@@ -65,7 +69,7 @@ def _split(text: str) -> list[str]:
 def _ways_to_cut(text: str) -> Iterator[Cuts]:
     """For each numbering, the lines that start with it: all, and then only the least indented."""
     for pattern, labels in _NUMBERINGS:
-        matches = [*re.finditer(rf"^([ \t]*)[-*#>=_ ]{{0,8}}?{pattern}", text, re.I | re.M | re.X)]
+        matches = [*re.finditer(_MARGIN + pattern, text, re.I | re.M | re.X)]
         margin = min((len(match[1]) for match in matches), default=0)
         for chosen in (matches, [match for match in matches if len(match[1]) <= margin + 1]):
             yield [(m.start(), labels.index(m[m.lastindex or 0].lower())) for m in chosen]

@@ -11,12 +11,14 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+from grading import Say
 from grading.report import Report, checked_points
 from grading.rubric import POINTS
-from grading.storage.files import Say, spare_name, write_whole
+from grading.storage.atomic import spare_name, write_whole
 
 _VERSION = 1  # of the files in results/
-_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.I)  # Windows can't store these names
+_UNSAFE_IN_FILE_NAMES = re.compile(r"[^\w-]")
+_RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.I)
 
 
 def digest(*parts: object) -> str:
@@ -45,22 +47,21 @@ class Record:
     typed: str = ""  # into the answers column of grades.csv
 
     def is_called(self, name: str) -> bool:
-        return bool(name.strip()) and plain(name) in map(
-            plain, filter(None, (self.key, self.name, self.canvas_id))
-        )
+        names = [plain(each) for each in (self.key, self.name, self.canvas_id) if each]
+        return bool(name.strip()) and plain(name) in names
 
 
 class GradeFolder:
+    """The folder given as --out. It remembers what it wrote, to tell what a person edited."""
+
     def __init__(self, path: str | Path) -> None:
         self.path = Path(path)
         self.results = self.path / "results"
         self._records = {each.key: each for each in map(_load, self.results.glob("*.json"))}
         self._chosen = _read_json(self.path / "points.json")
         self._ledger = self.results / "written.log"  # a digest of each file as we last wrote it
-        lines = (
-            self._ledger.read_text("utf-8", "replace").splitlines() if self._ledger.exists() else []
-        )
-        self._written = {line[65:]: line[:64] for line in lines}
+        log = self._ledger.read_text("utf-8", "replace") if self._ledger.exists() else ""
+        self._written = {line[65:]: line[:64] for line in log.splitlines()}
 
     @classmethod
     def graded(cls, path: str | Path) -> GradeFolder:
@@ -90,18 +91,16 @@ class GradeFolder:
 
     def find(self, name: str, canvas_id: str) -> Record | None:
         """An id outlasts a change of name."""
-        same_id = (
-            each for each in self._records.values() if plain(each.canvas_id) == plain(canvas_id)
-        )
-        return next((each for each in same_id if canvas_id or each.name == name), None)
+        for record in self._records.values():
+            if plain(record.canvas_id) == plain(canvas_id) and (canvas_id or record.name == name):
+                return record
+        return None
 
     def new_record(self, name: str, canvas_id: str, namesake: bool = False) -> Record:
         """A record with a key and a file name of its own. It counts once it has been saved."""
         keys = {plain(key) for key in self._records}
         key = f"{name} ({canvas_id})" if canvas_id and (namesake or plain(name) in keys) else name
-        stem = re.sub(r"[^\w-]", "_", name)[:60]
-        stem += f"_{canvas_id}" if canvas_id not in stem[5:] else ""
-        stem = re.sub(r"[^\w-]", "_", stem)[:80] + "_" * bool(_DEVICES.fullmatch(stem))
+        stem = _file_stem(name, canvas_id)
         stems = {each.stem.casefold() for each in self._records.values()}
         endings = range(2, len(keys) + 3)
         return Record(
@@ -119,9 +118,9 @@ class GradeFolder:
     def was_edited(self, name: str) -> bool:
         """Whether a text file is there, and is not as we last wrote it."""
         path = self.path / name
-        return path.exists() and digest(path.read_text("utf-8", "replace")) != self._written.get(
-            name
-        )
+        if not path.exists():
+            return False
+        return digest(path.read_text("utf-8", "replace")) != self._written.get(name)
 
     def write_text(self, name: str, text: str, say: Say) -> bool:
         """An edited file stays if we have nothing new to say. Otherwise a copy of it is kept.
@@ -144,6 +143,16 @@ class GradeFolder:
         with open(self._ledger, "a", encoding="utf-8") as ledger:
             ledger.write(f"{digest(text)} {name}\n")
         return True
+
+
+def _file_stem(name: str, canvas_id: str) -> str:
+    """Such as studentone_1001: a name that any system can store."""
+    stem = _UNSAFE_IN_FILE_NAMES.sub("_", name)[:60]
+    if canvas_id not in stem[5:]:  # anon_1001 has its id already
+        stem = _UNSAFE_IN_FILE_NAMES.sub("_", f"{stem}_{canvas_id}")[:80]
+    if _RESERVED_ON_WINDOWS.fullmatch(stem):
+        stem += "_"
+    return stem
 
 
 def _read_json(path: Path) -> dict:

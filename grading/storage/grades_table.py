@@ -6,10 +6,12 @@ import re
 from collections import Counter
 from pathlib import Path
 
+from grading import Say
 from grading.report import AUTOMATIC, Line, Report, number
 from grading.rubric import POINTS
-from grading.storage.files import (
-    Say,
+from grading.storage.folder import GradeFolder, Record
+from grading.storage.sheet import Sheet, editing
+from grading.storage.tables import (
     as_cell,
     from_cell,
     read_number,
@@ -17,8 +19,6 @@ from grading.storage.files import (
     table_bytes,
     write_table,
 )
-from grading.storage.folder import GradeFolder, Record
-from grading.storage.sheet import Sheet, editing
 
 
 def who(record: Record) -> list[str]:
@@ -34,15 +34,8 @@ def write_grades(folder: GradeFolder, say: Say) -> Path:
             number(report.lines[n].points) if n in AUTOMATIC else as_cell(record.typed)
             for n in POINTS
         ]
-        rows.append(
-            [
-                *who(record),
-                *scores,
-                number(report.total),
-                number(report.possible),
-                as_cell(report.review),
-            ]
-        )
+        totals = [number(report.total), number(report.possible)]
+        rows.append([*who(record), *scores, *totals, as_cell(report.review)])
     return write_table(folder.path / "grades.csv", table_bytes(rows), say)
 
 
@@ -61,19 +54,14 @@ def carry_over(folder: GradeFolder, say: Say) -> None:
     rows = [{name: from_cell(cell).strip() for name, cell in zip(header, row)} for row in table]
     names = Counter(row.get("student") for row in rows)
     for row in (row for row in rows if row.get("student") and "late" in row):
-        record = folder.find(row["student"], row.get("canvas_id", ""))
+        name, canvas_id, answers = row["student"], row.get("canvas_id", ""), row.get("answers", "")
+        record = folder.find(name, canvas_id)
         if record is None and "review" not in header:
-            record = folder.new_record(
-                row["student"], row.get("canvas_id", ""), names[row["student"]] > 1
-            )
-            _take(
-                folder,
-                record,
-                {**_upgrade(folder, record, row), "answers": row.get("answers", "")},
-                say,
-            )
-        elif record and row.get("answers", "") != record.typed:
-            _take(folder, record, {"answers": row.get("answers", "")}, say)
+            record = folder.new_record(name, canvas_id, namesake=names[name] > 1)
+            retyped = _upgrade(folder, record, row)
+            _take(folder, record, {**retyped, "answers": answers}, say)
+        elif record and answers != record.typed:
+            _take(folder, record, {"answers": answers}, say)
 
 
 def _take(folder: GradeFolder, record: Record, typed: dict[str, str], say: Say) -> None:
@@ -105,16 +93,12 @@ def _upgrade(folder: GradeFolder, record: Record, row: dict[str, str]) -> dict[s
         cell = read_number(row.get(name, ""))
         written = re.search(rf"^{name}: ([\d.]+) / ([\d.]+)((?:\n  .*)*)", text, re.M)
         points, out_of = (float(written[1]), float(written[2])) if written else (cell, POINTS[name])
-        line = (
-            Line(name, points / (out_of or 1))
-            if points is not None
-            else Line.for_review(name, "grades.csv had no score.")
-        )
-        line.failures = (
-            [("Graded by an earlier release.", written[3], "")]
-            if written and "Not met" in written[3]
-            else []
-        )
+        if points is None:
+            line = Line.for_review(name, "grades.csv had no score.")
+        else:
+            line = Line(name, points / (out_of or 1))
+        if written and "Not met" in written[3]:
+            line.failures = [("Graded by an earlier release.", written[3], "")]
         record.report.lines[name] = line
         if cell != points:
             changed[name] = row.get(name, "")

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 
 from grading.reading.answers import BLANK, QUESTIONS, split_answers
 from grading.report import AUTOMATIC, number, share_out
-from grading.storage.files import read_number
 from grading.storage.folder import GradeFolder, Record, digest, plain
 from grading.storage.sheet import Row, Sheet
+from grading.storage.tables import read_number
 
 CHANGED = "[CHANGED since it was marked. Mark it again, or empty this cell to keep the mark.]\n"
 WAS = "\n\n[When it was marked, it was:]\n"
@@ -27,13 +27,15 @@ def texts(record: Record) -> dict[str, str]:
     """What a person is marking, for each item. It changes when the student's work does."""
     upload = f"[upload {digest(record.files)[:8]}]"
     lines = {name: f"{line.review} {upload}".strip() for name, line in record.report.lines.items()}
-    whole = {
-        **lines,
-        **split_answers(record.report.answers),
-        "answers": record.report.answers or BLANK,
-    }
-    more = "\n[There is more, in the feedback file and in blindrobot mark.]"
-    return {item: text[:_CELL] + more * (len(text) > _CELL) for item, text in whole.items()}
+    answers = record.report.answers
+    whole = {**lines, **split_answers(answers), "answers": answers or BLANK}
+    return {item: _fit_in_cell(text) for item, text in whole.items()}
+
+
+def _fit_in_cell(text: str) -> str:
+    if len(text) <= _CELL:
+        return text
+    return text[:_CELL] + "\n[There is more, in the feedback file and in blindrobot mark.]"
 
 
 def update(sheet: Sheet, folder: GradeFolder) -> None:
@@ -65,6 +67,8 @@ def _letters(text: str) -> str:
 
 @dataclass
 class Mark:
+    """What a person gave one student for one item."""
+
     points: float | None = None  # out of what the item is worth now
     comment: str = ""
     changed: bool = False  # whether the work changed after it was marked
@@ -72,10 +76,8 @@ class Mark:
 
 def given_marks(sheet: Sheet, folder: GradeFolder) -> dict[str, dict[str, Mark]]:
     """Each student's marks, by item. Raises a ValueError that names each row that is wrong."""
-    keys, out_of = (
-        {plain(record.key): record.key for record in folder.records},
-        worths(folder.points),
-    )
+    keys = {plain(record.key): record.key for record in folder.records}
+    out_of = worths(folder.points)
     marks: dict[str, dict[str, Mark]] = {key: defaultdict(Mark) for key in keys.values()}
     problems = []
     for row in sheet.rows:
@@ -86,7 +88,7 @@ def given_marks(sheet: Sheet, folder: GradeFolder) -> dict[str, dict[str, Mark]]
         except ValueError as error:
             problems.append(f"row {row.number}: {error}")
     if problems:
-        more = f"; and {len(problems) - 5} more" * (len(problems) > 5)
+        more = f"; and {len(problems) - 5} more" if len(problems) > 5 else ""
         raise ValueError(f"{sheet.path}, {'; '.join(problems[:5])}{more}")
     return marks
 
@@ -118,6 +120,7 @@ def _add(mark: Mark, row: Row, points: float | None) -> None:
     if points is not None:
         if row.item != "adjust" and mark.points not in (None, points):
             raise ValueError(f"an earlier row gives {row.student} other points for {row.item}")
-        mark.points = points + (mark.points or 0) * (row.item == "adjust")
+        earlier = mark.points if row.item == "adjust" else None
+        mark.points = points + (earlier or 0)
     mark.comment = "\n".join(dict.fromkeys(filter(None, [mark.comment, row.comment.strip()])))
     mark.changed |= row.text.startswith(CHANGED.strip())

@@ -8,15 +8,9 @@ from contextlib import closing, contextmanager
 from dataclasses import astuple, dataclass, field
 from pathlib import Path
 
-from grading.storage.files import (
-    as_cell,
-    from_cell,
-    read_number,
-    read_table,
-    table_bytes,
-    write_whole,
-)
+from grading.storage.atomic import write_whole
 from grading.storage.folder import plain
+from grading.storage.tables import as_cell, from_cell, read_number, read_table, table_bytes
 
 COLUMNS = ("student", "item", "points", "comment", "out_of", "text")
 
@@ -37,6 +31,8 @@ class Row:
 
 
 class Sheet:
+    """The rows of marks.csv, which can be looked up by student and item."""
+
     def __init__(self, path: Path) -> None:
         self.path, self.separator = path, ","
         self.rows: list[Row] = []
@@ -57,22 +53,15 @@ class Sheet:
         self._other_columns = [cell for i, cell in enumerate(rows[at]) if i not in ours]
         for number, cells in enumerate(rows):
             filled = sum(bool(cell.strip()) for cell in cells)
-            if number != at and filled > (number < at):  # Numbers puts a title above the header
+            is_title = number < at and filled == 1  # Numbers puts one above the header
+            if filled and number != at and not is_title:
                 padded = cells + [""] * len(header)
                 student, item, points, comment, out_of, text = (
                     "" if i is None else from_cell(padded[i]) for i in ours
                 )
-                others = [cell for i, cell in enumerate(cells) if i not in ours]
-                row = Row(
-                    student,
-                    item.strip().casefold(),
-                    points.strip(),
-                    comment,
-                    out_of.strip(),
-                    text,
-                    others,
-                    number + 1,
-                )
+                item, out_of = item.strip().casefold(), out_of.strip()
+                row = Row(student, item, points.strip(), comment, out_of, text, number=number + 1)
+                row.others = [cell for i, cell in enumerate(cells) if i not in ours]
                 # 2,5 typed between commas with no quotes pushes the 5 into the next column.
                 row.misaligned = (
                     len(cells) != len(header)

@@ -9,16 +9,21 @@ import re
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from grading import STARTER_SIGNATURE
 
+Parts = tuple[str, ...]  # of a path: its folders, and then its name
+
+MAX_BYTES = 250 * 2**20  # for a whole zip, unpacked
+MAX_ENTRIES = 20_000
 MAX_FILE = 5 * 2**20  # anything larger is no program or maze
 GRADESCOPE_LIST = "submission_metadata.yml"  # has every student's results, so it may be larger
 _MAX_DEPTH = 4  # zips within zips
+_UTF8_FLAG = 0x800
 _DAMAGED = (
     zipfile.BadZipFile,
     zlib.error,
@@ -36,7 +41,7 @@ _WORK = re.compile(r"sensorless|astar_search|\.maz$", re.I)
 class Entry:
     """A file. An empty folder is one too, whose last part is ""."""
 
-    parts: tuple[str, ...]
+    parts: Parts
     read: Callable[[], bytes] = bytes
     trouble: str = ""  # why it can't be read
     order: int = 0  # higher is later, where that can be told
@@ -46,14 +51,11 @@ class Entry:
         return "/".join(self.parts)
 
 
-@dataclass
 class Allowance:
     """What may still be unpacked from an archive and all those inside it, together."""
 
-    size: int
-    entries: int
-
-    def __post_init__(self) -> None:
+    def __init__(self) -> None:
+        self.size, self.entries = MAX_BYTES, MAX_ENTRIES
         self._limit = f"{self.entries:,} files and {self.size // 2**20} MB unpacked"
 
     def spend(self, members: list[zipfile.ZipInfo]) -> None:
@@ -64,13 +66,18 @@ class Allowance:
         self.size, self.entries = self.size - size, self.entries - len(members)
 
 
-def split(path: str) -> tuple[str, ...]:
+def split(path: str) -> Parts:
     """A path's parts, with none that leads outside. macOS stores accents as separate marks."""
     *folders, name = re.split(r"[/\\]", unicodedata.normalize("NFC", path))
     return (*(part for part in folders if part not in ("", ".", "..")), name)
 
 
-def _is_clutter(parts: tuple[str, ...], environments: set[tuple[str, ...]]) -> bool:
+def _without_clutter(paths: Collection[Parts]) -> list[Parts]:
+    environments = {parts[:-1] for parts in paths if parts[-1] == "pyvenv.cfg"}
+    return [parts for parts in paths if not _is_clutter(parts, environments)]
+
+
+def _is_clutter(parts: Parts, environments: set[Parts]) -> bool:
     """Hidden files, caches and installed packages. Some students do work inside their venv."""
     for depth, folder in enumerate(parts[:-1], start=1):
         if folder.startswith((".", "__")):
@@ -80,50 +87,49 @@ def _is_clutter(parts: tuple[str, ...], environments: set[tuple[str, ...]]) -> b
     return parts[-1].startswith(".")
 
 
-def in_folder(
-    folder: Path, allowance: Callable[[], Allowance], skip: Path | None = None
-) -> list[Entry]:
+def in_folder(folder: Path, skip: Path | None = None) -> list[Entry]:
     """The files below a folder. Each zip among them has an allowance of its own."""
-    paths = {
-        split(path.relative_to(folder).as_posix() + "/" * path.is_dir()): path
-        for path in _walk(folder, skip, top=True)
-    }
-    environments = {parts[:-1] for parts in paths if parts[-1] == "pyvenv.cfg"}
-    kept = (parts for parts in paths if not _is_clutter(parts, environments))
-    return [entry for parts in kept for entry in _on_disk(parts, paths[parts], allowance)]
+    paths = {}
+    for path in _walk(folder, skip, top=True):
+        ending = "/" if path.is_dir() else ""
+        paths[split(path.relative_to(folder).as_posix() + ending)] = path
+    return [entry for parts in _without_clutter(paths) for entry in _on_disk(parts, paths[parts])]
 
 
 def _walk(folder: Path, skip: Path | None, top: bool = False) -> Iterator[Path]:
     """Files, and folders that are empty or locked. Only a link at the top is followed."""
-    children = None
-    with suppress(*[] if top else [OSError]):
+    try:
         children = sorted(folder.iterdir())
+    except OSError:
+        if top:
+            raise
+        children = []
     if not children and not top:
         yield folder
-    for child in children or ():
+    for child in children:
         if not os.path.isdir(child) or (child.is_symlink() and not top):
             yield child
         elif child.resolve() != skip and not re.match(r"\.|__|site-packages$", child.name):
             yield from _walk(child, skip)
 
 
-def _on_disk(parts: tuple[str, ...], path: Path, allowance: Callable[[], Allowance]) -> list[Entry]:
+def _on_disk(parts: Parts, path: Path) -> list[Entry]:
     try:
         if not parts[-1] and not path.is_symlink():
-            return [Entry(parts)] * (not os.listdir(path))
+            return [] if os.listdir(path) else [Entry(parts)]
         if path.is_symlink() or not path.is_file():
             return [Entry(parts, trouble="it is a link, not a file")]
         if _is_zip(parts):
-            return _unpacked(path, parts, allowance(), 1)
+            return _unpacked(path, parts, Allowance(), 1)
         return [Entry(parts, path.read_bytes, _too_large(parts, path.stat().st_size))]
     except OSError as error:
         return [Entry(parts, trouble=error.strerror or str(error))]
 
 
-def in_zip(path: Path, allowance: Allowance) -> list[Entry]:
+def in_zip(path: Path) -> list[Entry]:
     """The files in a download. Raises ValueError if it is damaged or too large."""
     try:
-        return _members(path, (), allowance, 1)
+        return _members(path, (), Allowance(), 1)
     except OverflowError as error:
         raise ValueError(f"{path} is {error}. Unzip it, and grade the folder") from None
     except _DAMAGED as error:
@@ -135,16 +141,14 @@ def in_memory(name: str, content: bytes, allowance: Allowance) -> list[Entry]:
     return _opened(split(name), content, allowance, 0)
 
 
-def _opened(
-    parts: tuple[str, ...], content: bytes, allowance: Allowance, depth: int
-) -> list[Entry]:
+def _opened(parts: Parts, content: bytes, allowance: Allowance, depth: int) -> list[Entry]:
     if _is_zip(parts):
         return _unpacked(io.BytesIO(content), parts, allowance, depth + 1)
     return [Entry(parts, lambda: content)]
 
 
 def _unpacked(
-    file: Path | io.BytesIO, parts: tuple[str, ...], allowance: Allowance, depth: int
+    file: Path | io.BytesIO, parts: Parts, allowance: Allowance, depth: int
 ) -> list[Entry]:
     """One student's zip. If it can't be opened, that is no reason to stop the class."""
     if depth > _MAX_DEPTH:
@@ -156,18 +160,15 @@ def _unpacked(
 
 
 def _members(
-    file: Path | io.BytesIO, above: tuple[str, ...], allowance: Allowance, depth: int
+    file: Path | io.BytesIO, above: Parts, allowance: Allowance, depth: int
 ) -> list[Entry]:
     with zipfile.ZipFile(file) as archive:
         members = {split(_name(member)): member for member in archive.infolist()}
-        environments = {parts[:-1] for parts in members if parts[-1] == "pyvenv.cfg"}
-        members = {p: member for p, member in members.items() if not _is_clutter(p, environments)}
-        allowance.spend([*members.values()])
-        entries = [
-            e
-            for p, m in members.items()
-            for e in _member(archive, m, (*above, *p), allowance, depth)
-        ]
+        kept = _without_clutter(members)
+        allowance.spend([members[parts] for parts in kept])
+        entries = []
+        for parts in kept:
+            entries += _member(archive, members[parts], (*above, *parts), allowance, depth)
         if archive.comment == STARTER_SIGNATURE:  # so any other copy of a file is the later one
             return [Entry(each.parts, each.read, each.trouble, order=-1) for each in entries]
         return entries
@@ -176,7 +177,7 @@ def _members(
 def _member(
     archive: zipfile.ZipFile,
     member: zipfile.ZipInfo,
-    parts: tuple[str, ...],
+    parts: Parts,
     allowance: Allowance,
     depth: int,
 ) -> list[Entry]:
@@ -191,19 +192,17 @@ def _member(
 
 def _name(member: zipfile.ZipInfo) -> str:
     """macOS writes names in UTF-8 without the flag that says so."""
-    with suppress(UnicodeError):
-        return (
-            member.filename
-            if member.flag_bits & 0x800
-            else member.filename.encode("cp437").decode()
-        )
+    if not member.flag_bits & _UTF8_FLAG:
+        with suppress(UnicodeError):
+            return member.filename.encode("cp437").decode()
     return member.filename
 
 
-def _is_zip(parts: tuple[str, ...]) -> bool:
+def _is_zip(parts: Parts) -> bool:
     return parts[-1].lower().endswith(".zip")
 
 
-def _too_large(parts: tuple[str, ...], size: int) -> str:
-    over = size > MAX_FILE and parts[-1] != GRADESCOPE_LIST
-    return f"it is over the limit of {MAX_FILE // 2**20} MB for a file" * over
+def _too_large(parts: Parts, size: int) -> str:
+    if size > MAX_FILE and parts[-1] != GRADESCOPE_LIST:
+        return f"it is over the limit of {MAX_FILE // 2**20} MB for a file"
+    return ""

@@ -55,9 +55,8 @@ def blackboard(download: Download) -> Iterator[Claim]:
     claims = {}
     for match in sorted(matches, key=lambda match: not match[3]):  # receipts have the last word
         login = match[1][len(title) + 1 :]
-        claim = Claim(
-            match[0], login, login, match[3] or "", attempt=match[2], is_work=bool(match[3])
-        )
+        filename = match[3] or ""
+        claim = Claim(match[0], login, login, filename, attempt=match[2], is_work=bool(filename))
         claims[claim.top] = claim
         # In any language, a receipt gives each file's own name, and then its name in the zip.
         values = [] if match[3] else re.findall(r": *(.*\S)", _text(download[claim.top]))
@@ -70,20 +69,21 @@ def blackboard(download: Download) -> Iterator[Claim]:
 def brightspace(download: Download) -> Iterator[Claim]:
     """1001-301 - Student One - Mar 1, 2026 1158 PM - maze.py, or the same as a folder."""
     months = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
-    when = rf"({'|'.join(months)})\w* (\d+), (\d{{4}})\s(\d\d?)(\d\d)\s([AP]M)"
+    who = r"(\d+)-\d+ - (.+?)"  # 1001-301 - Student One
+    date = rf"({'|'.join(months)})\w* (\d+), (\d{{4}})"  # Mar 1, 2026
+    time = r"(\d\d?)(\d\d)\s([AP]M)"  # 1158 PM
     for top in download:
-        if match := re.fullmatch(rf"(\d+)-\d+ - (.+?) - {when}(?: - (.+))?", top):
+        if match := re.fullmatch(rf"{who} - {date}\s{time}(?: - (.+))?", top):
             number, name, month, day, year, hour, minute, half, filename = match.groups()
-            attempt = (
-                f"{year} {months.index(month):02} {day:0>2} {half} {int(hour) % 12:02} {minute}"
-            )
-            yield Claim(top, name, number, filename or "", attempt=attempt)
+            when = f"{year} {months.index(month):02} {day:0>2} {half} {int(hour) % 12:02} {minute}"
+            yield Claim(top, name, number, filename or "", attempt=when)
 
 
 def gradescope(download: Download) -> Iterator[Claim]:
     """submission_9001/maze.py, beside a list of who sent each. A group's members each get it."""
     listing = _text(download[GRADESCOPE_LIST]) if GRADESCOPE_LIST in download else ""
-    records = dict(re.findall(r"^(submission_\d+):(.*(?:\n[ \t].*|\n(?=\n))*)", listing, re.M))
+    indented = r"(?:\n[ \t].*|\n(?=\n))*"  # the lines under "submission_9001:", empty ones too
+    records = dict(re.findall(rf"^(submission_\d+):(.*{indented})", listing, re.M))
     for top in download:
         if listing and re.fullmatch(r"submission_\d+", top):
             record = records.get(top, "")
@@ -116,30 +116,20 @@ def canvas(download: Download) -> Iterator[Claim]:
 
 def _canvas_readings(top: str) -> Iterator[Claim]:
     """Names of students and of files can both hold digits and _, so there may be several."""
-    rest = r"_(?:(\d+)_(.+)|((?:text|link)\.html))"
-    if match := re.fullmatch(r"(LATE_|late_)?(?:anon_([^_]+)|(\d+))" + rest, top):
+    rest = r"_(?:(\d+)_(.+)|((?:text|link)\.html))"  # _5001_maze.py, or _text.html
+    anonymous = r"(LATE_|late_)?(?:anon_([^_]+)|(\d+))"  # LATE_anon_a1B2c, or 1001
+    if match := re.fullmatch(anonymous + rest, top):
         late, code, number, order, filename, entry = match.groups()
-        yield Claim(
-            top,
-            f"anon_{code or number}",
-            code or number,
-            filename or entry,
-            bool(late),
-            order=int(order or 0),
-        )
+        who = code or number
+        yield Claim(top, f"anon_{who}", who, filename or entry, bool(late), order=int(order or 0))
         if code or late:
             return
     for cut in (gap.start() for gap in re.finditer("_", top)):
         if cut and (match := re.fullmatch(r"_(\d+)" + rest, top[cut:])):
+            number, order, filename, entry = match.groups()
             name = re.sub(r"(_LATE|_late|(?<!-)-late)$", "", top[:cut])
-            yield Claim(
-                top,
-                name,
-                match[1],
-                match[3] or match[4],
-                name != top[:cut],
-                order=int(match[2] or 0),
-            )
+            is_late = name != top[:cut]
+            yield Claim(top, name, number, filename or entry, is_late, order=int(order or 0))
 
 
 PLATFORMS = (moodle, blackboard, brightspace, gradescope, canvas)  # the loosest pattern is last

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
 
-from grading import PROBLEM, SCRIPT, SEARCH
-from grading.uploads.entries import Entry
+from grading import PROBLEM, SCRIPT, SEARCH, SOLUTION
+from grading.uploads.entries import Allowance, Entry, in_folder, in_memory
 from self_check.reminder import PROVIDED_MAZES
 
 Files = dict[str, bytes]  # by path inside the submission
@@ -15,11 +16,12 @@ MAIN_FILES = (SCRIPT, PROBLEM, SEARCH)
 _MAX_FILES, _MAX_SIZE = 500, 100 * 2**20  # for one student
 
 _UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
-_ENDING = re.compile(
-    rf"(?<=\.py)(?:\.txt|\.py|{_UUID})+$|(?<=\.maz)(?:\.txt|\.maz|{_UUID})+$", re.I
-)
+_AFTER_PY = rf"(?<=\.py)(?:\.txt|\.py|{_UUID})+$"  # the .txt of maze.py.txt
+_AFTER_MAZ = rf"(?<=\.maz)(?:\.txt|\.maz|{_UUID})+$"
+_ENDING = re.compile(f"{_AFTER_PY}|{_AFTER_MAZ}", re.I)
 # What Canvas, browsers, Finder and Explorer add to a name that is taken.
-_SUFFIX = re.compile(rf"^copy of |(?:-{_UUID}|[- ]\d+|[ _]?\(\d+\)|[ _-]+copy)(?=\.)", re.I)
+_COUNTER = r"[- ]\d+|[ _]?\(\d+\)"  # the -1 of room-1.maz, or the (1) of room (1).maz
+_SUFFIX = re.compile(rf"^copy of |(?:-{_UUID}|{_COUNTER}|[ _-]+copy)(?=\.)", re.I)
 _MAY_HOLD_WORK = re.compile(r"(\.(py|maz|zip)(\.txt)?|/)$", re.I)
 _CANNOT_OPEN = re.compile(r"\.(rar|7z|tar|gz|tgz|ipynb)$", re.I)
 
@@ -31,6 +33,26 @@ class Upload(Files):
         self.notes: list[str] = []
         self.doubts: list[str] = []  # for a person to look at, though the scores stand
         self.unread: list[str] = []  # files that may hold work: no points are lost without review
+
+
+def our_solution() -> Files:
+    paths = [*(SOLUTION / name for name in MAIN_FILES), *SOLUTION.glob("mazes/*.maz")]
+    return {path.relative_to(SOLUTION).as_posix(): path.read_bytes() for path in paths}
+
+
+def as_upload(files: Files) -> Upload:
+    """Files from anywhere, tidied if they haven't been."""
+    if isinstance(files, Upload):
+        return files
+    allowance = Allowance()
+    return tidy(entry for each in files.items() for entry in in_memory(*each, allowance))
+
+
+def read_folder(folder: str | Path) -> Files:
+    """One student's files. They may lie in a folder or a zip inside this one."""
+    if not Path(folder).is_dir():
+        raise ValueError(f"{folder} is not a folder")
+    return tidy(in_folder(Path(folder)))
 
 
 def plainer_names(name: str) -> Iterator[str]:
@@ -46,7 +68,9 @@ def module_name(name: str) -> str:
     """The name that a Python file was meant to have, or "" for any other file."""
     *_, plain = plainer_names(name)
     main = re.sub("[ -]", "_", plain.lower())
-    return main if main in MAIN_FILES else plain * plain.endswith(".py")
+    if main in MAIN_FILES:
+        return main
+    return plain if plain.endswith(".py") else ""
 
 
 def tidy(entries: Iterable[Entry]) -> Upload:
@@ -76,9 +100,9 @@ def _read(entries: Iterable[Entry], upload: Upload) -> dict[Entry, bytes]:
     contents: dict[Entry, bytes] = {}
     dropped, size = [], 0
     for entry in sorted(entries, key=unlikeliness):
-        trouble = entry.trouble or "it is no zip, Python file or maze" * bool(
-            _CANNOT_OPEN.search(entry.path)
-        )
+        trouble = entry.trouble
+        if not trouble and _CANNOT_OPEN.search(entry.path):
+            trouble = "it is no zip, Python file or maze"
         if not trouble and entry.parts[-1]:
             if len(contents) >= _MAX_FILES or size > _MAX_SIZE:
                 dropped.append(entry)
@@ -93,19 +117,19 @@ def _read(entries: Iterable[Entry], upload: Upload) -> dict[Entry, bytes]:
             if _MAY_HOLD_WORK.search(entry.path) or _CANNOT_OPEN.search(entry.path):
                 upload.unread.append(f"{entry.path} ({trouble})")
     if dropped:
-        limit = f"the limit is {_MAX_FILES} files and {_MAX_SIZE // 2**20} MB"
-        upload.notes.append(
-            f"Not read: {len(dropped):,} files, from {dropped[0].path} on ({limit})."
-        )
-        words = set(re.findall(rb"[\w-]+", b" ".join([*contents.values()][:3])))
-        stems = {
-            each.path: each.parts[-1].partition(".")[0].encode(errors="replace") for each in dropped
-        }
-        needed = [
-            path for path, stem in stems.items() if stem in words and _MAY_HOLD_WORK.search(path)
-        ]
-        upload.unread += [f"{path} ({limit})" for path in needed]
+        _note_dropped(dropped, contents, upload)
     return contents
+
+
+def _note_dropped(dropped: list[Entry], contents: Mapping[Entry, bytes], upload: Upload) -> None:
+    """A file past the limit may hold work if one of the three likeliest files names it."""
+    limit = f"the limit is {_MAX_FILES} files and {_MAX_SIZE // 2**20} MB"
+    upload.notes.append(f"Not read: {len(dropped):,} files, from {dropped[0].path} on ({limit}).")
+    words = set(re.findall(rb"[\w-]+", b" ".join([*contents.values()][:3])))
+    stems = {entry.path: entry.parts[-1].partition(".")[0] for entry in dropped}
+    for path, stem in stems.items():
+        if stem.encode(errors="replace") in words and _MAY_HOLD_WORK.search(path):
+            upload.unread.append(f"{path} ({limit})")
 
 
 def _choose(name: str, contents: Mapping[Entry, bytes], upload: Upload) -> Entry | None:
@@ -133,11 +157,8 @@ def _aliases(placed: Mapping[str, Entry], code: str) -> dict[str, Entry]:
     for path, entry in placed.items():
         folder, slash, name = path.rpartition("/")
         for steps, plain in enumerate(plainer_names(name)):
-            if (
-                plain != name
-                and plain.endswith((".py", ".maz"))
-                and plain not in (*PROVIDED_MAZES, *MAIN_FILES)
-            ):
+            is_ours = plain in (*PROVIDED_MAZES, *MAIN_FILES)
+            if plain != name and plain.endswith((".py", ".maz")) and not is_ours:
                 offers.append((steps, -entry.order, folder + slash + plain, path))
     aliases: dict[str, Entry] = {}
     vacated = set()  # room-1.maz was really room.maz, so room-1-1.maz is really room-1.maz

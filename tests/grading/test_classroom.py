@@ -25,6 +25,7 @@ def rows(folder):
 
 
 def test_a_canvas_zip(command, tmp_path):
+    """The one quick test here that really runs students' code."""
     entries = {
         f"{student}_{number}_{name.replace('.', '-1.')}": text
         for student, files in {"good_1": CORRECT, "=sum_LATE_2": NO_MINUS}.items()
@@ -46,6 +47,7 @@ def test_a_canvas_zip(command, tmp_path):
     assert "[3/3]" in out and "1  heuristics: Subtract 1" in out
 
 
+@pytest.mark.slow
 def test_folders_are_left_alone_and_old_grades_kept(command, tmp_path):
     vandal = edited((SCRIPT, "big = ", "open('notes.txt', 'w'); big = "))
     folder = write(tmp_path / "class/first/blindrobot", vandal)
@@ -62,7 +64,7 @@ def test_folders_are_left_alone_and_old_grades_kept(command, tmp_path):
     ("name", "cause"), [("big.zip", "too large"), ("text.zip", "zip"), ("empty.zip", "neither")]
 )
 def test_bad_archives(command, tmp_path, monkeypatch, name, cause):
-    monkeypatch.setattr("grading.uploads.MAX_BYTES", 10_000)
+    monkeypatch.setattr("grading.uploads.entries.MAX_BYTES", 10_000)
     make_zip(tmp_path / "big.zip", {"a_1_2_x.maz": "." * 10_001})
     make_zip(tmp_path / "empty.zip", {})
     (tmp_path / "text.zip").write_text("hello")
@@ -70,7 +72,7 @@ def test_bad_archives(command, tmp_path, monkeypatch, name, cause):
     assert status == 2 and cause in err and not (tmp_path / "out").exists()
 
 
-def test_only_what_changed_is_graded_again(command, tmp_path):
+def test_only_what_changed_is_graded_again(command, tmp_path, grader):
     def graded(*more):
         status, out, _ = command("grade", "class", "--out", "out", *more)
         assert status == 0
@@ -138,8 +140,11 @@ def test_the_console_cannot_stop_the_run(tmp_path, closed):
     assert process.returncode == 0 and [*rows(tmp_path / "out")] == ["zoë", "李"]
 
 
-@pytest.mark.parametrize("how", ["terminate", "kill", *["interrupt"] * (sys.platform != "win32")])
+@pytest.mark.parametrize("how", ["terminate", "kill", "interrupt"])
+@pytest.mark.slow
 def test_stopping_keeps_results_and_leaves_no_worker(tmp_path, how):
+    if how == "interrupt" and sys.platform == "win32":
+        pytest.skip("Windows has no SIGINT to send")
     pulse = tmp_path / "pulse"
     beat = f"while True: open({str(pulse)!r}, 'a').write('.'); sum(range(10**5))"
     write(tmp_path / "class/a", {"notes.txt": ""})
@@ -157,6 +162,7 @@ def test_stopping_keeps_results_and_leaves_no_worker(tmp_path, how):
     assert [path.name for path in tmp_path.glob("out/results/*.json")] == ["a.json"]
 
 
+@pytest.mark.slow
 def test_a_missing_library_is_tried_again(command, tmp_path):
     write(tmp_path / "class/a", {PROBLEM: "import not_installed_yet"})
     for _ in range(2):

@@ -4,12 +4,18 @@ import ast
 import csv
 import io
 import zipfile
+from collections import defaultdict
 
 import pytest
 from submissions import CORRECT, PROBLEM, SCRIPT, edited, inside, rows, write, zipped
 
 from grading.finishing import survey
+from grading.finishing.gradebooks import read_gradebook
+from grading.finishing.totals import Final
+from grading.report import AUTOMATIC, Line, Report
 from grading.rubric import POINTS
+from grading.storage.folder import Record
+from grading.storage.marks import Mark
 from grading.uploads import our_solution
 
 
@@ -39,6 +45,59 @@ def totals(folder):
 
 
 FULL = ["100", "96.25", "97", "100", "96.25", "81.25", "95", "100"]
+
+
+def by_hand(name="a", canvas_id="", late=False, percent=0, points=POINTS, **given):
+    """A student with every automatic point, and the marks that are given."""
+    report = Report({line: Line(line, 1) for line in AUTOMATIC}, "", "").worth(points)
+    marks = defaultdict(Mark, {item: Mark(each) for item, each in given.items()})
+    return Final(Record(name, name, name, canvas_id, late), report, marks, points, percent)
+
+
+@pytest.mark.parametrize(
+    ("case", "penalty", "total"),
+    [
+        ({"answers": 12.5, "adjust": -2}, 0, 90.5),
+        ({"answers": 20, "astar": 5}, 0, 90),
+        ({f"q{n}": 2 for n in range(1, 7)}, 0, 92),
+        ({f"q{n}": 2 for n in range(1, 6)}, 0, None),
+        ({"answers": 0, "percent": 10}, 0, 80),
+        ({"answers": 0, "percent": 10, "late": True}, 10, 70),
+        ({"answers": 0, "percent": 10, "late": True, "late_penalty": 0}, 0, 80),
+    ],
+)
+def test_totals(case, penalty, total):
+    student = by_hand(**case)
+    assert (student.late_penalty, student.total) == (penalty, total)
+
+
+@pytest.mark.parametrize(
+    ("case", "penalty"),
+    [
+        ({"adjust": -100}, 0),
+        ({"late": True, "percent": 100}, 80),
+        ({"late": True, "percent": 50, "adjust": -100}, 0),
+        ({"late_penalty": 90}, 80),
+    ],
+)
+def test_a_total_stops_at_zero(case, penalty):
+    student = by_hand(answers=0, **case)
+    assert (student.late_penalty, student.total) == (penalty, 0)
+
+
+def test_the_late_penalty_is_a_share_of_the_possible_points():
+    student = by_hand(late=True, percent=10, points={**POINTS, "answers": 120}, answers=30)
+    assert (student.possible, student.late_penalty, student.total) == (200, 20, 90)
+
+
+def test_a_gradebook_row_that_matches_several_students_gets_no_grade(tmp_path):
+    header = ["Student", "ID", "SIS Login ID", "Section", "Mazes (7)"]
+    save(tmp_path / "in.csv", [header, ["One", "1", "one", "A"], ["Two", "2", "two", "A"]])
+    students = [by_hand("a", "1", answers=1), by_hand("one", answers=2), by_hand("two", answers=3)]
+    said = []
+    filled = read_gradebook(tmp_path / "in.csv").filled(students, said.append)
+    assert filled.decode().splitlines()[1:] == ["Two,2,A,83"]
+    assert "One (matches several)" in said[0]
 
 
 def test_the_sheet(demo):
@@ -134,7 +193,7 @@ def test_a_bad_row_is_named_and_kept(command, demo, row, cause):
     assert [*rows(demo / "marks.csv")[-1].values()][:3] == row[:3]
 
 
-def test_a_changed_answer_keeps_its_mark_and_is_flagged(command, tmp_path):
+def test_a_changed_answer_keeps_its_mark_and_is_flagged(command, tmp_path, grader):
     for answer in ("=1+1\n# 2. two", "=1+1\n# 2. three"):
         write(tmp_path / "class/a", {SCRIPT: f"x = 1\n# Part 5\n# 1. one\n# {answer}"})
         out = command("grade", "class", "--out", "out")[1]
@@ -145,7 +204,7 @@ def test_a_changed_answer_keeps_its_mark_and_is_flagged(command, tmp_path):
     assert "the mark stands: q2" in command("finish", "out")[1]
 
 
-def test_a_folder_from_release_1_0(command, tmp_path):
+def test_a_folder_from_release_1_0(command, tmp_path, grader):
     header = f"student,canvas_id,late,{','.join(POINTS)},total,possible"
     lines = "".join(f"{line}: {n} / {n}\n\n" for line, n in [*POINTS.items()][:5])
     feedback = f"{lines}answers: not scored; a person awards up to 20 more\n# 1. Mine.\n\nMy note"
@@ -199,7 +258,7 @@ def test_canvas_with_several_assignments(command, demo, tmp_path):
 
 
 @pytest.mark.parametrize("grade", ["Grade", "Bewertung"])
-def test_moodle(command, tmp_path, grade):
+def test_moodle(command, tmp_path, grader, grade):
     download = zipped(inside("Zoë <b>_42_assignsubmission_file/", edited((PROBLEM,))))
     command("grade", write(tmp_path, {"all.zip": download}) / "all.zip", "--out", "out")
     mark(tmp_path / "out")
@@ -207,7 +266,8 @@ def test_moodle(command, tmp_path, grade):
     row = ["Teilnehmer/in 42", "Zoë", "Submitted", "", "100,00", "-", "- keep this"]
     save(tmp_path / "sheet.csv", [header, row, ["Teilnehmer/in 43", *row[1:]]])
     assert command("finish", "out", "--gradebook", "sheet.csv")[0] == 0
-    assert rows(tmp_path / "out/gradebook.csv") == [{**dict(zip(header, row)), grade: "50"}]
+    total = "100" if grader == "fake" else "50"
+    assert rows(tmp_path / "out/gradebook.csv") == [{**dict(zip(header, row)), grade: total}]
     with zipfile.ZipFile(tmp_path / "out/feedback.zip") as archive:
         assert archive.namelist() == ["Zoë <b>_42_assignsubmission_file_/feedback.txt"]
     page = (tmp_path / "out/report.html").read_text("utf-8")
@@ -242,7 +302,7 @@ def test_the_report(command, demo):
     assert "http" not in page and "<script" not in page
 
 
-def test_our_own_answers_are_noticed(command, tmp_path):
+def test_our_own_answers_are_noticed(command, tmp_path, grader):
     write(
         tmp_path / "class/a",
         {SCRIPT: b"x = 1\n# Part 5" + our_solution()[SCRIPT].rpartition(b"# Part 5")[2]},

@@ -61,16 +61,24 @@ def test_uploads(tmp_path, kind):
     assert is_clean(files) and not any(name.startswith("env/") for name in files)
 
 
+@pytest.mark.slow
 def test_feedback_names_the_file(tmp_path):
     report = grade(read_folder(write(tmp_path, UPLOADS["sensorless_problem (1).py"])))
     assert report.total == 80 and "sensorless_problem (1).py" in str(report) and not report.review
 
 
+def test_two_candidates_leave_a_doubt(tmp_path):
+    files = read_folder(write(tmp_path, {**CORRECT, "sensorless_problem (1).py": "other"}))
+    assert files[PROBLEM] == CLEAN[PROBLEM] and "sensorless_problem (1).py" in files.doubts[0]
+
+
+@pytest.mark.slow
 def test_two_candidates(tmp_path):
     report = grade(read_folder(write(tmp_path, {**CORRECT, "sensorless_problem (1).py": "other"})))
     assert report.total == 80 and "sensorless_problem (1).py" in report.review
 
 
+@pytest.mark.slow
 def test_accents_and_coding_lines(tmp_path):
     files = edited((SCRIPT, "a.maz", "é.maz"), (SCRIPT, "many squares", "déjà vu"))
     files[unicodedata.normalize("NFD", "é.maz")] = files.pop("a.maz")
@@ -85,7 +93,7 @@ def test_a_limit_that_drops_files_says_so(tmp_path):
 
 
 def test_one_allowance_covers_nested_zips(tmp_path, monkeypatch):
-    monkeypatch.setattr("grading.uploads.MAX_BYTES", 100_000)
+    monkeypatch.setattr("grading.uploads.entries.MAX_BYTES", 100_000)
     half = zipped({"x.maz": "." * 60_000})
     download = {
         "a_1_1_big.zip": zipped({"1.zip": half, "2.zip": half}),
@@ -261,6 +269,7 @@ def test_no_name_in_a_zip_points_outside_the_students_folder(tmp_path):
     assert len(paths) == 6 and not any(path.anchor or ".." in path.parts for path in paths)
 
 
+@pytest.mark.slow
 def test_a_file_that_only_an_earlier_attempt_has(tmp_path):
     download = inside(BOARD.format("a", 1) + "_", CORRECT)
     download[f"{BOARD.format('a', 2)}_{PROBLEM}"] = CORRECT[PROBLEM]

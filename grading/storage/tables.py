@@ -1,41 +1,18 @@
-"""Write files and tables so that a crash loses nothing, and read them as spreadsheets save them."""
+"""CSV tables: read as spreadsheets save them, and written so that text stays text."""
 
 from __future__ import annotations
 
 import csv
 import io
-import os
 import re
-import time
-import zipfile
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import count
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-Say = Callable[[str], None]  # is given each line of progress
+from grading import Say
+from grading.storage.atomic import spare_name, write_whole
 
 _FORMULA = re.compile(r"'*\s*[=+@-]")
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d\d?)?")
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    """Replace a file in one step, so that it is never found half written."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
-    try:
-        with open(draft, "wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
-
-
-def spare_name(path: Path, word: str) -> Path:
-    """The first of grades-old-1.csv, grades-old-2.csv and so on that is free."""
-    names = (path.with_name(f"{path.stem}-{word}-{n}{path.suffix}") for n in count(1))
-    return next(name for name in names if not name.exists())
 
 
 def write_table(path: Path, content: bytes, say: Say) -> Path:
@@ -49,27 +26,6 @@ def write_table(path: Path, content: bytes, say: Say) -> Path:
     except OSError as error:
         say(f"Could not replace {path} ({error.strerror}). Is it open? The new table is {draft}")
         return draft
-
-
-def zip_bytes(files: Mapping[str, bytes], comment: bytes = b"") -> bytes:
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w") as archive:
-        archive.comment = comment
-        for name, data in files.items():
-            member = zipfile.ZipInfo(name.encode(errors="replace").decode(), time.localtime()[:6])
-            member.create_system = (
-                3  # Unix, so that a script stays executable, wherever it is built
-            )
-            member.external_attr = (0o100755 if data.startswith(b"#!") else 0o100644) << 16
-            archive.writestr(member, data, zipfile.ZIP_DEFLATED)
-    return content.getvalue()
-
-
-def write_our_zip(path: Path, files: Mapping[str, bytes], signature: bytes) -> None:
-    """Write a zip. It replaces an earlier one with the same signature, but no other file."""
-    if path.exists() and not path.read_bytes().endswith(signature):
-        raise ValueError(f"{path} exists and is not a {signature.decode()}; choose another name")
-    write_whole(path, zip_bytes(files, signature))
 
 
 def as_cell(text: str) -> str:
