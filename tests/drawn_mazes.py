@@ -5,7 +5,13 @@ import math
 import random
 
 import numpy as np
+import pytest
 from PIL import Image
+
+
+def seeds(quick, *others):
+    """Parameters for a test: one for the quick run, and the others marked slow."""
+    return [quick, *(pytest.param(seed, marks=pytest.mark.slow) for seed in others)]
 
 
 def cells(side=8, seed=0, openings=True):

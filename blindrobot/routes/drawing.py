@@ -15,17 +15,17 @@ from blindrobot.routes.route import Route
 
 ROUTE, START, GOAL = (230, 30, 60), (0, 165, 80), (150, 40, 220)
 _CORRIDOR = (255, 200, 0)
+_TERRAIN = np.array([(50, 60, 77), (255, 253, 248), (150, 200, 240)], np.uint8)  # wall, land, water
 
 
 def background(route: Route) -> Image.Image:
     """The original picture, or a picture of the map with one pixel to a cell."""
     if route.image is not None:
         return route.image.copy()
-    ground = route.ground
-    kinds = ground.floor.astype(np.uint8) + (0 if ground.water is None else ground.water)
-    return Image.fromarray(
-        np.array([(50, 60, 77), (255, 253, 248), (150, 200, 240)], np.uint8)[kinds]
-    )
+    kinds = route.ground.floor.astype(np.uint8)
+    if route.ground.water is not None:
+        kinds[route.ground.water] = 2
+    return Image.fromarray(_TERRAIN[kinds])
 
 
 def draw_route(route: Route) -> Image.Image:
@@ -46,9 +46,8 @@ def draw_route(route: Route) -> Image.Image:
 
 def _enlarged(image: Image.Image, wanted: bool) -> tuple[Image.Image, int]:
     scale = max(800 // max(image.size), 1) if wanted else 1
-    return image.resize(
-        (image.width * scale, image.height * scale), Image.Resampling.NEAREST
-    ), scale
+    size = (image.width * scale, image.height * scale)
+    return image.resize(size, Image.Resampling.NEAREST), scale
 
 
 def save_route(route: Route, path: str | Path) -> None:
@@ -88,8 +87,9 @@ def draw_line(image: Image.Image, path: list[Point], scale: float, widest: int =
     pen, points = ImageDraw.Draw(image), [_place(point, scale) for point in path]
     thickness = min(_thickness(image), (widest - 1) | 1)
     pen.line(points, ROUTE, thickness)
+    half = thickness // 2
     for x, y in points:  # thick lines made of tiny steps have gaps at the joints
-        pen.rectangle((x - (half := thickness // 2), y - half, x + half, y + half), ROUTE)
+        pen.rectangle((x - half, y - half, x + half, y + half), ROUTE)
 
 
 def draw_ends(image: Image.Image, path: list[Point], scale: float) -> None:

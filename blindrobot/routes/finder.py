@@ -9,6 +9,7 @@ import numpy as np
 
 from blindrobot.routes.drawing import save_reading
 from blindrobot.routes.pictures.ends import Unclear, find_ends, off_the_wall
+from blindrobot.routes.pictures.marks import clear_marks
 from blindrobot.routes.pictures.outline import keep_inside
 from blindrobot.routes.pictures.picture import Picture, read_picture
 from blindrobot.routes.pictures.reading import Reading, readings
@@ -41,15 +42,15 @@ def find_route(
 ) -> Route:
     """The options are those of blindrobot route. Raises NoRoute, RouteGaveUp or ValueError."""
     is_map = Path(path).suffix.lower() == ".map"
-    way, ends = (
-        Method.choose(method, heuristic, weight, moves, is_map),
-        [(x, y) for x, y in filter(None, (start, goal))],
-    )
+    way = Method.choose(method, heuristic, weight, moves, is_map)
+    ends = [(x, y) for x, y in filter(None, (start, goal))]
     if len(ends) == 1 or (is_map and not ends):
         raise ValueError("give both --from X,Y and --to X,Y")
     if not is_map:
         picture = read_picture(path, threshold, invert, way.check_size)
         _check_within(picture.floor, ends, "picture")
+        if ends:
+            clear_marks(picture.image, picture.floor, under=ends)
         return _Attempts(ends, way, cut_corners, anywhere).best(picture, keep_cracks, show_walls)
     if threshold is not None or invert or keep_cracks or show_walls or way.name == "walls":
         raise ValueError("the options for pictures, and --method walls, do not apply to a map")
@@ -100,13 +101,8 @@ class _Attempts:
 
     def _through(self, reading: Reading) -> Route:
         """Find the ends, keep the ground to the maze's inside, and search it."""
-        picture, floor, way, notes, corridor = (
-            reading.picture,
-            reading.floor,
-            self.way,
-            list[str](),
-            None,
-        )
+        picture, floor, way = reading.picture, reading.floor, self.way
+        notes: list[str] = []
         reading.ends = self.ends or find_ends(picture, reading.outline)
         start, goal = (off_the_wall(floor, end, notes) for end in reading.ends)
         # Even when cutting corners, don't squeeze between the pixels of a thin, slanting wall.
@@ -122,16 +118,17 @@ class _Attempts:
                 notes.append(
                     f"{outside:,} of the steps lie in the margin, on the way to an opening."
                 )
+        corridor = None
         if way.name == "walls":
             seam, corridor = solve_by_walls(floor, ground.floor, ways_in)
             search = Search(seam, np.zeros(0, int))
         else:
             search = way.search(ground, start, goal)
         doubts = reading.doubts(search.path, self.anywhere)
-        notes += (
-            reading.notes()
-            + way.caveats
-            + [f"Doubtful: {'; '.join(doubts)}. {_LOOK}."] * bool(doubts)
-        )
+        if not self.ends:
+            doubts += reading.doubts_about_openings()
+        notes += reading.notes() + way.caveats
+        if doubts:
+            notes.append(f"Doubtful: {'; '.join(doubts)}. {_LOOK}.")
         summary = (way.name, not (way.caveats or doubts), picture.threshold, notes)
         return Route(*summary, ground, search, picture.image, corridor, bool(doubts))

@@ -74,8 +74,10 @@ class RouteProblem:
         self.start_state, self.goal = start, goal
         steps = STEPS[: ground.moves]
         self._steps = [(math.hypot(dx, dy), dx, dy, 1 << bit) for bit, (dx, dy) in enumerate(steps)]
-        exits = sum(ground.allowed(dx, dy) * np.uint8(bit) for _, dx, dy, bit in self._steps)
-        self._exits = [bytes(row) for row in np.asarray(exits)]  # quicker to index than an array
+        exits = np.zeros(ground.floor.shape, np.uint8)  # one bit for each step that is allowed
+        for _, dx, dy, bit in self._steps:
+            exits[ground.allowed(dx, dy)] |= bit
+        self._exits = [bytes(row) for row in exits]  # quicker to index than an array
 
     def is_goal(self, state: Point) -> bool:
         return state == self.goal

@@ -13,6 +13,8 @@ from blindrobot.routes.search import Search
 
 @dataclass
 class Route:
+    """What find_route returns. Print it for a summary."""
+
     method: str
     shortest: bool  # whether the method guarantees it, and the picture's reading is in no doubt
     threshold: int | None  # for a picture

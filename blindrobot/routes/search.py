@@ -31,6 +31,8 @@ MAX_FOR_DIAGONALS = 16_000_000  # points, for Dijkstra's method, which needs som
 
 @dataclass(frozen=True)
 class Search:
+    """What a search found, and where it looked."""
+
     path: list[Point]  # empty if there is no route
     explored: NDArray[np.integer]  # each point as y * width + x
 
@@ -50,10 +52,8 @@ class Method:
     ) -> Method:
         """Fill in what the user left out, and refuse what doesn't go together."""
         informed = heuristic is not None or weight != 1
-        name, moves = (
-            name or ("astar" if is_map or informed else "bfs"),
-            moves or (8 if is_map else 4),
-        )
+        name = name or ("astar" if is_map or informed else "bfs")
+        moves = moves or (8 if is_map else 4)
         if name not in METHODS:
             raise ValueError(f"unknown method {name!r}; choose from {', '.join(METHODS)}")
         if heuristic is not None and heuristic not in HEURISTICS:
@@ -143,7 +143,8 @@ def _graph(ground: Ground) -> csr_matrix:
     targets = np.empty((size, len(steps)), np.int32)
     nodes = np.arange(size, dtype=np.int32)
     for column, (dx, dy) in enumerate(steps):
-        targets[:, column] = nodes + ground.allowed(dx, dy).ravel() * np.int32(dy * width + dx)
+        ahead = nodes + (dy * width + dx)
+        targets[:, column] = np.where(ground.allowed(dx, dy).ravel(), ahead, nodes)
     lengths = [math.hypot(dx, dy) for dx, dy in steps]
     # Equal costs can all share one number's memory.
     costs = np.tile(lengths, size) if len(steps) == 8 else np.broadcast_to(1.0, targets.size)

@@ -41,7 +41,7 @@ def search_frames(route: Route, side: int, count: int, total: int = 0) -> list[I
     explored, found, cleared = _times(route, size)
     frames, finish = [], max(route.explored, 1)
     for time in np.linspace(0, total or finish, count).round():
-        colours = shades + np.uint8(_SHADES) * (explored < time)
+        colours = np.where(explored < time, shades + _SHADES, shades)
         frontier = (found < time) & (time <= cleared)
         colours[ndimage.maximum_filter(frontier, 3 if scale < 3 else 1)] = _FRONTIER
         frame = Image.fromarray(colours)

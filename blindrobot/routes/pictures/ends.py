@@ -21,9 +21,8 @@ class Unclear(ValueError):
 
 def find_ends(picture: Picture, outline: Outline | None) -> list[Point]:
     openings = outline.openings() if outline else []
-    marks = prominent(
-        _on_the_maze(picture.mark_areas, outline, openings) if outline else picture.mark_areas
-    )
+    areas = _on_the_maze(picture.mark_areas, outline, openings) if outline else picture.mark_areas
+    marks = prominent(areas)
     if len(marks) == 2:
         return marks
     if len(openings) != 2:
@@ -37,13 +36,13 @@ def _on_the_maze(
 ) -> dict[Point, int]:
     """The marks in the maze, and at each opening the nearest. Any others are a logo, or art."""
     kept = {(x, y) for x, y in marks if outline.rooms[y, x]}
-    for opening in openings if marks and len(prominent({k: marks[k] for k in kept})) < 2 else ():
-        # A mark's own size counts, since an arrow's middle is well behind its point.
-        gap, nearest = min(
-            (math.dist(each, opening) - math.sqrt(marks[each]) / 2, each) for each in marks
-        )
-        if gap <= _AT_AN_OPENING * outline.corridor + _SNAP:
-            kept.add(nearest)
+    if marks and len(prominent({point: marks[point] for point in kept})) < 2:
+        for opening in openings:
+            # A mark's own size counts, since an arrow's middle is well behind its point.
+            gaps = [(math.dist(each, opening) - math.sqrt(marks[each]) / 2, each) for each in marks]
+            gap, nearest = min(gaps)
+            if gap <= _AT_AN_OPENING * outline.corridor + _SNAP:
+                kept.add(nearest)
     return {point: area for point, area in marks.items() if point in kept}
 
 

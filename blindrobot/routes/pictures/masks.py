@@ -52,7 +52,7 @@ def spread(mask: Mask, length: int, axis: int) -> Mask:
 def grow(mask: Mask, reach: int, axes: tuple[int, ...] = (0, 1)) -> Mask:
     """Every pixel within reach of the mask, across or down."""
     for axis in axes:
-        padded = np.pad(mask, [(0, reach * (each == axis)) for each in (0, 1)])
+        padded = np.pad(mask, [(0, reach) if each == axis else (0, 0) for each in (0, 1)])
         mask = np.delete(spread(padded, 2 * reach + 1, axis), slice(reach), axis)
     return mask
 

@@ -17,7 +17,7 @@ def maze_walls(floor: Mask) -> list[Mask]:
     """The long pieces of wall; and then the same, less one more piece that may be clip art."""
     pieces, sizes, edges, owners = _pieces(floor)
     long = sizes > sizes.max() / 4
-    lengths = np.bincount(owners, minlength=len(long)) * long
+    lengths = np.where(long, np.bincount(owners, minlength=len(long)), 0)
     apart = sorted(
         np.flatnonzero(long & ~_interlocked(edges, owners, lengths)), key=lambda i: -lengths[i]
     )
@@ -45,13 +45,11 @@ def _pieces(floor: Mask) -> tuple[Points, Points, Points, Points]:
     edges, owners = np.column_stack(np.divmod(at, floor.shape[1])), pieces.ravel()[at]
     # A frame is large, and has little edge for its size. Without such a piece, don't look.
     is_plain = step * np.bincount(owners, minlength=count + 1) < 20 * sizes
-    if (
-        np.count_nonzero(sizes > sizes.max() / 12) > 1
-        and sizes[is_plain].max(initial=0) > sizes.max() / 4
-    ):
+    is_large = sizes > sizes.max() / 12
+    if is_large.sum() > 1 and sizes[is_plain].max(initial=0) > sizes.max() / 4:
         inner = np.bincount(owners[_on_the_page(floor, edges)], minlength=count + 1) > 0
-        if (sizes * inner).max() > sizes.max() / 12:
-            sizes = sizes * (inner | (sizes <= sizes.max() / 12))
+        if (is_large & inner).any():
+            sizes[is_large & ~inner] = 0
     return pieces, sizes, edges, owners
 
 

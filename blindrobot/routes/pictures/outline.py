@@ -25,6 +25,8 @@ _MOST_OPEN = 0.25  # of the rim of a zig-zag outer wall, with the notches beside
 
 @dataclass(frozen=True)
 class Outline:
+    """The inside of a maze, as against its margin, and the ways in."""
+
     rooms: NDArray[np.uint8]  # labels each large area of floor inside, from 1 for the largest
     doors: Mask  # where a room meets the outside
     corridor: int  # the typical width of one
@@ -89,7 +91,7 @@ def _rooms(inside: Mask, floor: Mask, rim: Mask, notch: int | None) -> NDArray[n
         leads_in = np.bincount(parts[deep & floor], minlength=count + 1) > 0
         if notch < 4 or not leads_in.any() or leads_in[parts[rim]].mean() > _MOST_OPEN:
             return None
-        sizes *= leads_in
+        sizes[~leads_in] = 0
     large = [part for part in np.argsort(-sizes)[:50] if sizes[part] >= max(sizes.sum() / 50, 1)]
     labels = np.zeros(count + 1, np.uint8)  # mere nooks in the outer wall get none
     labels[large] = range(1, len(large) + 1)

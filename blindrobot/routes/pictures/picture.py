@@ -19,6 +19,8 @@ from blindrobot.routes.problem import MAX_PIXELS, Mask, Point
 
 @dataclass(frozen=True)
 class Picture:
+    """A picture of a maze, sorted into floor, walls and coloured marks."""
+
     image: Image.Image  # upright, in RGB
     floor: Mask
     threshold: int
@@ -26,6 +28,7 @@ class Picture:
     mark_areas: dict[Point, int] = field(default_factory=dict)  # the same, with the smallest too
     faint: Mask | None = None  # floor that is nearly dark enough to be wall
     notes: list[str] = field(default_factory=list)
+    pale: Mask | None = None  # the faint floor, and any more that is plainly darker than paper
 
 
 def read_picture(
@@ -46,22 +49,25 @@ def read_picture(
         invert = invert or _is_white_drawing(image)
         page = Image.new("RGBA", image.size, "black" if invert else "white")
         image = Image.alpha_composite(page, image).convert("RGB")
-    tones, faint, notes = np.asarray(image.convert("L")), None, []
+    tones, notes = np.asarray(image.convert("L")), []
+    faint = pale = None
     if threshold is None:
         tones = ~tones if invert else tones
         evened = even_light(tones)
-        notes += ["The light was evened out first."] * bool(
-            np.mean(evened[::9] - 20.0 > tones[::9]) > 0.03
-        )
+        if np.mean(evened[::9] - 20.0 > tones[::9]) > 0.03:
+            notes.append("The light was evened out first.")
         cut, is_ruled = choose_threshold(evened)
-        notes += ["A faint ruling was taken for floor."] * is_ruled
         floor, threshold = evened >= cut, 256 - cut if invert else cut
-        paper = np.percentile(evened[:: len(evened) // 50 + 1], 90)
-        faint = None if is_ruled else floor & (evened < 0.45 * cut + 0.55 * paper)
+        if is_ruled:
+            notes.append("A faint ruling was taken for floor.")
+        else:
+            paper = np.percentile(evened[:: len(evened) // 50 + 1], 90)
+            faint = floor & (evened < 0.45 * cut + 0.55 * paper)
+            pale = floor & (evened < 0.2 * cut + 0.8 * paper)
     else:
         floor = (tones >= threshold) != invert
     marks = clear_marks(image, floor)
-    return Picture(image, floor, threshold, prominent(marks), marks, faint, notes)
+    return Picture(image, floor, threshold, prominent(marks), marks, faint, notes, pale)
 
 
 def _open(path: str | Path, check_size: Callable[[int], None]) -> Image.Image:
@@ -104,6 +110,6 @@ def _eight_bit_colour(image: Image.Image) -> Image.Image:
 
 def _is_white_drawing(image: Image.Image) -> bool:
     """Whether the picture is part clear, and nearly all the rest is white."""
-    opaque = image.getchannel("A").point(lambda alpha: 255 * (alpha >= 128))
+    opaque = image.getchannel("A").point(lambda alpha: 255 if alpha >= 128 else 0)
     counts = image.convert("L").histogram(opaque)
     return 0 < sum(counts) < image.width * image.height and sum(counts[:220]) < sum(counts) / 10

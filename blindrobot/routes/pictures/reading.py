@@ -20,6 +20,8 @@ _COLOURS = np.array([(20, 20, 20), (255, 255, 255), (175, 205, 235), (255, 140, 
 
 
 class Reading:
+    """A picture with some of its cracks closed, and the outline and ends that follow from that."""
+
     def __init__(self, picture: Picture, cracks: Mask | None) -> None:
         self.picture, self.cracks = picture, cracks
         self.floor = picture.floor if cracks is None else picture.floor & ~cracks
@@ -45,8 +47,11 @@ class Reading:
         patches = ndimage.label(self.cracks, TOUCHING)[0]
         in_maze = grow(self.outline.rooms > 0, 2)[ys, xs] if self.outline else slice(None)
         count = len(np.unique(patches[ys, xs][in_maze]))  # not the gaps in a caption's letters
-        closed = f"Closed {count:,} crack{'s' * (count > 1)} in the walls"
-        return self.picture.notes + [f"{closed}; --keep-cracks leaves them open."] * bool(count)
+        if count == 0:
+            return [*self.picture.notes]
+        closed = "1 crack" if count == 1 else f"{count:,} cracks"
+        note = f"Closed {closed} in the walls; --keep-cracks leaves them open."
+        return [*self.picture.notes, note]
 
     def doubts(self, path: list[Point], anywhere: bool) -> list[str]:
         """Reasons to think that a route is right only for the picture as it was misread."""
@@ -56,24 +61,37 @@ class Reading:
         openings = len(self.outline.openings()) if self.outline else 0
         # A maze drawn to the very edges needs no outer wall. In a photograph, a desk reaches them.
         fills_the_picture = not self.picture.notes and edge_to_edge(~self.floor)
-        found = {
-            "the route may go round the outside": not (
-                anywhere or self.outline or fills_the_picture
-            ),
-            f"the outer wall has {openings} gaps, so other walls may be broken too": openings > 4,
-        }
+        found = []
+        if not (anywhere or self.outline or fills_the_picture):
+            found.append("the route may go round the outside")
+        if openings > 4:
+            found.append(f"the outer wall has {openings} gaps, so other walls may be broken too")
         if (roomy := self._is_in_the_open(xs, ys, corridor)).sum() > len(path) / 5:
-            found[f"the route crosses open space, as at {xs[roomy][0]},{ys[roomy][0]}"] = True
+            found.append(f"the route crosses open space, as at {xs[roomy][0]},{ys[roomy][0]}")
         for what, test in (
             ("squeezes through a narrow gap", self._is_pinched),
             ("crosses a faint line", self._is_faint),
         ):
             for at in np.flatnonzero(test(xs, ys, corridor))[:1]:
-                found[f"the route {what} at {xs[at]},{ys[at]}"] = True
-        return [doubt for doubt, applies in found.items() if applies]
+                found.append(f"the route {what} at {xs[at]},{ys[at]}")
+        return found
+
+    def doubts_about_openings(self) -> list[str]:
+        """A wall that fades away, as it does out of focus, leaves what looks like an opening."""
+        if self.picture.pale is None or self.outline is None:
+            return []
+        corridor, found = self.outline.corridor, []
+        for x, y in self.ends:
+            near = tuple(slice(max(at - 2 * corridor, 0), at + 2 * corridor) for at in (y, x))
+            walls = ~self.floor[near]
+            fading = ndimage.binary_propagation(walls, mask=self.picture.pale[near])
+            fading &= ~grow(walls, corridor // 4 + 2)  # every wall has a soft edge
+            if fading.sum() > corridor**2 / 5 and (x, y) not in self.picture.mark_areas:
+                found.append(f"the opening at {x},{y} may be only a wall that fades")
+        return found
 
     def _is_pinched(self, xs: np.ndarray, ys: np.ndarray, corridor: int) -> Mask:
-        narrow = corridor // 4 * (corridor >= 8)
+        narrow = corridor // 4 if corridor >= 8 else 0
         up, right, down, left = (_run(self.floor, xs, ys, *way, narrow) for way in STEPS[:4])
         return np.minimum(right + left, down + up) < narrow
 
@@ -83,7 +101,7 @@ class Reading:
             return np.zeros(len(xs), bool)
         far, step = 3 * corridor, corridor // 2
         views = sum(_run(self.floor, xs[::step], ys[::step], *way, far) == far for way in STEPS)
-        return np.repeat(views, step)[: len(xs)] * (self.outline.rooms[ys, xs] > 0) > 3
+        return (np.repeat(views, step)[: len(xs)] > 3) & (self.outline.rooms[ys, xs] > 0)
 
     def _is_faint(self, xs: np.ndarray, ys: np.ndarray, corridor: int) -> Mask:
         """On a pale line that leads out into the corridor, unlike the soft edge of a wall."""
@@ -93,9 +111,8 @@ class Reading:
             for dx, dy in STEPS:
                 far = (xs[on] + dx * length, ys[on] + dy * length)
                 clear = [_run(self.floor, *far, *way, length - 1) == length - 1 for way in STEPS]
-                found[on] |= (_run(faint, xs[on], ys[on], dx, dy, length) == length) & np.all(
-                    clear, 0
-                )
+                is_line = _run(faint, xs[on], ys[on], dx, dy, length) == length
+                found[on] |= is_line & np.all(clear, 0)
         return found
 
     def drawn(self) -> Image.Image:

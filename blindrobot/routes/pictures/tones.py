@@ -59,16 +59,16 @@ def _solid(tones: Tones, paper: Tones, lines: Mask, brightest: float) -> Mask:
         return np.ones_like(lines)
     ink = float(np.median(tones[lines]))
     dark, count = ndimage.label(paper < ink + (brightest - ink) / 4)
-    is_plain = areas(dark * lines, count) <= areas(dark, count) / 500
+    is_plain = areas(np.where(lines, dark, 0), count) <= areas(dark, count) / 500
     is_plain[0] = False
     solid = is_plain[dark]
     pieces, count = ndimage.label(lines, TOUCHING)
     sizes = areas(pieces, count)
     joins = grow(solid, 2) & (sizes > sizes.sum() / 50)[pieces]  # not by specks along its edge
-    return solid & (
-        ndimage.label(joins, TOUCHING)[1] > 3
-        and sizes[np.unique(pieces[joins])].sum() > sizes.sum() / 4
-    )
+    _, places = ndimage.label(joins, TOUCHING)
+    if places > 3 and sizes[np.unique(pieces[joins])].sum() > sizes.sum() / 4:
+        return solid
+    return np.zeros_like(solid)
 
 
 def choose_threshold(tones: Tones) -> tuple[int, bool]:

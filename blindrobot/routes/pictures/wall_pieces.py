@@ -30,7 +30,7 @@ def solve_by_walls(
     for speck in (2 * width, 0):
         kept = extents(pieces) > speck
         if kept.sum() > 1:
-            seams = _seams(pieces * kept[pieces]) & inside
+            seams = _seams(np.where(kept[pieces], pieces, 0)) & inside
             for slack in (width // 4 + 1, width):  # how far an end may lie from the seam
                 parts, _ = ndimage.label(widened(seams, 1) | widened(ends, slack))
                 joined = parts == parts[start[1], start[0]]

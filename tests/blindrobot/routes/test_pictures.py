@@ -9,7 +9,7 @@ pytest.importorskip("scipy")
 pytest.importorskip("PIL")
 
 import numpy as np
-from drawn_mazes import cells, picture, pixels, steps
+from drawn_mazes import cells, picture, pixels, seeds, steps
 from PIL import Image, ImageDraw, ImageOps
 
 from blindrobot.routes.drawing import ROUTE, draw_route
@@ -122,7 +122,7 @@ def test_a_blocked_maze_has_no_route_round_the_outside(save, row):
         find_route(save(ImageOps.expand(picture(floor, 18), 2, "black")), *moved(20))
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", [0, *seeds(*range(1, 10))])  # thick walls, then thin
 def test_with_no_outer_wall_the_whole_picture_is_open(save, seed):
     floor = pixels(cells(6, seed), *((3, 12), (1, 1))[seed % 2])
     floor = floor[1:-1, 1:-1] if seed % 2 else floor[3:-3, 3:-3]
@@ -148,10 +148,11 @@ def test_coloured_marks_are_floor_and_give_the_ends(save, name):
     assert_walkable(route.path, floor)
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", [0, *seeds(*range(1, 12))])  # thick walls, then thin
 def test_the_walls_method(save, seed):
     maze = cells(seed=seed)
-    maze[4, 1 : 1 + seed] |= seed % 3 == 0  # loops, which leave more than two pieces
+    if seed % 3 == 0:
+        maze[4, 1 : 1 + seed] = True  # loops, which leave more than two pieces
     floor = pixels(maze, *((3, 12), (1, 1))[seed % 2])
     image = picture(floor, 20)
     ImageDraw.Draw(image).text((25, 2), "specks", "black")

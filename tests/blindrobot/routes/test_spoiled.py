@@ -9,8 +9,8 @@ pytest.importorskip("PIL")
 
 import numpy as np
 import spoiled_mazes as spoiled
-from drawn_mazes import cells, picture, pixels, steps
-from PIL import Image, ImageDraw
+from drawn_mazes import cells, picture, pixels, seeds, steps
+from PIL import Image, ImageDraw, ImageFilter
 from spoiled_mazes import Drawing
 
 from blindrobot.routes.drawing import ROUTE, draw_route
@@ -26,12 +26,13 @@ SPOILS = (
 )
 
 
-@pytest.mark.parametrize("seed", [0, 1, 4, 5])
+@pytest.mark.parametrize("seed", seeds(1, 0, 4, 5))
 @pytest.mark.parametrize(
     ("spoil", "shape"),
     [
         *((spoiled.clean, shape) for shape in ("hexagons", "triangles", "octagons", "rings")),
-        *((spoil, shape) for spoil in SPOILS for shape in ("squares", "hexagons")),
+        *((spoil, "squares") for spoil in SPOILS),
+        *(pytest.param(spoil, "hexagons", marks=pytest.mark.slow) for spoil in SPOILS),
     ],
 )
 def test_each_kind(tmp_path, spoil, shape, seed):
@@ -42,7 +43,7 @@ def test_each_kind(tmp_path, spoil, shape, seed):
         assert route.cost == pytest.approx(maze.steps, rel=0.04) and not route.doubtful
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", seeds(1, 0, 2, 3, 4, 5))
 def test_a_photograph_on_a_desk(tmp_path, seed):
     photo, ends, bare = spoiled.photographed(Drawing(seed))
     photo.save(tmp_path / "photo.jpg")
@@ -143,6 +144,32 @@ def test_a_faint_wall_on_the_route_is_a_doubt(tmp_path):
     image.save(tmp_path / "maze.png")
     route = find_route(tmp_path / "maze.png")
     assert route.doubtful and "faint line" in str(route) and "shortest" not in str(route)
+
+
+@pytest.mark.parametrize("blur", [2, 3])
+def test_an_opening_where_the_walls_fade_is_a_doubt(tmp_path, blur):
+    floor = pixels(cells(), 2, 24)
+    floor[-2:] = False  # so that the side which is out of focus is the only second opening
+    sharp = picture(floor, 40)
+    blurred = sharp.filter(ImageFilter.GaussianBlur(blur))
+    sharp.paste(blurred.crop((210, 0, *sharp.size)), (210, 0))
+    sharp.save(tmp_path / "maze.png")
+    route = find_route(tmp_path / "maze.png")
+    assert "a wall that fades" in str(route) and not route.shortest
+    given = find_route(tmp_path / "maze.png", route.path[0], route.path[-1])
+    assert "a wall that fades" not in str(given)
+
+
+@pytest.mark.parametrize("name", ["maze.png", "maze.jpg"])
+@pytest.mark.parametrize("colour", seeds("#004a3e", "#003000", "#101050", "#401010"))
+def test_a_dark_mark_under_a_given_end_is_floor(tmp_path, colour, name):
+    floor, ends = pixels(cells(openings=False), 2, 20), [(12, 12), (165, 165)]
+    image = picture(floor, 30)
+    ImageDraw.Draw(image).ellipse((32, 32, 51, 51), colour)  # it touches the walls
+    image.save(tmp_path / name)
+    route = find_route(tmp_path / name, *[(x + 30, y + 30) for x, y in ends])
+    assert route.cost == pytest.approx(steps(floor, *ends), abs=2) and route.shortest
+    assert not (route.ground.floor & ~np.pad(floor, 30)).any()  # the walls are still whole
 
 
 def test_a_margin_taken_for_maze_is_a_doubt(tmp_path):

@@ -6,7 +6,7 @@ import pytest
 pytest.importorskip("scipy")
 pytest.importorskip("PIL")
 
-from drawn_mazes import cheapest
+from drawn_mazes import cheapest, seeds
 
 from blindrobot.routes.finder import NoRoute, find_route
 
@@ -23,7 +23,7 @@ def test_field50(command, options, cost):
     assert result["cost"] == pytest.approx(cost, abs=1e-6)
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", [*range(20), *seeds(*range(20, 60))])
 def test_random_maps_against_dijkstra(tmp_path, seed):
     chance = random.Random(seed)
     rows = ["".join(chance.choices("......GSW@OT", k=9)) for _ in range(7)]
