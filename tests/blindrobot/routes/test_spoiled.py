@@ -161,11 +161,11 @@ def test_an_opening_where_the_walls_fade_is_a_doubt(tmp_path, blur):
 
 
 @pytest.mark.parametrize("name", ["maze.png", "maze.jpg"])
-@pytest.mark.parametrize("colour", seeds("#004a3e", "#003000", "#101050", "#401010"))
+@pytest.mark.parametrize("colour", seeds("#003000", "#004a3e", "#101050", "#401010"))
 def test_a_dark_mark_under_a_given_end_is_floor(tmp_path, colour, name):
-    floor, ends = pixels(cells(openings=False), 2, 20), [(12, 12), (165, 165)]
+    floor, ends = pixels(cells(openings=False), 4, 20), [(11, 11), (180, 180)]
     image = picture(floor, 30)
-    ImageDraw.Draw(image).ellipse((32, 32, 51, 51), colour)  # it touches the walls
+    ImageDraw.Draw(image).ellipse((34, 34, 48, 48), colour)  # it touches the walls
     image.save(tmp_path / name)
     route = find_route(tmp_path / name, *[(x + 30, y + 30) for x, y in ends])
     assert route.cost == pytest.approx(steps(floor, *ends), abs=2) and route.shortest
