@@ -11,6 +11,8 @@ from typing import Any, NamedTuple
 
 
 class Measurement(NamedTuple):
+    """What one call returned, and what it cost."""
+
     result: Any
     seconds: float
     megabytes: float

@@ -11,6 +11,8 @@ COMPASS = {"north": (0, 1), "east": (1, 0), "south": (0, -1), "west": (-1, 0)}
 
 
 class Board(Protocol):
+    """Anything with these members can be played. A Maze has them."""
+
     name: str
     width: int
     height: int

@@ -16,6 +16,8 @@ from maze_window.board import COMPASS, Board, Square, slide
 
 @dataclass(frozen=True)
 class Theme:
+    """The colour of each thing that is painted, as "#rrggbb"."""
+
     floor: str
     line: str
     wall: str
@@ -139,7 +141,7 @@ def _board(grid: Grid, theme: Theme, density: float) -> QImage:
     """A picture of the walls, the floor and the axes."""
     image = _clear_image(grid.width, grid.height, density)
     board, cell = grid.board, grid.cell
-    gap = int(cell >= 0.4 * grid.margin)  # grid lines and dark walls would drown small dots
+    gap = 1 if cell >= 0.4 * grid.margin else 0  # grid lines and dark walls drown small dots
     with QPainter(image) as painter:
         painter.fillRect(board, QColor(theme.line))
         for x in range(grid.maze.width):

@@ -22,13 +22,14 @@ def _untimed() -> None:
 
 
 class TrueCosts:
+    """Builds the layers for one maze and goal, as far as they fit, and looks states up in them."""
+
     def __init__(self, bits: BitMaze, goal: Square | None) -> None:
         self._floor = bits.floor
         self._known: dict[Bits, float | None] = {}
         self._layers: list[list[Bits]] = []
-        layer = (
-            [1 << cell for cell in cells_of(bits.floor)] if goal is None else [bits.pack([goal])]
-        )
+        goals = bits.floor if goal is None else bits.pack([goal])
+        layer = [1 << cell for cell in cells_of(goals)]
         seen: set[Bits] = set()
         while layer and len(seen) + len(layer) <= _MAX_SETS and bits.length <= _MAX_LENGTH:
             self._layers.append(layer)

@@ -34,6 +34,8 @@ class Counterexample:
 
 @dataclass(frozen=True)
 class Verdict:
+    """What a check of one heuristic on one maze found."""
+
     states: int  # how many were checked
     exhaustive: bool  # if not, finding no counterexample proves nothing
     limit: str

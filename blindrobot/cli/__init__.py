@@ -28,6 +28,8 @@ _SUBCOMMANDS = {
 
 
 class _Parser(argparse.ArgumentParser):
+    """Reports a mistake in one line, without the usage text."""
+
     def error(self, message: str) -> NoReturn:
         self.exit(BAD_INPUT, f"{self.prog}: {message}\n")
 

@@ -29,23 +29,21 @@ def run(arguments: Namespace) -> int:
     child = Background(_check, arguments.heuristic, maze, arguments.goal, seconds)
     verdict = child.wait(seconds + 1) or Verdict(0, False, f"{seconds:g} s", None, None, None, None)
     if arguments.json:
+        found: dict[str, bool | None]
         found = {"admissible": verdict.admissible, "consistent": verdict.consistent}
-        print(
-            json.dumps(
-                {**(dict.fromkeys(found) if verdict.too_little else found), **asdict(verdict)},
-                default=sorted,
-            )
-        )
+        if verdict.too_little:
+            found = dict.fromkeys(found)
+        print(json.dumps({**found, **asdict(verdict)}, default=sorted))
     elif verdict.too_little:
-        why = (
-            f"only {verdict.states} belief states were checked"
-            if child.finished
-            else "the heuristic did not return"
-        )
+        why = f"only {verdict.states} belief states were checked"
+        if not child.finished:
+            why = "the heuristic did not return"
         print(f"Can't tell: {why} in {seconds:g} s. Try more --seconds, or a smaller maze.")
     else:
         _print_verdict(maze, verdict)
-    return GAVE_UP if verdict.too_little else 0 if verdict.admissible and verdict.consistent else 1
+    if verdict.too_little:
+        return GAVE_UP
+    return 0 if verdict.admissible and verdict.consistent else 1
 
 
 def _check(name: str, maze: Maze, goal: Square | None, seconds: float, report: object) -> Verdict:

@@ -14,17 +14,24 @@ FOUND, NONE_EXISTS, BAD_INPUT, GAVE_UP = 0, 1, 2, 3
 STATUSES = "Exit status: 0 found, 1 none exists, 2 bad input, 3 gave up without one."
 HEURISTIC = "null, size, box, pair, or file.py:name for a function or a SensorlessProblem method"
 
+# Such as 5,0 or (5, 0) or [5 0].
+_POINT = re.compile(r"[(\[\s]* (?P<x>-?\d+) \s*[,\s]\s* (?P<y>-?\d+) [)\]\s]*", re.VERBOSE)
+# Such as 10 or 2.5 or .5 or 1e-3.
+_NUMBER = re.compile(r"(?P<digits>\d+\.?\d* | \.\d+) (?P<exponent>e-?\d+)?", re.VERBOSE)
+# Such as answers=30 or astar = 12,5.
+_WORTH = re.compile(r"\s* (?P<line>\w+) \s*=\s* (?P<points>\d{1,5} ([.,]\d*)?) \s*", re.VERBOSE)
+
 
 def point(text: str) -> tuple[int, int]:
     """X,Y, also with the brackets and spaces that Python prints it with."""
-    if match := re.fullmatch(r"[(\[\s]*(-?\d+)\s*[,\s]\s*(-?\d+)[)\]\s]*", text):
-        return int(match[1]), int(match[2])
+    if match := _POINT.fullmatch(text):
+        return int(match["x"]), int(match["y"])
     raise ArgumentTypeError(f"expected X,Y such as 5,0, not {text!r}")
 
 
 def positive(text: str) -> float:
     """A number above 0. Any past a billion is as good as endless, and could overflow a clock."""
-    if re.fullmatch(r"(\d+\.?\d*|\.\d+)(e-?\d+)?", text) and float(text) > 0:
+    if _NUMBER.fullmatch(text) and float(text) > 0:
         return min(float(text), 1e9)
     raise ArgumentTypeError(f"expected a number above 0, such as 2.5, not {text!r}")
 
@@ -42,8 +49,8 @@ def add_seconds(parser: ArgumentParser, default: float, what: str) -> None:
 
 def add_points(parser: ArgumentParser) -> None:
     def line_and_points(text: str) -> tuple[str, float]:
-        if match := re.fullmatch(r"\s*(\w+)\s*=\s*(\d{1,5}(?:[.,]\d*)?)\s*", text):
-            return match[1].lower(), float(match[2].replace(",", "."))
+        if match := _WORTH.fullmatch(text):
+            return match["line"].lower(), float(match["points"].replace(",", "."))
         raise ArgumentTypeError(f"expected LINE=N, such as answers=30, not {text!r}")
 
     meaning = "what a rubric line is worth from now on; give it once for each line"

@@ -58,10 +58,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     searching = arguments.heuristic or arguments.search_gif
-    planner, heuristic = (
-        arguments.planner or ("astar" if searching else "auto"),
-        arguments.heuristic or "box",
-    )
+    planner = arguments.planner or ("astar" if searching else "auto")
+    heuristic = arguments.heuristic or "box"
     if searching and planner != "astar":
         raise ValueError(f"--heuristic and --search-gif are for --planner astar, not {planner}")
     began, maze = time.monotonic(), Maze(arguments.maze)
@@ -100,9 +98,8 @@ def replay_of(maze: Maze, goal: Square | None, heuristic: str, seconds: float | 
     seconds = seconds or SECONDS
     run = Background(record, maze, goal, heuristic, seconds).wait(1.1 * seconds + 5)
     if run is None or not run.explored:
-        raise ValueError(
-            f"A* took no step: {run.stopped if run else 'the heuristic never returned'}"
-        )
+        why = run.stopped if run else "the heuristic never returned"
+        raise ValueError(f"A* took no step: {why}")
     return Replay(run)
 
 
@@ -114,7 +111,8 @@ def _print_json(found: Plan, steps: bool) -> None:
         return
     print(f'{fields[:-1]}, "steps": [', end="")
     for number, state in enumerate(_while_read(found.states())):
-        print(", " * bool(number) + json.dumps(sorted(state)), end="")
+        separator = ", " if number else ""
+        print(separator + json.dumps(sorted(state)), end="")
     print("]}")
 
 
@@ -136,20 +134,21 @@ def _plan_fields(found: Plan) -> dict[str, object]:
 
 def print_plan(maze: Maze, found: Plan, steps: bool) -> None:
     if steps and found.moves is not None:
-        for number, (move, state) in enumerate(
-            zip(["", *found.moves], _while_read(found.states()))
-        ):
-            heading = f"Move {number} of {len(found.moves)}: {move}" if number else "Start"
-            print(
-                f"{heading} ({len(state)} square{'s' * (len(state) != 1)})\n{maze.picture(state)}\n"
-            )
+        for number, state in enumerate(_while_read(found.states())):
+            heading = "Start"
+            if number:
+                heading = f"Move {number} of {len(found.moves)}: {found.moves[number - 1]}"
+            squares = "square" if len(state) == 1 else "squares"
+            print(f"{heading} ({len(state)} {squares})\n{maze.picture(state)}\n")
     if found.moves:
         print(textwrap.fill(" ".join(found.moves), 80))
     print(found)
 
 
 def exit_status(found: Plan) -> int:
-    return FOUND if found.moves is not None else NONE_EXISTS if found.impossible else GAVE_UP
+    if found.moves is not None:
+        return FOUND
+    return NONE_EXISTS if found.impossible else GAVE_UP
 
 
 @contextmanager

@@ -104,4 +104,6 @@ def _shorten(planning: Planning, planner: str) -> None:
 
 def _proof_share(squares: int) -> float:
     """A proof is likely up to about 150 squares. Past that, time is better spent on beams."""
-    return 0.6 if squares <= 150 else 0.1 if squares <= 700 else 0
+    if squares <= 150:
+        return 0.6
+    return 0.1 if squares <= 700 else 0

@@ -42,10 +42,8 @@ class Editor(QWidget):
 
     def __init__(self, maze: Maze, goal: Square | None) -> None:
         super().__init__()
-        self.walls_tool, self.goal_tool = (
-            QRadioButton("Paint walls or floor"),
-            QRadioButton("Set the goal"),
-        )
+        self.walls_tool = QRadioButton("Paint walls or floor")
+        self.goal_tool = QRadioButton("Set the goal")
         self.walls_tool.setChecked(True)
         self.width_box, self.height_box = QSpinBox(), QSpinBox()
         for box in (self.width_box, self.height_box):
@@ -131,9 +129,10 @@ class Editor(QWidget):
 
     def _rebuild(self, floor: set[Square], width: int, height: int, remember: bool = True) -> None:
         """Make an edit, unless it would leave no floor or too large a maze."""
-        rows = ("".join(".#"[(x, y) not in floor] for x in range(width)) for y in range(height))
+        north_first = reversed(range(height))
+        rows = ("".join("." if (x, y) in floor else "#" for x in range(width)) for y in north_first)
         try:
-            maze = check_size(Maze.from_text("\n".join(reversed(list(rows))), "The maze"))
+            maze = check_size(Maze.from_text("\n".join(rows), "The maze"))
         except ValueError as error:
             self.painting = None
             self._show(self.maze, self.goal)  # puts the size boxes back

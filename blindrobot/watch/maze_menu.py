@@ -23,6 +23,8 @@ _KINDS = {"Scattered walls": scatter, "Winding corridors": corridors}
 
 
 class MazeMenu(QPushButton):
+    """A button with a menu, which hands the chosen maze to the editor."""
+
     def __init__(self, editor: Editor) -> None:
         super().__init__("Maze")
         self._editor, self.choices = editor, QMenu(self)

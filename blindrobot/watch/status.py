@@ -17,14 +17,13 @@ def when_planned(plan: Plan | None, best: Plan | None, is_astar: bool, parts: in
         return "Planning was stopped before it found anything."
     if plan.impossible:
         return f"{plan} Its {parts} parts are shown in colour."
+    explored = _explored(plan, is_astar)
     if plan.shortest or not plan.moves:
-        return f"{plan} {_explored(plan, is_astar)}"
+        return f"{plan} {explored}"
     if best and best.shortest:
         proved = f"{best.lower_bound} moves were proved shortest"
-        return (
-            f"{len(plan.moves)} moves, ending on {plan.end}; {proved}. {_explored(plan, is_astar)}"
-        )
-    return f"{plan} Not proved shortest. {_explored(plan, is_astar)}"
+        return f"{len(plan.moves)} moves, ending on {plan.end}; {proved}. {explored}"
+    return f"{plan} Not proved shortest. {explored}"
 
 
 def _explored(plan: Plan | None, is_astar: bool) -> str:

@@ -119,9 +119,9 @@ class Trial(QWidget):
         if not self.solved:
             target = f" The best plan takes {len(best.moves)}." if best and best.moves else ""
             return f"Your moves: {count}.{target} Arrow keys move; Backspace undoes."
-        done = f"Done in {count}" + (
-            f" ({self._own_moves} yours, {helped} planned)" if helped else ""
-        )
+        done = f"Done in {count}"
+        if helped:
+            done += f" ({self._own_moves} yours, {helped} planned)"
         if best is None or best.moves is None:
             return f"{done}."
         extra = count - len(best.moves)

@@ -65,6 +65,8 @@ def watch(
 
 
 class WatchWindow(QWidget):
+    """Shows one tab at a time, and plans again whenever the maze or the goal changes."""
+
     def __init__(
         self,
         maze: Maze,
@@ -81,10 +83,8 @@ class WatchWindow(QWidget):
         self._planned_for: tuple[Maze, Square | None] | None = None
         self.player = Player(maze, [maze.floor_squares()])
         self.editor, self.trial = Editor(maze, goal), Trial(self.player, self._seconds)
-        self.search, self.mazes = (
-            SearchPanel(heuristic, rival, seconds or SECONDS),
-            MazeMenu(self.editor),
-        )
+        self.search = SearchPanel(heuristic, rival, seconds or SECONDS)
+        self.mazes = MazeMenu(self.editor)
         self._planner_label = QLabel("Planner")
         self.modes, self.choice, self.status = QTabBar(), QComboBox(), QLabel()
         self.cancel_button = button("Cancel", self.cancel)
@@ -192,17 +192,14 @@ class WatchWindow(QWidget):
     def _show_mode(self) -> None:
         """Show the chosen tab's panel, and give the player that tab's path."""
         mode, maze, goal = self.modes.currentIndex(), self.editor.maze, self.editor.goal
-        for panel, its_mode in (
-            (self._hint, WATCH),
-            (self.trial, TRY),
-            (self.editor, EDIT),
-            (self.search, SEARCH),
-        ):
+        panels = {WATCH: self._hint, TRY: self.trial, EDIT: self.editor, SEARCH: self.search}
+        for its_mode, panel in panels.items():
             panel.setVisible(mode == its_mode)
         for widget in (self.player, self.choice, self._planner_label):
             widget.setVisible(mode != SEARCH)
         # Room for two lines, so that the board doesn't jump between clicks as the status changes.
-        self.status.setMinimumHeight((2 * self.fontMetrics().lineSpacing() + 4) * (mode != SEARCH))
+        two_lines = 2 * self.fontMetrics().lineSpacing() + 4
+        self.status.setMinimumHeight(0 if mode == SEARCH else two_lines)
         self.search.pause()
         self.player.controls.setVisible(mode == WATCH)
         self.player.timeline.setVisible(mode != EDIT)
@@ -263,12 +260,10 @@ class WatchWindow(QWidget):
     def keyPressEvent(self, event: QKeyEvent | None) -> None:
         if event is None:
             return
-        mode = self.modes.currentIndex()
-        stepping = QKeyEvent(
-            event.type(), _CLICKER.get(event.key(), event.key()), event.modifiers()
-        )
-        if event.key() in (Qt.Key.Key_F11, Qt.Key.Key_Escape):
-            self.present(event.key() == Qt.Key.Key_F11 and not self.isFullScreen())
+        mode, key = self.modes.currentIndex(), event.key()
+        stepping = QKeyEvent(event.type(), _CLICKER.get(key, key), event.modifiers())
+        if key in (Qt.Key.Key_F11, Qt.Key.Key_Escape):
+            self.present(key == Qt.Key.Key_F11 and not self.isFullScreen())
         elif mode == TRY:
             self.trial.handle_key(event)
             self._poll()

@@ -10,12 +10,9 @@ from PyQt6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPolygon
 from blindrobot.planners.belief_bits import BitMaze, Bits, cells_of
 from maze_window.painter import Theme, pen
 
-LEFT, CENTRE, RIGHT = (
-    Qt.AlignmentFlag.AlignLeft,
-    Qt.AlignmentFlag.AlignHCenter,
-    Qt.AlignmentFlag.AlignRight,
-)
-
+LEFT = Qt.AlignmentFlag.AlignLeft
+CENTRE = Qt.AlignmentFlag.AlignHCenter
+RIGHT = Qt.AlignmentFlag.AlignRight
 
 _BINARY = bytes.maketrans(b"01", b"\0\1")
 
@@ -52,7 +49,7 @@ class Brush:
         self.painter.drawText(box, flags, words)
 
     def tag(self, centre: QPointF, words: str, colour: str) -> None:
-        """A number on a patch of their own, to be read over a maze."""
+        """A number on a patch of its own, to be read over a maze."""
         patch = QRectF(0, 0, self.unit * (0.7 * len(words) + 0.4), self.unit * 1.2)
         patch.moveCenter(centre)
         self.painter.fillRect(patch, QColor(self.theme.floor))
@@ -125,29 +122,23 @@ def _small_maze(bits: BitMaze, state: Bits, width: int, height: int, theme: Them
     """Dots as in the player if there is room for them, and otherwise filled squares."""
     across, down = bits.stride - 1, (bits.length + 1) // bits.stride
     cell = width / across
+    has_dots = cell >= 5
     # A byte for each square: "0" for a wall, "1" for floor, and "2" where the robot may be.
-    floor, filled = (
-        f"{each:0{bits.length + 1}b}".encode() for each in (bits.floor, state * (cell < 5))
-    )
+    floor = f"{bits.floor:0{bits.length + 1}b}".encode()
+    filled = f"{0 if has_dots else state:0{bits.length + 1}b}".encode()
     total = int.from_bytes(floor, "little") + int.from_bytes(filled.translate(_BINARY), "little")
     pixels = total.to_bytes(bits.length + 1, "big")
     squares = QImage(pixels, across, down, bits.stride, QImage.Format.Format_Indexed8)
-    wall = theme.wall if cell >= 5 else theme.faint  # fainter, or walls would hide the state
+    wall = theme.wall if has_dots else theme.faint  # fainter, or walls would hide the state
     squares.setColorTable(_colour_table(wall, theme.floor, theme.dot))
-    smooth = (
-        Qt.TransformationMode.SmoothTransformation
-        if cell < 2
-        else Qt.TransformationMode.FastTransformation
-    )
-    image = (
-        squares.mirrored()
-        .convertToFormat(QImage.Format.Format_RGB32)
-        .scaled(width, height, transformMode=smooth)
-    )
+    modes = Qt.TransformationMode
+    mode = modes.SmoothTransformation if cell < 2 else modes.FastTransformation
+    image = squares.mirrored().convertToFormat(QImage.Format.Format_RGB32)
+    image = image.scaled(width, height, transformMode=mode)
     with QPainter(image) as painter:
         painter.setPen(QColor(theme.wall))
         painter.drawRect(0, 0, width - 1, height - 1)
-        if cell >= 5:
+        if has_dots:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(pen(theme.dot, 0.7 * cell))
             centres = (

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from itertools import islice
 
 from PyQt6.QtCore import QPointF, QRectF
 
@@ -72,7 +71,7 @@ def _paint_heuristic(brush: Brush, grid: Grid, replay: Replay, node: int) -> str
         fate = "can never meet" if pair[0] == NEVER else f"needs {pair[0]} moves"
         return f"the hardest pair, ringed, {fate}"
     if "box" not in replay.name:
-        return f"{len(squares):,} square{'s' * (len(squares) > 1)}"
+        return "1 square" if len(squares) == 1 else f"{len(squares):,} squares"
     xs, ys = zip(*squares)
     width, height, colour = max(xs) - min(xs), max(ys) - min(ys), brush.theme.robot
     box = QRectF(grid.centre(min(xs), max(ys)), grid.centre(max(xs), min(ys)))
@@ -107,13 +106,9 @@ def _paint_card(
         brush.triangle(box.topRight(), 0.45 * brush.unit)
     for line in lines:
         strip, caption = cut(caption, 1.1 * brush.unit)
-        colour = (
-            brush.warning
-            if line.startswith("h falls")
-            else brush.theme.text
-            if faded
-            else brush.ink
-        )
+        colour = brush.theme.text if faded else brush.ink
+        if line.startswith("h falls"):
+            colour = brush.warning
         brush.text(strip, line, CENTRE, 0.85, colour, bold=line in ("new", "cheaper"))
     return box
 
@@ -124,20 +119,14 @@ def paint_successors(brush: Brush, room: QRectF, replay: Replay, step: int) -> N
     if replay.is_end(step) and replay.missed is not None:
         _paint_missed(brush, title, row, replay, replay.missed)
         return
-    brush.text(
-        title, "Its successors" if successors else "A goal's successors are not needed", bold=True
-    )
+    words = "Its successors" if successors else "A goal's successors are not needed"
+    brush.text(title, words, bold=True)
     for move, (after, fate), place in zip(NAMES, successors, columns(row, [1] * 4, brush.unit / 2)):
-        fall = replay.run.h[node] - replay.run.h[after]
-        third = (
-            f"h falls {figure(fall)}!"
-            if replay.is_inconsistent(node, after)
-            else f"h {figure(replay.run.h[after])}"
-        )
-        box = _paint_card(
-            brush, place, replay, after, [f"{move}", _FATES[fate], third], fate >= Fate.WAITING
-        )
-        if replay.is_inconsistent(node, after):
+        h, falls = replay.run.h[after], replay.is_inconsistent(node, after)
+        third = f"h falls {figure(replay.run.h[node] - h)}!" if falls else f"h {figure(h)}"
+        lines = [move, _FATES[fate], third]
+        box = _paint_card(brush, place, replay, after, lines, faded=fate >= Fate.WAITING)
+        if falls:
             brush.frame(box, brush.warning, 0.15, dashed=True)
 
 
@@ -146,19 +135,15 @@ def _paint_missed(brush: Brush, title: QRectF, row: QRectF, replay: Replay, node
     picture, words = columns(row, [1, 1.6], brush.unit)
     _paint_card(brush, picture, replay, node, [])
     g, h, truth = replay.run.g[node], replay.run.h[node], replay.true_cost(node) or 0
-    brush.text(
-        words,
-        f"g {g} + h {figure(h)} = f {figure(g + h)}\ng {g} + true cost {truth:g} = {g + truth:g}",
-        colour=brush.ink,
-    )
+    guessed = f"g {g} + h {figure(h)} = f {figure(g + h)}"
+    brush.text(words, f"{guessed}\ng {g} + true cost {truth:g} = {g + truth:g}", colour=brush.ink)
 
 
 def paint_frontier(brush: Brush, room: QRectF, replay: Replay, step: int) -> None:
     title, row = cut(room, 1.5 * brush.unit, 0.2 * brush.unit)
     brush.text(title, f"Next on the frontier, of {replay.run.waiting[step]:,} states", bold=True)
-    for node, place in zip(
-        islice(replay.frontier(step), _FRONT), columns(row, [1] * _FRONT, brush.unit / 2)
-    ):
+    places = columns(row, [1] * _FRONT, brush.unit / 2)
+    for node, place in zip(replay.frontier(step), places):
         g, h = replay.run.g[node], figure(replay.run.h[node])
         _paint_card(brush, place, replay, node, [f"f {figure(replay.f(node))}", f"{g} + {h}"])
 
@@ -168,11 +153,8 @@ def paint_plot(brush: Brush, room: QRectF, replay: Replay, node: int) -> None:
     points, unit = replay.run.plotted, brush.unit
     title, rest = cut(room, 1.5 * unit, 0.4 * unit)
     if not points:
-        why = (
-            replay.run.aside
-            or "There are no true costs to plot: no plan exists, or the maze is too large."
-        )
-        brush.text(room, why, CENTRE, 0.9)
+        why = "There are no true costs to plot: no plan exists, or the maze is too large."
+        brush.text(room, replay.run.aside or why, CENTRE, 0.9)
         return
     count = sum(points.values())
     which = f"all {count:,} states" if replay.run.plotted_all else f"{count:,} states that A* met"
@@ -191,28 +173,17 @@ def paint_plot(brush: Brush, room: QRectF, replay: Replay, node: int) -> None:
     most = max(points.values())
     for (cost, h), count in [*points.items()][:1500]:
         radius = unit * (0.14 + 0.2 * math.sqrt(count / most))
-        brush.triangle(at(cost, h), 1.3 * radius) if h > cost + ROUNDING else brush.dot(
-            at(cost, h), radius, brush.theme.dot
-        )
-    if (
-        (truth := replay.true_cost(node)) is not None
-        and truth <= wide
-        and low <= replay.run.h[node] <= high
-    ):
+        if h > cost + ROUNDING:
+            brush.triangle(at(cost, h), 1.3 * radius)
+        else:
+            brush.dot(at(cost, h), radius, brush.theme.dot)
+    truth = replay.true_cost(node)
+    if truth is not None and truth <= wide and low <= replay.run.h[node] <= high:
         brush.ring(at(truth, replay.run.h[node]), 0.55 * unit, brush.theme.robot)
-    under = QRectF(
-        chart.left() - 0.3 * unit,
-        chart.bottom() + 0.3 * unit,
-        chart.width() + 0.8 * unit,
-        1.1 * unit,
-    )
+    under = chart.adjusted(-0.3 * unit, chart.height() + 0.3 * unit, 0.5 * unit, 1.4 * unit)
     brush.text(under, "0", size=0.85)
     brush.text(under, "true cost", CENTRE, 0.85)
     brush.text(under, f"{wide:g}", RIGHT, 0.85)
     for h, words in ((high, figure(high)), ((high + low) / 2, "h"), (low, figure(low))):
-        brush.text(
-            QRectF(rest.left(), at(0, h).y() - 0.6 * unit, 1.9 * unit, 1.2 * unit),
-            words,
-            RIGHT,
-            0.85,
-        )
+        beside = QRectF(rest.left(), at(0, h).y() - 0.6 * unit, 1.9 * unit, 1.2 * unit)
+        brush.text(beside, words, RIGHT, 0.85)

@@ -42,29 +42,27 @@ class _Lane:
             return False
         run = self.recorder.latest
         if not self.recorder.done:
-            self.view.load(
-                None, f"Recording: {len(run.explored) if run else 0:,} explored. Cancel stops it."
-            )
+            explored = len(run.explored) if run else 0
+            self.view.load(None, f"Recording: {explored:,} explored. Cancel stops it.")
             return False
-        why = self.recorder.error or (
-            run.stopped if run else "it was stopped before its first step"
-        )
+        stopped = run.stopped if run else "it was stopped before its first step"
+        why = self.recorder.error or stopped
         self.view.load(Replay(run) if run else None, f"Nothing to show: {why}.")
         self.recorder = None
         return True
 
 
 class SearchPanel(QWidget):
+    """Two lanes, and the controls that keep them at the same step."""
+
     def __init__(self, heuristic: str, rival: str | None, seconds: float) -> None:
         super().__init__()
         names = [*HEURISTICS, heuristic, *filter(None, [rival])]
         self.lanes = [_Lane(names, heuristic), _Lane([_ALONE, *names], rival or _ALONE)]
         self._seconds = seconds
         self._searched: tuple[Maze, Square | None] | None = None
-        self.position, self.speed = (
-            QSlider(Qt.Orientation.Horizontal),
-            QSlider(Qt.Orientation.Horizontal),
-        )
+        self.position = QSlider(Qt.Orientation.Horizontal)
+        self.speed = QSlider(Qt.Orientation.Horizontal)
         self.play_button = button("Play", self.toggle)
         self._timer = QTimer(self)
         self._lay_out()
@@ -78,12 +76,7 @@ class SearchPanel(QWidget):
         self.speed.setRange(-10, 130)  # every 10 doubles the speed
         self.speed.setValue(0)
         self.position.setMaximum(0)
-        views, controls, choices, column = (
-            QHBoxLayout(),
-            QHBoxLayout(),
-            QHBoxLayout(),
-            QVBoxLayout(self),
-        )
+        views, controls, choices = QHBoxLayout(), QHBoxLayout(), QHBoxLayout()
         for lane, label in zip(self.lanes, ("Heuristic", "Race against")):
             views.addWidget(lane.view, 1)
             choices.addWidget(QLabel(label))
@@ -97,6 +90,7 @@ class SearchPanel(QWidget):
         controls.addWidget(self.position, 1)
         for slider in (self.position, self.speed):
             slider.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.addLayout(views, 1)
         column.addLayout(controls)
@@ -138,7 +132,8 @@ class SearchPanel(QWidget):
                 lane.recorder.cancel()
 
     def poll(self) -> None:
-        if sum(lane.poll() for lane in self.lanes):
+        arrived = [lane.poll() for lane in self.lanes]
+        if any(arrived):
             self._rewind()
 
     def _rewind(self) -> None:

@@ -107,10 +107,8 @@ class _Recorder(SensorlessProblem):
         move = next((i for i, (_, fate) in enumerate(self._pending) if fate is None), -1)
         better = old is None or (g + h, g) < (run.g[old] + run.h[old], run.g[old])
         if move >= 0:
-            self._pending[move] = (
-                state,
-                Fate.NEW if old is None else Fate.CHEAPER if better else Fate.WAITING,
-            )
+            fate = Fate.CHEAPER if better else Fate.WAITING
+            self._pending[move] = (state, Fate.NEW if old is None else fate)
         if better:
             if old is not None:
                 run.gone[old] = len(run.explored)

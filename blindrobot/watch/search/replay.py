@@ -20,12 +20,14 @@ _BLOCK = 256  # nodes that frontier can rule out at once
 
 
 class Replay:
+    """A finished recording, which can be asked about any step in any order."""
+
     def __init__(self, run: Recording) -> None:
         self.run, self.bits, self.last = run, run.bits, len(run.explored) - 1
-        self.name = PurePath(run.heuristic).name + " heuristic" * (":" not in run.heuristic)
-        ranked = sorted(
-            range(len(run.g)), key=lambda node: (run.g[node] + run.h[node], run.g[node])
-        )
+        self.name = PurePath(run.heuristic).name
+        if ":" not in run.heuristic:  # one of ours, and not file.py:name
+            self.name += " heuristic"
+        ranked = sorted(range(len(run.g)), key=lambda node: (self.f(node), run.g[node]))
         blocks = (ranked[first : first + _BLOCK] for first in range(0, len(ranked), _BLOCK))
         self._blocks = [
             (min(map(run.pushed.__getitem__, b)), max(map(run.gone.__getitem__, b)), b)
@@ -108,16 +110,14 @@ class Replay:
         fates = Counter(min(fate, Fate.WAITING) for _, fate in self.successors(step))
         words = {Fate.NEW: "new", Fate.CHEAPER: "cheaper than before", Fate.WAITING: "already seen"}
         found = ", ".join(f"{fates[fate]} {word}" for fate, word in words.items() if fates[fate])
-        ending = self._ending() * (step == self.last)
+        ending = self._ending() if step == self.last else ""
         return f"A* explores this state because {self._why(step)}; its moves give {found}.{ending}"
 
     def _why(self, step: int) -> str:
         if step == 0:
             return "it is the start"
-        f, rival = (
-            self.f(self.run.explored[step]),
-            next(islice(self.frontier(step - 1), 1, None), None),
-        )
+        f = self.f(self.run.explored[step])
+        rival = next(islice(self.frontier(step - 1), 1, None), None)  # second on the frontier
         if rival is None or self.f(rival) != f:
             return f"its f of {f:g} is the lowest"
         return f"its f of {f:g} ties for lowest (fewer moves, then the oldest, go first)"
@@ -139,15 +139,15 @@ class Replay:
         return f"{enough}: the missed state needs {truth:g} more, but h says {h:g}, so it waited"
 
     def how_reached(self, node: int) -> str:
-        runs = [(move, len([*same])) for move, same in groupby(self.moves_to(node))]
-        moves = ", ".join(
-            move + f" \N{MULTIPLICATION SIGN}{times}" * (times > 1) for move, times in runs[:30]
-        )
-        return (
-            f"This state was reached by {moves}{', ...' * (len(runs) > 30)}."
-            if node
-            else "This is the start state."
-        )
+        if node == 0:
+            return "This is the start state."
+        runs = []
+        for move, same in groupby(self.moves_to(node)):
+            times = len([*same])
+            runs.append(f"{move} \N{MULTIPLICATION SIGN}{times}" if times > 1 else move)
+        if len(runs) > 30:
+            runs[30:] = ["..."]
+        return f"This state was reached by {', '.join(runs)}."
 
     def plan(self) -> Plan:
         """The run's result, as the planners give theirs. Only our consistent heuristics prove."""

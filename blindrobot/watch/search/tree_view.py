@@ -11,21 +11,21 @@ from blindrobot.watch.search.tree import MAX_NODES, Layout, Tree
 
 _LEGIBLE = 1.7  # units of text from one node to the next, below which the camera follows instead
 _SMALLEST = 9  # pixels, below which a node is only a speck
+_CUT = f"Past {MAX_NODES:,} nodes the tree is cut to this state's way, with its branches."
 
 
 class TreeView:
+    """Paints the part of a replay's tree that is in view, and knows which node is where."""
+
     def __init__(self, replay: Replay) -> None:
         self._replay, self._tree = replay, Tree(replay)
         self.room, self._pitch = QRectF(), QPointF(1, 1)  # pixels for a place and for a row
         self._centre = QPointF()  # in places and rows
-        self._boxes: dict[int, QRectF] = {}  # the nodes that were last drawn
+        self.boxes: dict[int, QRectF] = {}  # the nodes that were last drawn
         self.zoom, self.is_held = 1.0, False  # held: the user has put the camera somewhere
 
     def node_at(self, point: QPointF) -> int | None:
-        return next((node for node, box in self._boxes.items() if box.contains(point)), None)
-
-    def box_of(self, node: int) -> QRectF | None:
-        return self._boxes.get(node)
+        return next((node for node, box in self.boxes.items() if box.contains(point)), None)
 
     def pan(self, pixels: QPointF) -> None:
         self._centre -= QPointF(pixels.x() / self._pitch.x(), pixels.y() / self._pitch.y())
@@ -55,11 +55,15 @@ class TreeView:
         high = max(wide * tall, min(self.room.height() / len(layout.rows), 2 * wide * tall))
         self._pitch = QPointF(wide, high) * self.zoom
         if not self.is_held:
-            across, down = self.room.width() / self._pitch.x(), self.room.height() / self._pitch.y()
+            across, down = self._in_view()
             x = _kept_within(layout.x(current), left - 0.5, right + 0.5, across)
             x = layout.x(current) if right - left > 1.5 * across else x
             y = _kept_within(self._replay.run.g[current], -0.5, len(layout.rows) - 0.5, down)
             self._centre = QPointF(x, y)
+
+    def _in_view(self) -> tuple[float, float]:
+        """How many places across, and how many rows down, there is room for."""
+        return self.room.width() / self._pitch.x(), self.room.height() / self._pitch.y()
 
     def _point(self, x: float, g: float) -> QPointF:
         offset = QPointF(x, g) - self._centre
@@ -72,22 +76,14 @@ class TreeView:
         run, layout, unit = self._replay.run, self._tree.at(step), brush.unit
         brush.painter.fillRect(room, QColor(brush.theme.floor))
         brush.frame(room, brush.theme.line, 0.06, gap=0)
-        self.room = room.adjusted(
-            2.8 * unit, 0.3 * unit, -0.3 * unit, -(0.3 + 1.2 * layout.is_cut) * unit
-        )
+        below = 1.5 if layout.is_cut else 0.3  # a cut tree has a line that says so
+        self.room = room.adjusted(2.8 * unit, 0.3 * unit, -0.3 * unit, -below * unit)
         self._aim(brush, layout, step)
-        half = (
-            QPointF(
-                self.room.width() / self._pitch.x() + 1, self.room.height() / self._pitch.y() + 2
-            )
-            / 2
-        )
+        across, down = self._in_view()
+        half = QPointF(across + 1, down + 2) / 2
         first, last = self._centre - half, self._centre + half
-        nodes = [
-            n
-            for n in layout.within(first.x(), last.x(), first.y(), last.y() + 1)
-            if run.pushed[n] <= step
-        ]
+        near = layout.within(first.x(), last.x(), first.y(), last.y() + 1)
+        nodes = [node for node in near if run.pushed[node] <= step]
         lit = [node for node in self._replay.way_to(chosen) if node in layout.place]
         brush.painter.save()
         brush.painter.setClipRect(
@@ -97,12 +93,8 @@ class TreeView:
         self._paint_nodes(brush, layout, nodes, step)
         self._paint_frames(brush, lit if self._replay.is_end(step) else lit[-1:], step)
         brush.painter.restore()
-        self._paint_labels(
-            brush,
-            room,
-            layout,
-            range(max(int(first.y()), 0), min(int(last.y()) + 1, len(layout.rows))),
-        )
+        rows = range(max(int(first.y()), 0), min(int(last.y()) + 1, len(layout.rows)))
+        self._paint_labels(brush, room, layout, rows)
 
     def _paint_edges(
         self, brush: Brush, layout: Layout, nodes: list[int], lit: list[int], width: float
@@ -128,16 +120,14 @@ class TreeView:
     def _paint_nodes(self, brush: Brush, layout: Layout, nodes: list[int], step: int) -> None:
         run = self._replay.run
         size = brush.fitted(QRectF(0, 0, 0.84 * self._pitch.x(), 0.68 * self._pitch.y()))
-        self._boxes = {}
+        self.boxes = {}
         for node in nodes:
-            box = self._boxes[node] = size.translated(
-                self._point(layout.x(node), run.g[node]) - size.center()
-            )
+            centre = self._point(layout.x(node), run.g[node])
+            box = self.boxes[node] = size.translated(centre - size.center())
             explored = run.gone[node] <= step and run.explored[run.gone[node]] == node
             if max(size.width(), size.height()) < _SMALLEST:
-                brush.painter.fillRect(
-                    box, QColor(brush.theme.dot if explored else brush.theme.faint)
-                )
+                colour = brush.theme.dot if explored else brush.theme.faint
+                brush.painter.fillRect(box, QColor(colour))
                 continue
             brush.small_maze(box, run.state[node], 1 if explored else 0.4)
             if run.gone[node] <= step and not explored:
@@ -146,10 +136,10 @@ class TreeView:
                 brush.triangle(box.topRight(), min(0.3 * brush.unit, size.width() / 5))
 
     def _paint_frames(self, brush: Brush, lit: list[int], step: int) -> None:
-        for node in self._boxes.keys() & lit:
-            brush.frame(self._boxes[node], brush.theme.robot, 0.15, gap=0.1)
+        for node in self.boxes.keys() & lit:
+            brush.frame(self.boxes[node], brush.theme.robot, 0.15, gap=0.1)
         missed = self._replay.missed if self._replay.is_end(step) else None
-        if missed is not None and (box := self._boxes.get(missed)):
+        if missed is not None and (box := self.boxes.get(missed)):
             brush.ring(box.center(), 0.85 * max(box.width(), box.height()), brush.warning)
 
     def _paint_labels(self, brush: Brush, room: QRectF, layout: Layout, rows: range) -> None:
@@ -157,26 +147,12 @@ class TreeView:
         every = int(1.1 * unit / self._pitch.y()) + 1
         for g in rows:
             box = QRectF(room.left(), self._point(0, g).y() - 0.6 * unit, 2.4 * unit, 1.2 * unit)
-            if (
-                g % every == 0
-                and room.top() <= box.top()
-                and box.center().y() <= self.room.bottom()
-            ):
+            fits = room.top() <= box.top() and box.center().y() <= self.room.bottom()
+            if g % every == 0 and fits:
                 brush.text(box, f"g {g}", RIGHT, 0.8)
         if layout.is_cut:
-            words = (
-                f"Past {MAX_NODES:,} nodes the tree is cut to this state's way, with its branches."
-            )
-            brush.text(
-                QRectF(
-                    room.left() + unit / 2,
-                    room.bottom() - 1.2 * unit,
-                    room.width() - unit,
-                    1.2 * unit,
-                ),
-                words,
-                size=0.8,
-            )
+            strip = room.adjusted(unit / 2, room.height() - 1.2 * unit, -unit / 2, 0)
+            brush.text(strip, _CUT, size=0.8)
 
 
 def _kept_within(wanted: float, low: float, high: float, visible: float) -> float:

@@ -17,6 +17,8 @@ from maze_window.painter import theme_for, write
 
 
 class SearchView(QWidget):
+    """Lays out the cards and the tree, and passes the mouse on to the tree."""
+
     def __init__(self) -> None:
         super().__init__()
         self.replay: Replay | None = None
@@ -41,11 +43,9 @@ class SearchView(QWidget):
     def sentence(self) -> str:
         if self.replay is None:
             return self.message
-        return (
-            self.replay.sentence(self.step)
-            if self.chosen < 0
-            else self.replay.how_reached(self.chosen)
-        )
+        if self.chosen < 0:
+            return self.replay.sentence(self.step)
+        return self.replay.how_reached(self.chosen)
 
     def paintEvent(self, event: QPaintEvent | None) -> None:
         theme = theme_for(self.palette())
@@ -54,17 +54,10 @@ class SearchView(QWidget):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if self.replay and self.tree:
-                self._paint(
-                    Brush(painter, theme, unit, self.replay.bits), room, self.replay, self.tree
-                )
+                brush = Brush(painter, theme, unit, self.replay.bits)
+                self._paint(brush, room, self.replay, self.tree)
             else:
-                write(
-                    painter,
-                    room.center(),
-                    "\n".join(textwrap.wrap(self.message, 50)),
-                    unit,
-                    theme.text,
-                )
+                write(painter, room.center(), textwrap.fill(self.message, 50), unit, theme.text)
 
     def _paint(self, brush: Brush, room: QRectF, replay: Replay, tree: TreeView) -> None:
         unit, step = brush.unit, self.step
@@ -104,11 +97,8 @@ class SearchView(QWidget):
 
     def mouseReleaseEvent(self, event: QMouseEvent | None) -> None:
         if event and self.tree and not self._dragged:
-            node = (
-                self.tree.node_at(event.position())
-                if self.tree.room.contains(event.position())
-                else None
-            )
+            point = event.position()
+            node = self.tree.node_at(point) if self.tree.room.contains(point) else None
             self.chosen = -1 if node is None else node
             self.update()
 
@@ -127,26 +117,16 @@ def _paint_key(brush: Brush, room: QRectF) -> None:
         "h overestimates",
         "inconsistent: h falls over 1",
     ]
-    rows = [
-        QRectF(
-            room.left(),
-            room.top() + (0.4 + n) * room.height() / 5.4,
-            room.width(),
-            room.height() / 5.4,
-        )
-        for n in range(5)
-    ]
+    tall = room.height() / 5.4
+    first = QRectF(room.left(), room.top() + 0.4 * tall, room.width(), tall)
+    rows = [first.translated(0, n * tall) for n in range(len(lines))]
     marks = [QPointF(row.left() + 0.6 * unit, row.center().y()) for row in rows]
-    aside = QPointF(0.5 * unit, 0)
+    aside, slant = QPointF(0.5 * unit, 0), QPointF(0.4, -0.4) * unit
     brush.dot(marks[0], 0.35 * unit, brush.theme.dot)
     brush.painter.setOpacity(0.4)
     brush.dot(marks[1], 0.35 * unit, brush.theme.dot)
     brush.painter.setOpacity(1)
-    brush.line(
-        [marks[2] + QPointF(-0.4, 0.4) * unit, marks[2] + QPointF(0.4, -0.4) * unit],
-        brush.ink,
-        0.08,
-    )
+    brush.line([marks[2] - slant, marks[2] + slant], brush.ink, 0.08)
     brush.triangle(marks[3], 0.4 * unit)
     brush.line([marks[4] - aside, marks[4] + aside], brush.warning, 0.12, dashed=True)
     for row, words in zip(rows, lines):

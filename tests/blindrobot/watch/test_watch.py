@@ -270,13 +270,13 @@ def test_clicking_zooming_and_panning_the_tree(opened):
     keys(window, Key.Key_End)
     view.grab()
     node = view.replay.run.explored[9]
-    before = view.tree.box_of(node)
+    before = view.tree.boxes[node]
     QTest.mouseClick(view, LEFT, pos=before.center().toPoint())
     assert view.chosen == node and view.sentence.startswith("This state was reached by")
     view.tree.zoom_at(before.center(), 2)
     view.tree.pan(QPointF(10, 0))
     view.grab()
-    after = view.tree.box_of(node)
+    after = view.tree.boxes[node]
     assert after.width() == pytest.approx(2 * before.width())
     assert (after.center() - before.center() - QPointF(10, 0)).manhattanLength() < 1
 
