@@ -17,15 +17,14 @@ class TooMuchMemory(BaseException):
 
 
 class Watched:
-    """A problem that counts the states explored, and gives up before memory runs short.
+    """A problem that gives up before memory runs short.
 
-    tick is called for each state. It may show progress, or raise to stop the search.
+    tick is called for each state explored. It may count, show progress, or raise to stop A*.
     """
 
     def __init__(self, problem: Any, megabytes: float | None, tick: Callable[[], None]) -> None:
         self._problem, self._tick = problem, tick
         self.start_state = problem.start_state
-        self.explored = 0
         self._bytes_left = (megabytes or math.inf) * 2**20
         self._states: dict[BeliefState, BeliefState] = {}
         self._squares: dict[Square, Square] = {}
@@ -44,7 +43,6 @@ class Watched:
         if self._bytes_left < 0:
             raise TooMuchMemory
         self._tick()
-        self.explored += 1
         return [(cost, self._stored(after)) for cost, after in self._problem.get_successors(state)]
 
     def _stored(self, state: BeliefState) -> BeliefState:

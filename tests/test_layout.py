@@ -9,8 +9,8 @@ from conftest import ROOT
 
 FIVE = {"maze", "sensorless_problem", "astar_search", "search_solution", "test_sensorless"}
 STARTER = FIVE | {"self_check", "maze_window"}
-PLANNERS = STARTER | {"pair_planner", "blindrobot.planners"}
-CHECKS = PLANNERS | {"blindrobot.checks"}
+PLANNERS = STARTER | {"pair_planner", "blindrobot.planners", "blindrobot.children"}
+CHECKS = PLANNERS | {"blindrobot.checks", "blindrobot.background"}
 WATCH = CHECKS | {"blindrobot.routes", "blindrobot.watch"}
 PICTURES = {"PIL", "numpy", "scipy"}
 
@@ -21,6 +21,8 @@ MAY_IMPORT = {
     "maze_window": {"maze_window", "PyQt6"},
     "pair_planner": FIVE,
     "blindrobot.planners": PLANNERS,
+    "blindrobot.children": set(),
+    "blindrobot.background": PLANNERS,
     "blindrobot.checks": CHECKS,
     "blindrobot.routes": {"blindrobot.routes", "astar_search", *PICTURES},
     "blindrobot.watch": WATCH | PICTURES | {"PyQt6"},

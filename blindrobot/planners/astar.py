@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Callable
 
 from astar_search import astar_search
@@ -10,12 +9,14 @@ from blindrobot.planners.belief_bits import NAMES, size
 from blindrobot.planners.pairs import pair_heuristic
 from blindrobot.planners.planning import Planning, Stop, TooLarge
 from maze import BeliefState
+from search_solution import SearchSolution
+from self_check.watching import TooMuchMemory, Watched
 from sensorless_problem import SensorlessProblem
 
 HEURISTICS = ("null", "size", "box", "pair")
 _FEW_SQUARES = 16  # up to here, let A* find out for itself that there is no plan, as in Part 4
 _MAX_SQUARES = 100_000
-_MEMORY = 1_000_000_000  # bytes
+_MEGABYTES = 950
 
 Heuristic = Callable[[BeliefState], float]
 
@@ -34,32 +35,14 @@ def named_heuristic(
     return simple[name]
 
 
-class _WatchedProblem(SensorlessProblem):
-    def __init__(self, planning: Planning) -> None:
-        super().__init__(planning.maze, planning.goal)
-        self.start_state = planning.bits.unpack(planning.start)
-        self._planning = planning
-
-    def is_goal(self, state: BeliefState) -> bool:
-        self._planning.tick()
-        self._planning.explored += 1
-        return super().is_goal(state)
-
-
-def limited(heuristic: Heuristic, tick: Callable[[], None]) -> Heuristic:
-    """A heuristic that also keeps A* within its time and its memory."""
-    memory, stored = 0, set()
-
-    def estimate(state: BeliefState) -> float:
-        nonlocal memory  # A* asks once for each entry, and keeps one copy of each state
-        memory += 300 + (0 if state in stored else sys.getsizeof(state))
-        stored.add(state)
-        if memory > _MEMORY:
-            raise TooLarge(Stop.ASTAR_MEMORY)
-        tick()
-        return heuristic(state)
-
-    return estimate
+def search_within_limits(
+    problem: SensorlessProblem, heuristic: Heuristic, tick: Callable[[], None]
+) -> SearchSolution:
+    """A*, until it needs too much memory or tick stops it."""
+    try:
+        return astar_search(Watched(problem, _MEGABYTES, tick), heuristic)
+    except TooMuchMemory:
+        raise TooLarge(Stop.ASTAR_MEMORY) from None
 
 
 def run_astar(planning: Planning, heuristic: str) -> None:
@@ -68,9 +51,16 @@ def run_astar(planning: Planning, heuristic: str) -> None:
         return
     if size(planning.bits.floor) > _MAX_SQUARES:
         raise TooLarge(Stop.ASTAR_SIZE)
-    problem = _WatchedProblem(planning)
+
+    def count_a_state() -> None:
+        planning.tick()
+        planning.explored += 1
+
+    problem = SensorlessProblem(planning.maze, planning.goal)
+    problem.start_state = planning.bits.unpack(planning.start)
     estimate = named_heuristic(heuristic, problem, planning.tick)
-    path = astar_search(problem, limited(estimate, planning.tick)).path
+    solution = search_within_limits(problem, estimate, count_a_state)
+    path, planning.explored = solution.path, solution.nodes_visited
     if not path:
         return
     planning.offer([NAMES.index(str(move)) for move in planning.maze.move_names(path)])

@@ -9,11 +9,10 @@ from collections import Counter
 from collections.abc import Callable
 from enum import IntEnum
 
-from astar_search import astar_search
 from blindrobot.checks.loader import load_heuristic
 from blindrobot.checks.true_costs import TrueCosts
 from blindrobot.checks.verdict import as_number, reachable_states
-from blindrobot.planners.astar import Heuristic, limited
+from blindrobot.planners.astar import Heuristic, search_within_limits
 from blindrobot.planners.belief_bits import BitMaze, Bits
 from blindrobot.planners.pairs import PairTable
 from blindrobot.planners.planning import GiveUp, Planning
@@ -147,7 +146,7 @@ def record(
     estimate = load_heuristic(heuristic, maze, goal, planning.tick)
     problem = _Recorder(run, estimate, report)
     try:
-        run.solved = bool(astar_search(problem, limited(problem.estimate, planning.tick)).path)
+        run.solved = bool(search_within_limits(problem, problem.estimate, planning.tick).path)
         problem.finish_step()
         run.exhausted, run.stopped = not run.solved, ""
     except (GiveUp, ValueError) as why:
