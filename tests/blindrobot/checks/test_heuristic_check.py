@@ -7,6 +7,7 @@ from submissions import PROBLEM, edited
 
 from blindrobot.checks.true_costs import TrueCosts
 from blindrobot.checks.verdict import check_heuristic
+from blindrobot.cli.check import _print_verdict
 from blindrobot.planners.belief_bits import BitMaze
 from maze import Maze
 
@@ -62,14 +63,28 @@ def test_a_method_of_the_students_own_class(command, tmp_path):
     assert command(*arguments, "--goal", "0,0")[0] == 1
 
 
-def test_a_large_maze_is_no_proof(command, monkeypatch):
+@pytest.mark.slow
+def test_a_large_maze_is_no_proof(command):
     status, out, _ = command("check", "maze2.maz", "--heuristic", "box")
     assert status == 0 and "no proof" in out and "200,000 belief states or 30 s" in out
+
+
+def test_a_check_that_is_cut_short_finds_faults_but_proves_nothing(monkeypatch, capsys):
     monkeypatch.setattr("blindrobot.checks.verdict.MAX_STATES", 2000)
+    _print_verdict(Maze("maze1.maz"), check_heuristic(Maze("maze1.maz"), lambda state: 0))
+    out = capsys.readouterr().out
+    assert out.count("no proof") == 2 and "2,000 belief states or 30 s" in out
     assert not check_heuristic(Maze("maze2.maz"), lambda state: len(state) - 1).admissible
 
 
-@pytest.mark.parametrize("body", ["time.sleep(0.2); return 0", "time.sleep(999)", "return 9**9**9"])
+@pytest.mark.parametrize(
+    "body",
+    [
+        "time.sleep(0.2); return 0",
+        pytest.param("time.sleep(999)", marks=pytest.mark.slow),
+        "return 9**9**9",
+    ],
+)
 def test_too_little_checked_is_no_pass(command, tmp_path, body):
     (tmp_path / "mine.py").write_text(f"import time\ndef h(state): {body}")
     status, out, _ = command(

@@ -24,6 +24,10 @@ SPECIAL = [(".", None), (".", (0, 0)), (".....", (2, 0)), (".\n.\n.", None), ("#
 CASES = SPECIAL + [oracle.random_case(seed, 5, 4) for seed in range(300)]
 
 
+def slow(*values):
+    return pytest.param(*values, marks=pytest.mark.slow)
+
+
 def assert_valid(text, plan, goal=None, start=None):
     assert oracle.ends(text, plan.moves, start) == {plan.end}
     assert goal in (None, plan.end)
@@ -37,7 +41,7 @@ def alone(planner, text, goal=None, start=None):
     return planning.result()
 
 
-@pytest.mark.parametrize(("text", "goal"), CASES)
+@pytest.mark.parametrize(("text", "goal"), [*CASES[:100], *(slow(*case) for case in CASES[100:])])
 def test_every_planner_against_brute_force(text, goal, monkeypatch):
     shortest = oracle.shortest(text, goal)
     for planner in PLANNERS:
@@ -161,7 +165,7 @@ def test_a_crash_in_the_background_is_seen(capfd):
 
 def test_the_memory_limits(monkeypatch):
     monkeypatch.setattr("blindrobot.planners.exact._MEMORY", 0)
-    monkeypatch.setattr("blindrobot.planners.astar._MEMORY", 10_000)
+    monkeypatch.setattr("blindrobot.planners.astar._MEGABYTES", 0.01)
     plan = find_plan(Maze("maze2.maz"), planner="exact")
     assert plan.moves and not plan.shortest and "memory" in plan.reason
     assert "memory" in find_plan(Maze("maze2.maz"), planner="astar").reason
@@ -206,19 +210,21 @@ def test_subset_questions_across_several_blocks():
         assert not found or (found[1] in sets and query & found[1] == query)
 
 
+@pytest.mark.parametrize("follow_every_robot", [False, slow(True)])
 @pytest.mark.parametrize(
     ("make", "goal", "most"), [(corridors, None, 1.1), (scatter, (50, 50), 0.8)]
 )
-def test_the_first_plan_for_a_large_maze_is_short(make, goal, most):
+def test_the_first_plan_for_a_large_maze_is_short(make, goal, most, follow_every_robot):
     maze = make(101)
     planning = Planning(maze, goal)
     walk_to_corner(planning)
     plan = planning.result()
-    assert oracle.ends(str(maze), plan.moves) == {plan.end} and goal in (None, plan.end)
+    start = None if follow_every_robot else sorted(maze.floor_squares())[::200]
+    assert_valid(str(maze), plan, goal, start)
     assert len(plan.moves) < most * len(maze.floor_squares())
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", [*range(12), *map(slow, range(12, 30))])
 def test_short_walks_still_end(seed, monkeypatch):
     monkeypatch.setattr("blindrobot.planners.corner._LEG", 1)
     monkeypatch.setattr("blindrobot.planners.corner._SPARSE", 1)

@@ -40,7 +40,7 @@ def spy(maze, goal, heuristic, monkeypatch):
         *(("small.maz", None, each) for each in ("null", "size", "box", "pair")),
         ("small.maz", (3, 0), "box"),
         ("maze1.maz", None, "size"),
-        ("maze1.maz", None, "box"),
+        pytest.param("maze1.maz", None, "box", marks=pytest.mark.slow),
         ("split.maz", None, "pair"),
     ],
 )
@@ -64,6 +64,10 @@ def test_the_replay_is_the_run(name, goal, heuristic, monkeypatch):
                 after,
                 Fate.EXPLORED if after in explored else on_frontier,
             )
+        if 0 < step < replay.last:
+            lowest, *others = (f for _, _, f in frontier)
+            why = "ties for lowest" if lowest in others else "is the lowest"
+            assert f"its f of {lowest:g} {why}" in replay.sentence(step)
         assert replay.sentence(step)
     assert replay.plan().path == solution.path
 
@@ -105,3 +109,24 @@ def test_only_the_size_heuristic_is_marked(heuristic, is_sound):
     nodes = range(1, len(replay.run.g))
     assert any(replay.is_inconsistent(replay.run.parent[n], n) for n in nodes) != is_sound
     assert any(map(replay.overestimates, [0, *nodes])) != is_sound
+
+
+@pytest.mark.parametrize(("fall", "too_far"), [(-2, False), (1, False), (1.01, True), (2, True)])
+def test_h_is_inconsistent_when_it_falls_by_more_than_1(fall, too_far):
+    replay = Replay(record(Maze("small.maz"), None, "null"))
+    replay.run.h[0], replay.run.h[1] = 3 + fall, 3
+    assert replay.is_inconsistent(0, 1) == too_far
+
+
+@pytest.mark.parametrize(
+    ("moves", "said"),
+    [
+        (["west", "west", "north"], "west \N{MULTIPLICATION SIGN}2, north."),
+        (["west", "north"] * 16, "west, north, " * 15 + "...."),
+    ],
+)
+def test_how_a_state_was_reached(moves, said):
+    replay = Replay(record(Maze("small.maz"), None, "box"))
+    replay.moves_to = lambda node: moves
+    assert replay.how_reached(1) == f"This state was reached by {said}"
+    assert replay.how_reached(0) == "This is the start state."

@@ -295,7 +295,7 @@ def test_a_students_heuristic_that_goes_wrong(opened, tmp_path, body, said):
     assert said in window.status.text() + view.sentence and not window.grab().isNull()
 
 
-@pytest.mark.parametrize("option", ["--gif", "--search-gif"])
+@pytest.mark.parametrize("option", [pytest.param("--gif", marks=pytest.mark.slow), "--search-gif"])
 def test_a_gif_is_one_size_at_any_scale(python, tmp_path, option):
     image, sizes = pytest.importorskip("PIL.Image"), set()
     for scale in "12":
