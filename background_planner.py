@@ -1,3 +1,3 @@
 """An old import name, kept so that programs written for version 1.0 still run."""
 
-from blindrobot.planners.background import BackgroundPlanner  # noqa  # fmt: skip
+from blindrobot.background import BackgroundPlanner  # noqa  # fmt: skip

@@ -7,10 +7,10 @@ import time
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict, replace
 
+from blindrobot.background import Background
 from blindrobot.checks.loader import load_heuristic
 from blindrobot.checks.verdict import Verdict, check_heuristic
 from blindrobot.cli.common import GAVE_UP, HEURISTIC, add_goal, add_json, add_seconds
-from blindrobot.planners.background import Background
 from maze import Maze, Square
 
 

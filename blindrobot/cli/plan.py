@@ -91,7 +91,7 @@ def run(arguments: Namespace) -> int:
 
 def replay_of(maze: Maze, goal: Square | None, heuristic: str, seconds: float | None) -> Replay:
     """Record a search in a child, so that the time limit holds even if the heuristic hangs."""
-    from blindrobot.planners.background import Background
+    from blindrobot.background import Background
     from blindrobot.watch.search.recording import SECONDS, record
     from blindrobot.watch.search.replay import Replay
 

@@ -6,8 +6,8 @@ from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QKeyEvent, QKeySequence
 from PyQt6.QtWidgets import QHBoxLayout, QLabel, QVBoxLayout, QWidget
 
+from blindrobot.background import BackgroundPlanner
 from blindrobot.planners import Plan
-from blindrobot.planners.background import BackgroundPlanner
 from maze import MOVES, Maze, Square
 from maze_window.player import Player, button
 from sensorless_problem import SensorlessProblem

@@ -16,8 +16,8 @@ from PyQt6.QtWidgets import (
     QWidget,
 )
 
+from blindrobot.background import BackgroundPlanner
 from blindrobot.planners import HEURISTICS, Plan
-from blindrobot.planners.background import BackgroundPlanner
 from blindrobot.planners.floor_routes import separate_parts
 from blindrobot.watch import status
 from blindrobot.watch.editor import Editor

@@ -8,8 +8,8 @@ from PyQt6.QtCore import Qt, QTimer
 from PyQt6.QtGui import QKeyEvent
 from PyQt6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QSlider, QVBoxLayout, QWidget
 
+from blindrobot.background import Background
 from blindrobot.planners import HEURISTICS
-from blindrobot.planners.background import Background
 from blindrobot.watch.search.recording import Recording, record
 from blindrobot.watch.search.replay import Replay
 from blindrobot.watch.search.view import SearchView

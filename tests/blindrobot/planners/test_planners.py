@@ -9,8 +9,8 @@ from conftest import ROOT
 
 import pair_planner
 from astar_search import astar_search
+from blindrobot.background import BackgroundPlanner
 from blindrobot.planners import PLANNERS, GiveUp, Stop, exact, find_plan, subset_index, survey
-from blindrobot.planners.background import BackgroundPlanner
 from blindrobot.planners.belief_bits import BitMaze
 from blindrobot.planners.corner import _chase, walk_to_corner
 from blindrobot.planners.floor_routes import separate_parts

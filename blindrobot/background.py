@@ -8,23 +8,18 @@ from __future__ import annotations
 
 import os
 import pickle
-import subprocess
-import sys
 import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 from typing import Any, Generic, TypeVar
 
+from blindrobot.children import end_with_the_parent, kill_child, start_child, take_pipes
 from blindrobot.planners import Plan, Stop, find_plan
 from maze import Maze, Square
 
 Result = TypeVar("Result")
-
-# The child looks for our modules where we found them. Its stderr is ours, so a crash is seen.
-_START = f"import sys; sys.path[0] = sys.argv[1]; from {__name__} import _serve; _serve()"
 
 
 class Background(Generic[Result]):
@@ -38,21 +33,15 @@ class Background(Generic[Result]):
         self.latest: Result | None = None
         self.done = self.finished = False
         self.error = ""
-        self._process = subprocess.Popen(
-            [sys.executable, "-c", _START, str(Path(__file__).resolve().parents[2])],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            start_new_session=True,  # Ctrl-C is for the parent
-        )
-        self._listener = threading.Thread(
-            target=self._listen, args=[(function, arguments, options)]
-        )
-        self._listener.daemon = True
+        self._process = start_child(__name__)  # its stderr is ours, so a crash is seen
+        job = (function, arguments, options)
+        self._listener = threading.Thread(target=self._listen, args=[job], daemon=True)
         self._listener.start()
 
     def cancel(self) -> None:
         """Stop now, and keep the result so far."""
-        self._process.kill()
+        if not self.done:  # by then, its process number may be another program's
+            kill_child(self._process)
         self._listener.join()
 
     def wait(self, seconds: float) -> Result | None:
@@ -93,23 +82,17 @@ class BackgroundPlanner(Background[Plan]):
         return replace(result, reason=result.reason or Stop.CANCELLED)
 
 
-def _serve() -> None:
+def main() -> None:
     """In the child: read the job, and send back each result so far."""
-    parent, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    os.dup2(nothing := os.open(os.devnull, os.O_RDWR), 0)  # the pipes are ours, not a student's
-    os.dup2(nothing, 1)
-    function, arguments, options = pickle.load(parent)
-
-    def end_with_the_parent() -> None:
-        os.read(parent.fileno(), 1)  # however the parent ends, its end of this pipe closes
-        os._exit(0)
+    from_parent, to_parent = take_pipes()
+    function, arguments, options = pickle.load(from_parent)
+    end_with_the_parent(from_parent)
 
     def send(result: object, error: str = "", finished: bool = False) -> None:
         with suppress(OSError):
-            pickle.dump((result, error, finished), answers)
-            answers.flush()
+            pickle.dump((result, error, finished), to_parent)
+            to_parent.flush()
 
-    threading.Thread(target=end_with_the_parent, daemon=True).start()
     try:
         send(function(*arguments, **options, report=send), finished=True)
     except ValueError as error:
