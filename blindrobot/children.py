@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 _PROJECT = Path(__file__).resolve().parents[1]
-_exit_now = os._exit  # kept here, since the grader patches os._exit for a student's script
+exit_now = os._exit  # kept here, since the grader patches os._exit for a student's script
 
 
 def start_child(module: str, *arguments: str, **popen_options: Any) -> subprocess.Popen[bytes]:
@@ -55,6 +55,6 @@ def end_with_the_parent(from_parent: BinaryIO) -> None:
         os.read(from_parent.fileno(), 1)  # however the parent ends, its end of this pipe closes
         if sys.platform != "win32":
             os.killpg(0, signal.SIGKILL)  # 0 is our own group
-        _exit_now(1)
+        exit_now(1)
 
     threading.Thread(target=wait_then_end, daemon=True).start()

@@ -123,7 +123,10 @@ def _fingerprint(student: Student, seconds: float) -> str:
 def _grader_version() -> str:
     """Everything of ours that can change a result. The points can't: they are applied later."""
     packages = ("grading/**/*.py", "grading/released/*", "blindrobot/planners/*.py")
-    files = our_files(*packages, "blindrobot/checks/*.py", PROBLEM, SEARCH) | supplied_code()
+    files = (
+        our_files(*packages, "blindrobot/*.py", "blindrobot/checks/*.py", PROBLEM, SEARCH)
+        | supplied_code()
+    )
     del files["grading/rubric.py"]
     return digest(sys.version_info[:2], files)
 

@@ -136,8 +136,8 @@ class _Grading:
         for path, content in self._files.items():
             if path.endswith(".maz"):  # a script may look in either place, wherever it was put
                 files[_name(path)] = files[f"mazes/{_name(path)}"] = content
-        files |= {path: content for path, content in self._files.items() if not is_supplied(path)}
-        files |= supplied_code()
+        files |= self._files | supplied_code()
+        files.pop("self_check.py", None)  # an earlier starter's, which our package replaces
         job = Job(line, seconds, self._megabytes, sorted(self._broken), hurry)
         return run_worker(files, job, self._stop)
 

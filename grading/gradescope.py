@@ -61,7 +61,8 @@ def main() -> None:
 
 def _results(report: Report) -> dict[str, Any]:
     waiting = sum(line.out_of for line in report.lines.values() if line.review)
-    output = [f"A person marks the answers, for up to {report.answers_worth:g} more points."]
+    most = report.answers_worth
+    output = [f"A person marks the written answers, for up to {most:g} more points."]
     if not report.answers:
         output.append(f"No answers were found. Put them in a comment at the end of {SCRIPT}.")
     if waiting:

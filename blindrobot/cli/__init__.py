@@ -50,8 +50,8 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command, and return its exit status."""
-    arguments = _parse((sys.argv[1:] if argv is None else argv) or ["--help"])
     try:
+        arguments = _parse((sys.argv[1:] if argv is None else argv) or ["--help"])
         with guarded_output():
             return arguments.run(arguments)
     except (ValueError, OSError) as error:

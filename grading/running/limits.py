@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ctypes
-import os
 import struct
 import sys
 import threading
@@ -15,8 +14,6 @@ from grading.running.job import Job
 
 _FILE_SIZE = 50 * 2**20
 _IDLE = 0.01  # of a core. Busy code gets several times this, even on a swamped machine
-
-exit_now = os._exit  # kept here, since a script's own os._exit is patched
 
 
 def impose(job: Job, give_up: Callable[[bool], None]) -> None:

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from blindrobot.checks.student_code import load_module
-from blindrobot.children import end_with_the_parent, take_pipes
+from blindrobot.children import end_with_the_parent, exit_now, take_pipes
 from grading.checks import NEAR_MISS, Check, astar, experiments, problem
 from grading.report import NOTHING_HAPPENED, Result
 from grading.running import limits, patches
@@ -38,7 +38,7 @@ def main() -> None:
         with finishing:
             answer.write(json.dumps(asdict(checking.outcome)).encode() + b"\n")
             answer.flush()
-            limits.exit_now(0)  # without waiting for any threads that the student started
+            exit_now(0)  # without waiting for any threads that the student started
 
     def give_up(waiting: bool) -> None:
         checking.give_up(waiting)

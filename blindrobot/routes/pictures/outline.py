@@ -118,7 +118,8 @@ def keep_inside(
             porches = grow(porches, 1) & ground.floor if ground.moves == 8 else porches
             return replace(ground, floor=(outline.rooms > 0) | porches), ways
     if enclosed and not edge_to_edge(~ground.floor):
-        raise NoRoute("nothing joins the points inside the maze (--anywhere allows its margin)")
+        advice = "--anywhere allows its margin; pale walls need a higher --threshold"
+        raise NoRoute(f"nothing joins the points inside the maze ({advice})")
     return ground, [[start], [goal]]
 
 

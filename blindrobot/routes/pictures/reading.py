@@ -87,7 +87,8 @@ class Reading:
             fading = ndimage.binary_propagation(walls, mask=self.picture.pale[near])
             fading &= ~grow(walls, corridor // 4 + 2)  # every wall has a soft edge
             if fading.sum() > corridor**2 / 5 and (x, y) not in self.picture.mark_areas:
-                found.append(f"the opening at {x},{y} may be only a wall that fades")
+                advice = "try a higher --threshold"
+                found.append(f"the opening at {x},{y} may be only a wall that fades ({advice})")
         return found
 
     def _is_pinched(self, xs: np.ndarray, ys: np.ndarray, corridor: int) -> Mask:
