@@ -10,11 +10,11 @@ import re
 import reprlib
 import sys
 import threading
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cache
 from operator import index
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, ClassVar, TextIO
 
 __all__ = ["MOVES", "BeliefState", "Maze", "Square", "why_no_window"]
 
@@ -30,6 +30,9 @@ _MAX_CHARACTERS = 4 * MAX_SQUARES  # leaves room for line ends and stray spaces
 
 class Maze:
     """A rectangle of floor squares (.) and walls (#). It never changes once loaded."""
+
+    # self_check sets this, so that animate follows a run's options, such as --text.
+    viewer: ClassVar[Callable[..., None] | None] = None
 
     def __init__(self, filename: str | Path) -> None:
         """Load a maze file. A bare name that isn't in this folder is looked up in mazes/."""
@@ -119,6 +122,8 @@ class Maze:
         title, path = title or ", ".join(filter(None, about)), _belief_states(path)
         if text or not path:
             self.print_path(path)
+        elif Maze.viewer:
+            Maze.viewer(self, path, title, goal)
         elif reason := why_no_window():
             _say_once(f"No window, so here is the path as text: {reason}", sys.stdout)
             self.print_path(path)

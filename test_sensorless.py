@@ -8,16 +8,22 @@
 # END SOLUTION
 """Run the searches and watch their plans.
 
-python test_sensorless.py           animate each plan; close its window to go on
-python test_sensorless.py --text    print every move of each plan
-pytest test_sensorless.py           only check the results
+python test_sensorless.py             animate each plan; close its window to go on
+python test_sensorless.py --text      print every move of each plan
+python test_sensorless.py --table     print just Part 4's table
+python test_sensorless.py mine.maz    run just one maze, or just one test, such as part_4
+pytest test_sensorless.py             only check the results
 
 Each function whose name starts with test_ is run, from the top down.
 """
 
-from maze import BeliefState
-from self_check import check, experiment, main
+from self_check import check, experiment, main  # first, to explain any fault in the next imports
+
+from astar_search import astar_search
+from maze import MOVES, BeliefState, Maze
 from sensorless_problem import SensorlessProblem
+
+pytest_plugins = "self_check.plugin"  # so that pytest says what is missing too
 
 # A heuristic takes (state) or (problem, state). Write one of your own in the same way.
 

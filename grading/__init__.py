@@ -4,7 +4,6 @@ from collections.abc import Callable
 from pathlib import Path
 
 SOLUTION = Path(__file__).resolve().parent.parent  # the folder of our own modules and mazes/
-PROBLEM, SEARCH, SCRIPT = "sensorless_problem.py", "astar_search.py", "test_sensorless.py"
 STARTER_SIGNATURE = b"Blind Robot starter"  # the zip's comment
 
 Say = Callable[[str], None]  # is given each line of progress

@@ -13,9 +13,8 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from grading import PROBLEM, SEARCH, Say
+from grading import Say
 from grading.grader import SECONDS, grade
-from grading.reading.comments import as_text
 from grading.report import Report, common_mistakes, number
 from grading.storage import marks
 from grading.storage.folder import GradeFolder, Record, digest
@@ -24,6 +23,8 @@ from grading.storage.sheet import editing
 from grading.supplied import is_supplied, our_files, supplied_code
 from grading.uploads import Student, read_class
 from grading.uploads.tidy import as_upload
+from self_check.names import PROBLEM, SEARCH
+from self_check.reading.comments import as_text
 
 __all__ = ["grade_class"]
 
@@ -122,7 +123,7 @@ def _fingerprint(student: Student, seconds: float) -> str:
 @cache
 def _grader_version() -> str:
     """Everything of ours that can change a result. The points can't: they are applied later."""
-    packages = ("grading/**/*.py", "grading/released/*", "blindrobot/planners/*.py")
+    packages = ("grading/**/*.py", "blindrobot/planners/*.py")
     files = (
         our_files(*packages, "blindrobot/*.py", "blindrobot/checks/*.py", PROBLEM, SEARCH)
         | supplied_code()

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
-from grading import PROBLEM, SCRIPT, SEARCH
 from grading.storage.atomic import write_whole
 from grading.storage.folder import GradeFolder
 from grading.storage.tables import table_bytes
 from grading.uploads import Student, our_solution
+from self_check.names import PROBLEM, SCRIPT, SEARCH
 
 # For each question: a good answer, a thin one and a wrong one.
 _ANSWERS = [

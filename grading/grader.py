@@ -5,15 +5,15 @@ from __future__ import annotations
 import re
 import threading
 
-from grading import PROBLEM, SCRIPT, SEARCH
-from grading.reading.citation import find_citation
-from grading.reading.comments import find_answers, find_feedback
-from grading.reading.provided_search import is_near_copy, is_provided
 from grading.report import AUTOMATIC, Line, Report, Result
 from grading.running.job import Job, Outcome
 from grading.running.processes import run_worker
 from grading.supplied import is_supplied, supplied_code, supplied_mazes
 from grading.uploads.tidy import Files, Upload, as_upload
+from self_check.names import PROBLEM, SCRIPT, SEARCH
+from self_check.reading.citation import find_citation
+from self_check.reading.comments import find_answers, find_feedback
+from self_check.reading.provided_search import is_near_copy, is_provided
 
 __all__ = ["Line", "Report", "grade"]
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from grading import PROBLEM, SCRIPT, SEARCH, SOLUTION
+from grading import SOLUTION
 from grading.grader import grade
 from grading.report import Line, Report, checked_points
 from grading.rubric import POINTS
@@ -17,6 +17,7 @@ from grading.storage.zips import write_our_zip
 from grading.supplied import our_files, supplied_code, supplied_mazes
 from grading.uploads import read_folder
 from self_check.failures import draw_failure
+from self_check.names import PROBLEM, SCRIPT, SEARCH
 
 # Gradescope allows 768 MB, and 10 minutes on half a processor.
 _SECONDS, _MEGABYTES, _STOP_AFTER = 60, 600, 540
@@ -24,10 +25,10 @@ _SIGNATURE = b"Blind Robot autograder"
 # Our test_sensorless.py, with its answers, stays out: a student's code can read what is here.
 _NEEDED = (
     PROBLEM, SEARCH, "blindrobot/*.py", "blindrobot/cli/*.py", "blindrobot/checks/*.py",
-    "blindrobot/planners/*.py", "grading/released/*",
+    "blindrobot/planners/*.py",
     *(f"grading/{name}.py" for name in ("__init__", "grader", "gradescope", "report", "rubric")),
     "grading/supplied.py",
-    *(f"grading/{name}/*.py" for name in ("checks", "reading", "running", "storage", "uploads")),
+    *(f"grading/{name}/*.py" for name in ("checks", "running", "storage", "uploads")),
 )  # fmt: skip
 _SETUP = "#!/usr/bin/env bash\n# The image's Python is all that is needed.\npython3 --version\n"
 _BROKEN = "The autograder failed, so this is not your score. Please tell your instructor."

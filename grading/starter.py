@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import json
 import re
 import textwrap
 from pathlib import Path
 
 from grading import STARTER_SIGNATURE
 from grading.storage.zips import write_our_zip
-from grading.supplied import our_files, supplied_mazes
-from self_check.reminder import CITATION_PROMPT, FEEDBACK_PROMPTS, QUESTION_PROMPTS
+from grading.supplied import SELF_CHECK, our_files, supplied_mazes
+from self_check.names import ALWAYS_OURS, CITATION_PROMPT, FEEDBACK_PROMPTS, QUESTION_PROMPTS
+from self_check.reminder import DIGESTS, digest
 
 __all__ = ["write_starter"]
 
@@ -19,7 +21,7 @@ MODULES = (
     "astar_search.py",
     "search_solution.py",
     "test_sensorless.py",
-    "self_check/*.py",
+    *SELF_CHECK,
     "maze_window/*.py",
 )
 
@@ -53,8 +55,9 @@ def starter_files() -> dict[str, str]:
     for name, content in (our_files(*MODULES) | supplied_mazes()).items():
         source = content.decode().replace("\r\n", "\n")  # as git may check it out on Windows
         files[name] = _MARKED.sub(_blank, source)
-        if " SOLUTION" in files[name]:
+        if re.search(r"# (BEGIN|END) SOLUTION", files[name]):
             raise ValueError(f"{name} has an unmatched SOLUTION marker, which could leak answers")
+    files[DIGESTS] = json.dumps({name: digest(files[name].encode()) for name in ALWAYS_OURS})
     return files
 
 

@@ -5,10 +5,11 @@ from __future__ import annotations
 from functools import cache
 
 from grading import SOLUTION
-from self_check.reminder import PROVIDED_MAZES
+from self_check.names import ALWAYS_OURS, PROVIDED_MAZES
 
+SELF_CHECK = ("self_check/**/*.py", "self_check/**/*.json", "self_check/**/*.txt")
 # An earlier starter held self_check as one file.
-_MODULES = ("maze.py", "search_solution.py", "self_check.py")
+_MODULES = (*ALWAYS_OURS, "self_check.py")
 _FOLDERS = ("self_check/", "maze_window/")
 
 
@@ -26,7 +27,7 @@ def our_files(*patterns: str) -> dict[str, bytes]:
 @cache
 def supplied_code() -> dict[str, bytes]:
     """What a student's files need beside them to run, with no window."""
-    return our_files("maze.py", "search_solution.py", "self_check/*.py")
+    return our_files(*ALWAYS_OURS, *SELF_CHECK)
 
 
 @cache

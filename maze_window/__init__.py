@@ -11,10 +11,10 @@ from functools import cache
 
 from PyQt6.QtCore import QCoreApplication, QEventLoop, Qt, QTimer
 from PyQt6.QtGui import QKeySequence, QShortcut
-from PyQt6.QtWidgets import QApplication, QLabel, QWidget
+from PyQt6.QtWidgets import QApplication, QHBoxLayout, QLabel, QWidget
 
 from maze_window.board import Board, Square
-from maze_window.player import Player
+from maze_window.player import Player, button
 
 __all__ = ["application", "play", "show_until_closed", "why_qt_cannot_show"]
 
@@ -36,21 +36,32 @@ print(app.platformName())
 
 
 def play(
-    maze: Board, path: Sequence[Collection[Square]], title: str = "", goal: Square | None = None
-) -> None:
-    """Play a path of belief states, and return when the window is closed."""
+    maze: Board,
+    path: Sequence[Collection[Square]],
+    title: str = "",
+    goal: Square | None = None,
+    offer_to_skip: bool = False,
+) -> bool:
+    """Play a path until the window is closed. Returns whether the user chose to skip the rest."""
     application()
     player = Player(maze, path[:1])
     player.load(maze, path, goal=goal)
     player.setWindowTitle(f"Blind Robot: {title or maze.name} (close to continue)")
     QShortcut(QKeySequence("Esc"), player, player.close)
-    if layout := player.layout():
-        hint = QLabel(f"{HINT}\nClose this window, or press Esc, and the script continues.")
-        hint.setWordWrap(True)
-        layout.addWidget(hint)
+    hint = QLabel(f"{HINT}\nClose this window, or press Esc, and the script continues.")
+    hint.setWordWrap(True)
+    footer = QHBoxLayout()
+    footer.addWidget(hint, 1)
+    skip = button("Skip the rest (S)", player.close)
+    skip.setCheckable(True)
+    skip.setShortcut("S")
+    if offer_to_skip:
+        footer.addWidget(skip)
+    player.column.addLayout(footer)
     player.resize(760, 680)
     player.play()
     show_until_closed(player)
+    return skip.isChecked()
 
 
 @cache  # Qt allows one application per process, and it must outlive every window

@@ -89,7 +89,7 @@ class Player(QWidget):
             row.addWidget(widget)
         row.addWidget(QLabel("  Speed"))
         row.addWidget(self.speed, 1)
-        column = QVBoxLayout(self)
+        self.column = column = QVBoxLayout(self)
         column.addLayout(heading)
         column.addWidget(self.view, 1)
         column.addWidget(self.timeline)

@@ -3,8 +3,11 @@
 test_sensorless.py uses check, experiment and main. The grader runs the same checks.
 """
 
-from self_check.checks import check
+from self_check.checks.at_home import check
 from self_check.experiments import experiment
-from self_check.script import main
+from self_check.script import begin, main, script_is_starting
 
 __all__ = ["check", "experiment", "main"]
+
+if script_is_starting():  # now, since its own lines may search before it calls main
+    begin()

@@ -1,31 +1,36 @@
-"""experiment: search a maze with some heuristics, show the plan, and keep Part 4's table."""
+"""experiment: search a maze with some heuristics, and show the plan."""
 
 from __future__ import annotations
 
 import inspect
 import sys
-import textwrap
 import time
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Iterable, Sequence, Sized
+from functools import cache, partial
 from importlib import import_module
+from numbers import Number
 from pathlib import Path
-from typing import Any
+from typing import Any, Optional
 
-from maze import BeliefState, Maze, Square, why_no_window
+from maze import Maze, Square
 from search_solution import SearchSolution
-from self_check.cases import make_problem
-from self_check.checks import check
-from self_check.failures import side_by_side, stop, under_pytest
-from self_check.methods import CHECKS
-from self_check.options import options
+from self_check.checks.astar import replay
+from self_check.checks.at_home import CHECKS, check
+from self_check.checks.cases import make_problem
+from self_check.failures import Failure, brief, draw_failure, stop
+from self_check.options import options, say, under_pytest
+from self_check.searched import searched
+from self_check.showing import show
+from self_check.table import table
 from self_check.watching import TooMuchMemory, Watched
 
 Heuristic = Callable[..., float]  # takes (state), or (problem, state)
+Solutions = list[Optional[SearchSolution]]
 
+_GAVE_UP = """before memory ran short.
+    A plan may still exist. Try a smaller maze or a stronger heuristic. If you have
+    memory to spare, pass limit=None to experiment."""
 LIMIT = 800  # MB for one search's belief states and frontier, which keeps Python under 1 GB
-_table: dict[str, dict[str, str]] = {}  # maze and goal -> heuristic -> cell
-searched: dict[str, str] = {}  # each maze's picture -> its name
 
 
 class _Progress:
@@ -53,70 +58,127 @@ class _Progress:
             print(" " * (len(self._live) + 2), end="\r")
 
 
+class _Skipped(Sequence):
+    """The solutions of an experiment that wasn't named. It runs if the script turns to them."""
+
+    def __init__(self, run: Callable[[], Solutions]) -> None:
+        self._run = cache(run)
+
+    def __len__(self) -> int:
+        return len(self._run())
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._run()[index]
+
+
 def experiment(
     maze: str | Path | Maze,
     heuristics: Any,
     goal: Square | None = None,
     moves: int | None = None,
     limit: float | None = LIMIT,
-) -> list[SearchSolution | None]:
+) -> Sequence[SearchSolution | None]:
     """Run A* with each heuristic, print moves and explored, and show the last one's plan.
 
     heuristics is one, or a list. moves is the length that the last plan must have. A search gives
     up at limit megabytes, and its solution is then None. limit=None lets it use all there is.
     """
-    maze = maze if isinstance(maze, Maze) else Maze(maze)
-    heuristics = [heuristics] if callable(heuristics) else heuristics
+    heuristics = _listed(heuristics, goal)
+    loaded = maze if isinstance(maze, Maze) else Maze(maze)
+    run = partial(_experiment, loaded, heuristics, goal, moves, limit)
+    if options().mazes and Path(loaded.name).name.lower() not in options().mazes:
+        return _Skipped(run)
+    return run()
+
+
+def _listed(heuristics: Any, goal: object) -> list[Heuristic]:
+    """The heuristics as a list, or a TypeError that shows how to call experiment."""
+    is_many = isinstance(heuristics, Iterable) and not isinstance(heuristics, str)
+    listed = list(heuristics) if is_many else [heuristics]
+    form = 'experiment("mine.maz", [size_heuristic, bounding_box_heuristic], goal=(2, 2))'
+    if callable(goal):
+        raise TypeError(f"put the heuristics in one list, as in {form}")
+    if not all(map(callable, listed)):
+        raise TypeError(f"name each heuristic with no quotes and no (), as in {form}")
+    if goal is not None and not (isinstance(goal, Sized) and len(goal) == 2):
+        raise TypeError(f"the goal is one (x, y) pair, as in {form}")
+    return listed
+
+
+def _experiment(
+    maze: Maze,
+    heuristics: list[Heuristic],
+    goal: Square | None,
+    moves: int | None,
+    limit: float | None,
+) -> Solutions:
     names = [getattr(each, "__name__", "a heuristic") for each in heuristics]
-    for method in ("is_goal", "get_successors", *(name for name in names if name in CHECKS)):
-        check(method)
+    for method in ("is_goal", "get_successors", "astar_search", *names):
+        if method in CHECKS:
+            check(method)
     problem = make_problem(import_module("sensorless_problem").SensorlessProblem, maze, goal)
-    row = Path(maze.name).name + ("" if goal is None else f", goal {goal}")
-    searched[str(maze)] = Path(maze.name).name
-    print(f"\n{row}", flush=True)
+    searched.note(maze)
+    row = table.name_for(str(maze), Path(maze.name).name)
+    if goal is not None:
+        row += f", goal {goal}"
+    say(f"\n{row}")
     solutions = [_search(problem, each, row, name, limit) for each, name in zip(heuristics, names)]
-    if solutions and (last := solutions[-1]):
-        found = len(last.path) - 1 if last.path else "no"
-        if moves not in (None, found):
-            stop(f"{row} should take {moves} moves, but A* with {names[-1]} found {found} moves.")
-        if last.path and options().show_plans and not under_pytest():
-            title = f"{row}{', no goal' if goal is None else ''}, {names[-1]}"
-            _show(maze, last.path, title, goal)
+    if not solutions:
+        return solutions
+    last, found = solutions[-1], _outcome(solutions[-1])
+    if moves is not None and not found.startswith(f"{moves} "):
+        stop(f"{row} should take {moves} moves, but A* with {names[-1]} says: {found}.")
+    if not under_pytest():
+        path = last.path if last and last.path else [problem.start_state]
+        title = f"{row}{', no goal' if goal is None else ''}, {names[-1]}: {found}"
+        show(maze, path, title, goal, compact=True)
     return solutions
+
+
+def _outcome(solution: SearchSolution | None) -> str:
+    if solution is None:
+        return "gave up"
+    return f"{len(solution.path) - 1} moves" if solution.path else "no plan"
 
 
 def _search(
     problem: Any, heuristic: Heuristic, row: str, name: str, limit: float | None
 ) -> SearchSolution | None:
     """One search: print its result, and put it in the table."""
-    progress, solution = _Progress(f"{row} with {name}"), None
+    progress = _Progress(f"{row} with {name}")
+    estimate = as_heuristic(heuristic, lambda: problem)
+    if not isinstance(first := estimate(problem.start_state), Number):
+        raise TypeError(f"{name} must return a number, but it returned {brief(first)}")
+    solution = _within_limit(problem, estimate, limit, progress)
+    if solution is None:
+        explored = progress.explored
+        say(f"  {name}: gave up after exploring {explored:,}, {_GAVE_UP}")
+    else:
+        explored = solution.nodes_visited
+        say(f"  {name}: {_outcome(solution)}, {explored:,} explored")
+    table.add(row, name, f"{_outcome(solution).removesuffix(' moves')} / {explored:,}")
+    return solution
+
+
+def _within_limit(
+    problem: Any, heuristic: Heuristic, limit: float | None, progress: _Progress
+) -> SearchSolution | None:
+    """A solution whose plan has been replayed, or None if memory ran short."""
+    search = import_module("astar_search").astar_search
     try:
-        solution = import_module("astar_search").astar_search(
-            Watched(problem, limit, progress.tick), as_heuristic(heuristic, lambda: problem)
-        )
+        solution = search(Watched(problem, limit, progress.tick), heuristic)
     except (TooMuchMemory, MemoryError):
-        pass
+        return None
     except KeyboardInterrupt:
         explored = f"after {progress.explored:,} belief states"
         raise KeyboardInterrupt(f"Stopped the search of {progress.title} {explored}.") from None
     finally:
         progress.wipe()
-    if solution is None:
-        cell = f"gave up / {progress.explored:,}"
-        result = (
-            f"gave up after exploring {progress.explored:,}, before memory ran short.\n"
-            "    A plan may still exist. Try a smaller maze or a stronger heuristic. If you have\n"
-            "    memory to spare, pass limit=None to experiment."
-        )
-    else:
-        moves = f"{len(solution.path) - 1} moves" if solution.path else "no plan"
-        cell = f"{moves.removesuffix(' moves')} / {solution.nodes_visited:,}"
-        result = f"{moves}, {solution.nodes_visited:,} explored"
-    print(f"  {name}: {result}", flush=True)
-    cells, column = _table.setdefault(row, {}), name.removesuffix("_heuristic")
-    while cells.get(column, cell) != cell:  # two heuristics with one name, such as <lambda>
-        column += "'"
-    cells[column] = cell
+    try:
+        replay(problem, solution)
+    except Failure as failure:
+        drawing = draw_failure(f"The plan for {progress.title} works.", failure.case, failure.hint)
+        stop(f"Fix astar_search in astar_search.py.\n{drawing}")
     return solution
 
 
@@ -129,30 +191,3 @@ def as_heuristic(heuristic: Heuristic, problem: Callable[[], Any]) -> Heuristic:
     except ValueError:
         pass  # a built-in function, which has no signature
     return heuristic
-
-
-@cache  # so that it is said once
-def _has_window() -> bool:
-    if reason := why_no_window():
-        print(f"No window, so plans are printed: {reason}")
-    return not reason
-
-
-def _show(maze: Maze, path: list[BeliefState], title: str, goal: Square | None) -> None:
-    """Animate a plan. With no window, print its belief states side by side."""
-    if options().text or _has_window():
-        maze.animate(path, options().text, title=title, goal=goal)
-        return
-    titles = ["start", *(move or "?" for move in maze.move_names(path))]
-    panels = [*zip((title.ljust(5) for title in titles), map(maze.picture, path))]
-    across = max(78 // (max(maze.width, 5) + 2), 1)
-    for first in range(0, len(panels), across):
-        print(textwrap.indent(side_by_side(panels[first : first + across], gap=2), "  "))
-
-
-def print_table() -> None:
-    """Part 4's comparison: a row for each maze, and a column for each heuristic."""
-    columns = {name: None for cells in _table.values() for name in cells}
-    panels = [("moves / explored", "\n".join(_table))]
-    panels += [(n, "\n".join(cells.get(n, "-") for cells in _table.values())) for n in columns]
-    print(f"\n{side_by_side(panels)}")

@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 import ctypes
-import os
 import re
-import sys
 import textwrap
 import threading
 import time
-import traceback
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import zip_longest
 from pathlib import Path
+from traceback import extract_tb
 from typing import Any
 
-from self_check.options import options
+from self_check.names import SCRIPT
+from self_check.options import options, under_pytest
 
 
 class Failure(Exception):
@@ -25,6 +24,10 @@ class Failure(Exception):
     def __init__(self, hint: str, case: str = "") -> None:
         super().__init__(hint)
         self.hint, self.case = hint, case
+
+
+class CannotTell(Exception):
+    """A check could not find out whether the code is right. The grader asks a person."""
 
 
 class OutOfTime(BaseException):
@@ -62,15 +65,19 @@ def brief(value: object) -> str:
 
 
 def describe(error: BaseException, folder: Path) -> str:
-    """An exception in one line, with the innermost line of the student's that was running."""
+    """An exception in one line, with the script's line and the student's innermost one."""
     message = " ".join(str(error).split())[:300]
     kind = "Stopped at the time limit" if isinstance(error, OutOfTime) else type(error).__name__
     text = f"{kind}: {message}" if message else kind
-    for frame in reversed(traceback.extract_tb(error.__traceback__)):
-        path = Path(frame.filename).resolve()
-        if path.parent == folder and path.is_file() and path.name != "maze.py":
-            return f"{text} ({path.name}, line {frame.lineno}: {(frame.line or '')[:100]})"
-    return text
+    paths = ((Path(each.filename).resolve(), each) for each in extract_tb(error.__traceback__))
+    places = [
+        f"{path.name}, line {frame.lineno}: {(frame.line or '')[:100]}"
+        for path, frame in paths
+        if path.parent == folder and path.is_file() and path.name != "maze.py"
+    ]
+    in_script = [place for place in places if place.startswith(SCRIPT)]
+    shown = dict.fromkeys(in_script[-1:] + places[-1:])
+    return text + "".join(f" ({place})" for place in shown)
 
 
 def crash(error: BaseException, case: str = "", hint: str = "") -> Failure:
@@ -85,6 +92,8 @@ def attempt(action: Callable[[], Any], case: Callable[[], str] = str, hint: str 
     """Run the student's code. However it goes wrong, the result is a Failure with the case."""
     try:
         return action()
+    except Failure:
+        raise
     except (Exception, SystemExit, OutOfTime) as error:
         raise crash(error, case(), hint) from error
 
@@ -106,11 +115,6 @@ def cpu_limit(seconds: float) -> Iterator[None]:
         yield
     finally:
         done.set()
-
-
-def under_pytest() -> bool:
-    """Whether pytest is running a test in this very process."""
-    return "_pytest" in sys.modules and "PYTEST_CURRENT_TEST" in os.environ
 
 
 def stop(message: str, again: bool = False) -> None:

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import argparse
+import os
+import sys
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 
@@ -16,6 +19,9 @@ class Options:
     show_plans: bool = True
     text: bool = False  # print every move of a plan, in place of opening a window
     remind: bool = True
+    table_only: bool = False
+    tests: tuple[str, ...] = ()  # parts of the names of the tests to run; none means all
+    mazes: tuple[str, ...] = ()  # the names of the mazes to search, likewise
 
 
 _chosen: Options | None = None
@@ -29,11 +35,36 @@ def choose(chosen: Options) -> None:
 
 def options() -> Options:
     """The options that were chosen, or else those on the command line."""
-    return _chosen or _from_command_line()
+    return _chosen or _from_command_line(*([] if under_pytest() else sys.argv[1:]))
 
 
-def _from_command_line() -> Options:
+def under_pytest() -> bool:
+    """Whether pytest is running in this very process."""
+    is_running = "PYTEST_VERSION" in os.environ or "PYTEST_CURRENT_TEST" in os.environ
+    return is_running and "_pytest" in sys.modules
+
+
+def say(line: str) -> None:
+    """Print a line, unless only the table is wanted."""
+    if not options().table_only:
+        print(line, flush=True)
+
+
+@cache
+def _from_command_line(*arguments: str) -> Options:
     """Arguments that aren't ours are ignored, since notebooks and editors pass their own."""
     parser = argparse.ArgumentParser(description="Run the blind robot's searches.")
-    parser.add_argument("--text", action="store_true", help="print every move; open no window")
-    return Options(text=parser.parse_known_args()[0].text)
+    add = parser.add_argument
+    add("names", nargs="*", metavar="NAME", help="run only this test or maze: part_4, mine.maz")
+    add("--text", action="store_true", help="print every move; open no window")
+    add("--table", action="store_true", help="print Part 4's table, and show no plan")
+    add("-f", help=argparse.SUPPRESS)  # a notebook's, whose value is no NAME
+    given = parser.parse_known_args(arguments)[0]
+    mazes = [name for name in given.names if name.lower().endswith(".maz")]
+    return Options(
+        show_plans=not given.table,
+        text=given.text,
+        table_only=given.table,
+        tests=tuple(name for name in given.names if name not in mazes),
+        mazes=tuple(Path(name).name.lower() for name in mazes),
+    )

@@ -1,52 +1,96 @@
-"""What is still missing. The starter's prompts are here so that they aren't taken for answers."""
+"""What a student must still do before uploading. Each point is decided by the grader's own code."""
 
 from __future__ import annotations
 
+import hashlib
+import json
 import re
+import sys
+from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
-from self_check.experiments import searched
+from self_check.checks.at_home import CHECKS, check, has_own_search
+from self_check.names import ALWAYS_OURS, PROBLEM, PROVIDED_MAZES, SCRIPT, SEARCH
+from self_check.options import options
+from self_check.reading.answers import unanswered
+from self_check.reading.citation import find_citation, has_feedback
+from self_check.reading.comments import as_text, find_answers
+from self_check.reading.maze_comments import comment_on
+from self_check.reading.provided_search import is_near_copy
+from self_check.searched import OWN_MAZES, searched
 
-CITATION_PROMPT = "Citation (say here whose search you used):"
-FEEDBACK_PROMPTS = ("Time taken:", "What was hard:", "What was easy:", "What was unclear:")
-QUESTION_PROMPTS = (
-    "[A belief state that the size heuristic overestimates, and what follows]",
-    "[Why the bounding box never overestimates, and is consistent]",
-    "[Why the distance to the goal never overestimates, nor does the larger of two]",
-    "[How the three heuristics compared, and where the box helped least]",
-    "[A bound on the number of belief states, and why most are never reached]",
-    "[Getting sure first and then walking to the goal: is that shortest?]",
-)
-PROVIDED_MAZES = ("small.maz", "maze1.maz", "maze2.maz", "split.maz")
+Files = dict[str, bytes]
 
-
-def still_missing(script: str) -> list[str]:
-    """What the handout asks for that doesn't seem to be in test_sensorless.py yet."""
-    for prompt in (CITATION_PROMPT, *FEEDBACK_PROMPTS, *QUESTION_PROMPTS):
-        script = script.replace(prompt, "")
-    opening = re.split(r'^(?:"""Run the searches|[^#\s"\'].*(?:import|[=:(]))', script, flags=re.M)[
-        0
-    ]
-    citation, _, feedback = opening.partition("Feedback")
-    code = re.sub(r'#.*|"""[\s\S]*?"""', "", script)
-    names = {*searched.values(), *re.findall(r"[^\"'/\\]+\.maz\b", code)}
-    own = {name for name in names if name not in PROVIDED_MAZES}
-    numbered = re.split(r"^#? *(?:Q\w* ?)?([1-6])[.):]", script.rpartition("Part 5")[2], flags=re.M)
-    answered = {n for n, text in zip(numbered[1::2], numbered[2::2]) if re.search(r"\w", text)}
-    wanted = {
-        "the citation, at the top": re.search(r"a ?\*|a.?star|search|provided|own", opening, re.I),
-        "the feedback comment, at the top": len(re.findall(r"\w+", feedback or citation)) >= 4,
-        "an experiment on maze2.maz": "maze2.maz" in names,
-        "an experiment on split.maz": "split.maz" in names,
-        f"three mazes of your own (you have {len(own)})": len(own) >= 3,
-        **{f"the answer to question {n}": n in answered for n in "123456"},
-    }
-    return [what for what, present in wanted.items() if not present]
+DIGESTS = "self_check/always_ours.json"  # of those modules, as the starter held them
 
 
-def remind(script: Path) -> None:
-    """Print what the script still lacks."""
-    if script.is_file():
-        missing = still_missing(script.read_text(encoding="utf-8-sig", errors="replace"))
-        heading = "Before you upload, add:" if missing else "Nothing seems to be missing."
-        print(f"\n{heading}", *missing, sep="\n  ", flush=True)
+def last_word(script: Path) -> tuple[bool, str]:
+    """Whether the work is ready to upload, and what to tell the student."""
+    for method in CHECKS:  # even if the script has stopped asking for them
+        check(method)
+    files = _students_files(script)
+    if missing := [*_still_missing(files)]:
+        return False, "\n  ".join(["Before you upload:", *missing])
+    return True, f"Nothing seems to be missing. Upload: {', '.join(_to_upload(files))}"
+
+
+def digest(source: bytes) -> str:
+    """Stays the same when an editor changes only line ends and spaces."""
+    return hashlib.sha256(b"".join(source.removeprefix(b"\xef\xbb\xbf").split())).hexdigest()
+
+
+def _students_files(script: Path) -> Files:
+    endings = (".py", ".txt", ".md", ".pdf", ".docx")
+    paths = [path for path in options().folder.iterdir() if path.suffix.lower() in endings]
+    files = {path.name: path.read_bytes() for path in paths if path.is_file()}
+    return files | {SCRIPT: script.read_bytes()}
+
+
+def _still_missing(files: Files) -> Iterator[str]:
+    yield from _changed_files(files)
+    if is_near_copy(files.get(SEARCH, b"")) and not find_citation(files)[0]:
+        yield f'Add a citation at the top of {SCRIPT}, such as "I used the provided A* search."'
+    if not has_feedback(files):
+        yield f"Add the feedback comment, at the top of {SCRIPT}."
+    yield from _missing_experiments(as_text(SCRIPT, files[SCRIPT]))
+    for question in unanswered(find_answers(files)):
+        yield f"Answer question {question[1]}, under its number."
+
+
+def _changed_files(files: Files) -> Iterator[str]:
+    if (path := options().folder / DIGESTS).is_file():
+        for name, original in json.loads(path.read_bytes()).items():
+            if digest(files.get(name, b"")) != original:
+                yield f"Put back the starter's {name}. The grader uses that, without your changes."
+
+
+def _missing_experiments(script: str) -> Iterator[str]:
+    for name in ("maze2.maz", "split.maz"):
+        if not searched.has(name):
+            yield f"Add an experiment on the provided {name}."
+    if len(searched.own()) < OWN_MAZES:
+        yield f"Search three mazes of your own (you have {len(searched.own())})."
+    if not searched.is_enough():
+        yield f"  This run searched: {searched.summary()}."
+        yield "  Only what runs counts. A function is run if its name starts with test_."
+    for name, times in Counter(re.findall(r"^def (test\w*)", script, re.M)).items():
+        if times > 1:
+            yield f"Rename a test: {name} is defined {times} times, and only the last is run."
+    for picture, name in searched.own().items():
+        if not comment_on(name, script, searched.lines[picture]):
+            yield f"Add a comment above the experiment on {name}, to say what it tests."
+
+
+def _to_upload(files: Files) -> list[str]:
+    """The two main files, and whatever else of the student's they need."""
+    folder, answers = options().folder, find_answers(files)
+    loaded = [Path(getattr(module, "__file__", None) or "") for module in [*sys.modules.values()]]
+    helpers = {path.name for path in loaded if path.resolve().parent == folder} & files.keys()
+    helpers -= set(ALWAYS_OURS)
+    if not has_own_search():
+        helpers.discard(SEARCH)
+    mazes = [*folder.glob("*.maz"), *folder.glob("*/*.maz")]
+    own = sorted(path.name for path in mazes if path.name not in PROVIDED_MAZES)
+    documents = [name for name in files if f"[In {name}]" in answers]
+    return [*dict.fromkeys([PROBLEM, SCRIPT, *sorted(helpers), *own, *documents])]

@@ -6,29 +6,56 @@ import errno
 import inspect
 import os
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from self_check.checks import passed
-from self_check.experiments import print_table
-from self_check.failures import crash
+from maze import Maze
+from self_check.checks.at_home import load, passed
+from self_check.failures import Failure, crash, draw_failure, stop
+from self_check.names import PROBLEM, SCRIPT, SEARCH
 from self_check.options import options
-from self_check.reminder import remind
+from self_check.reminder import last_word
+from self_check.searched import note_searches
+from self_check.showing import show
+from self_check.table import table
 
 _CLOSED_PIPE = (errno.EPIPE, errno.EINVAL)  # the second is how Windows says it
 
 
+def script_is_starting() -> bool:
+    """Whether test_sensorless.py is being run or imported, as opposed to some other program."""
+    modules = (sys.modules.get(name) for name in ("__main__", "test_sensorless"))
+    return any(Path(getattr(each, "__file__", None) or "").name == SCRIPT for each in modules)
+
+
+def begin() -> None:
+    """Look after searches and animations that the script does for itself, as the handout does."""
+    if not options().check_code:
+        return
+    Maze.viewer = show
+    problem_class = _load_or_stop(PROBLEM, "SensorlessProblem")
+    _load_or_stop(SEARCH, "astar_search")
+    if hasattr(problem_class, "is_goal") and hasattr(problem_class, "get_successors"):
+        note_searches(problem_class, lambda problem: getattr(problem, "maze", None))
+
+
+def _load_or_stop(filename: str, member: str) -> Any:
+    try:
+        return load(filename, member)
+    except Failure as failure:
+        drawing = draw_failure(f"{filename} defines {member}.", failure.case, failure.hint)
+    stop(f"Fix {filename}.\n{drawing}")
+
+
 def main(script: dict[str, Any]) -> None:
     """Call a script's test_ functions in order. Then print the table, and what is still missing."""
-    wanted = options()
+    begin()
     passed.clear()  # a notebook runs this again and again, with changed code
     try:
-        for name, test in list(script.items()):
-            if name.startswith("test") and takes_nothing(test):
-                test()
-        print_table()
-        if wanted.remind:
-            remind(Path(script.get("__file__", "test_sensorless.py")))
+        for test in _chosen_tests(script):
+            test()
+        _finish(Path(script.get("__file__", SCRIPT)))
     except KeyboardInterrupt as stop:
         print(f"\n{stop}" if stop.args else "\nStopped.", file=sys.stderr)
         raise SystemExit(130) from None
@@ -37,6 +64,27 @@ def main(script: dict[str, Any]) -> None:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             raise SystemExit(141) from None  # as with "| head": the reader has seen enough
         raise SystemExit(crash(error).case) from error
+
+
+def _chosen_tests(script: dict[str, Any]) -> list[Callable[[], None]]:
+    tests = [name for name in script if name.startswith("test") and takes_nothing(script[name])]
+    for part in options().tests:
+        if not any(part in name for name in tests):
+            stop(f"No test is named {part}. Name one of {', '.join(tests)}, or a maze's .maz file.")
+    parts = options().tests or [""]
+    return [script[name] for name in tests if any(part in name for part in parts)]
+
+
+def _finish(script: Path) -> None:
+    for name in options().mazes:
+        if not any(row.lower().startswith(name) for row in table.rows):
+            stop(f"No experiment that was run is on {name}.")
+    if table.rows:
+        print(f"\n{table}")
+    if options().tests or options().mazes:
+        print("\nThat was only a part. Before you upload, run the script with no names.")
+    elif options().remind and script.is_file():
+        print(f"\n{last_word(script)[1]}", flush=True)
 
 
 def takes_nothing(test: Any) -> bool:

@@ -10,6 +10,12 @@ ROOT = Path(__file__).resolve().parent.parent
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
 
+@pytest.fixture(autouse=True)
+def no_viewer(monkeypatch):
+    """Collecting test_sensorless.py may have set one, for that script's sake."""
+    monkeypatch.setattr("maze.Maze.viewer", None)
+
+
 @pytest.fixture(scope="session")
 def qt():
     pytest.importorskip("PyQt6.QtWidgets", exc_type=ImportError)
@@ -67,8 +73,8 @@ def command(capsys, tmp_path, monkeypatch):
 
 def fake_grade(files, *_):
     """Full marks, and the student's own prose. None of their code is run."""
-    from grading.reading.comments import find_answers, find_feedback
     from grading.report import AUTOMATIC, Line, Report
+    from self_check.reading.comments import find_answers, find_feedback
 
     lines = {name: Line(name, 1) for name in AUTOMATIC}
     mazes = {name: text.decode() for name, text in files.items() if name.endswith(".maz")}

@@ -133,6 +133,10 @@ ON_PUSH = """            if task.is_goal(after):
                 result.path, result.cost = path + [after], g + cost
                 return result
 """
+LOOP = "        for dx, dy in MOVES.values():\n            after = "
+SHARED_CACHE = """state, known={}):
+        if state in known: return known[state]
+        result = known[state] = []"""
 VANISH = "frozenset((x + dx, y + dy) for x, y in state) & self.start_state"
 FARTHEST = "max(abs(x - u) + abs(y - v) for x, y in state for u, v in state)"
 CITE = (SCRIPT, "# It took", "# I use the A* search\n# that came with the assignment.\n# It took")
@@ -166,6 +170,14 @@ WRONG = [
             ("no others", "MOVES.values()", "[*MOVES.values(), (0, 0)]"),
             ("is_floor", "y + dy) else", "y + dy) and x + dx < self.maze.height else"),
             ("afresh", AFTER, IN_PLACE),
+            ("slid", "(x + dx, y + dy) if", "self.go(x + dx, y + dy, dx, dy) if"),
+            (
+                "share one set",
+                f"[]\n{LOOP}{AFTER}",
+                f"[]; after = frozenset()\n{LOOP}after | {AFTER}",
+            ),
+            ("Nothing moved", AFTER, "state"),
+            ("another maze", "state):\n        result = []", SHARED_CACHE),
             ("while True", "result = []", "while True: print('flood' * 99)"),
             ("input()", "result = []", "result = input()"),
         ]
@@ -182,6 +194,13 @@ WRONG = [
         ("heuristics", words, (PROBLEM, old, new))
         for words, old, new in [
             ("Subtract 1", "len(state) - 1", "len(state)"),
+            ("no notice", "len(state) - 1", "len(state - {self.target}) - (not self.target)"),
+            ("smallest", BOX, BOX.replace("min(ys)", "min(5, *ys)")),
+            (
+                "must still walk",
+                "is None:\n            return box",
+                "is None or not box: return box",
+            ),
             ("farthest two", BOX, FARTHEST),
             ("counting rows", BOX, "len(set(xs)) + len(set(ys)) - 2"),
             ("diagonal", BOX, "((max(xs) - min(xs)) ** 2 + (max(ys) - min(ys)) ** 2) ** 0.5"),
@@ -208,6 +227,11 @@ WRONG = [
             ("only with heappush", "heappush(frontier, ", "frontier.append("),
             ("first push", PUSH, "            if all(e[3][-1] != after for e in frontier):\n"),
             ("counter", "h(after), pushes,", "h(after), 0,"),
+            ("counts for too much", "+ h(after)", "+ 1.1 * h(after)"),
+            ("G comes out before A", "+ h(after)", "+ 0.9 * h(after)"),
+            ("G comes out before", "h(after)", "h(state)"),
+            ("from the start to the goal", "path, g\n", "path[::-1], g\n"),
+            ("set no limit", "while frontier:", "while frontier and len(done) < 100_000:"),
             ("syntax error", "while frontier:", "while frontier"),
         ]
     ],

@@ -17,7 +17,7 @@ PICTURES = {"PIL", "numpy", "scipy"}
 MAY_IMPORT = {
     **dict.fromkeys(FIVE, STARTER),
     "astar_search": {"search_solution"},
-    "self_check": FIVE | {"self_check", "pytest"},
+    "self_check": STARTER | {"pytest"},
     "maze_window": {"maze_window", "PyQt6"},
     "pair_planner": FIVE,
     "blindrobot.planners": PLANNERS,

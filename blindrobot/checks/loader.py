@@ -12,7 +12,7 @@ from blindrobot.checks.student_code import load_module
 from blindrobot.planners.astar import HEURISTICS, Heuristic, named_heuristic
 from blindrobot.planners.planning import GiveUp
 from maze import BeliefState, Maze, Square
-from self_check.cases import make_problem
+from self_check.checks.cases import make_problem
 from self_check.experiments import as_heuristic
 from self_check.failures import describe
 from sensorless_problem import SensorlessProblem

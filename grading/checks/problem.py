@@ -1,64 +1,18 @@
-"""The starter's own checks of the four methods, with weights, and with many more examples."""
+"""The starter's own checks of the four methods, with weights and partial credit."""
 
 from __future__ import annotations
 
-import random
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import combinations
 from numbers import Real
 
 from grading.checks import Check
-from maze import MOVES, BeliefState, Maze, Square
-from self_check import methods
-from self_check.cases import Subject
-from self_check.examples import Example
-from self_check.examples import examples as literal_examples
+from self_check.checks import methods
+from self_check.checks.cases import Subject
+from self_check.checks.methods import next_states
 from self_check.failures import Failure
-from self_check.methods import next_states
-from sensorless_problem import SensorlessProblem
 
 _BOX = "bounding_box_heuristic"
-
-
-def subject(problem_class: type) -> Subject:
-    """The student's class, with every example that the grader tries, smallest first."""
-    literal = list(literal_examples())
-    # These are small.maz, a tall maze and a wide one, to catch a width taken for a height.
-    mazes = dict.fromkeys(example.maze for example in literal)
-    examples = [*literal, *(example for text in mazes for example in _examples(text))]
-    return Subject(problem_class, sorted(examples, key=lambda example: len(example.state)))
-
-
-def _examples(text: str) -> Iterator[Example]:
-    """Every belief state of a small maze, or a seeded sample, with our solution's answers."""
-    maze, chance = Maze.from_text(text), random.Random(0)
-    floor = sorted(maze.floor_squares())
-    sizes = range(1, len(floor) + 1)
-    if len(floor) <= 10:
-        states = [frozenset(each) for n in sizes for each in combinations(floor, n)]
-    else:
-        states = [frozenset(chance.sample(floor, n)) for n in sizes for _ in range(8)]
-    plain = SensorlessProblem(maze)
-    goals = [SensorlessProblem(maze, goal) for goal in (floor[-1], floor[0], floor[4])]
-    for state in states:
-        box = plain.bounding_box_heuristic(state)
-        expected = {
-            "is_goal": plain.is_goal(state),
-            "get_successors": {m: s for m, (_, s) in zip(MOVES, plain.get_successors(state))},
-            "size_heuristic": plain.size_heuristic(state),
-            _BOX: box,
-        }
-        yield Example(text, state, None, expected)
-        for ours in goals:
-            values = {"is_goal": ours.is_goal(state), _BOX: ours.bounding_box_heuristic(state)}
-            parts = {"box": box, "farthest": _farthest(state, ours.goal or (0, 0))}
-            yield Example(text, state, ours.goal, {**values, **parts})
-
-
-def _farthest(state: BeliefState, goal: Square) -> int:
-    return max(abs(x - goal[0]) + abs(y - goal[1]) for x, y in state)
 
 
 def _accepts_goals(subject: Subject, with_goal: bool) -> bool:
@@ -97,7 +51,7 @@ def _follows(subject: Subject, method: str, with_goal: bool = False) -> bool:
 
 def _box_with_goal(subject: Subject) -> None:
     """Expect the student's own box here, right or wrong: the check before has charged for that."""
-    theirs = {(c.example.maze, c.example.state): c for c in subject.cases(_BOX)}
+    theirs = {(c.example.maze, c.example.state): c for c in subject.cases(_BOX, False)}
     try:
         methods.bounding_box_with_goal(subject)
     except Failure:

@@ -9,9 +9,9 @@ from statistics import mean, median
 
 from grading.finishing import survey
 from grading.finishing.totals import Final
-from grading.reading.answers import QUESTIONS
 from grading.report import common_mistakes
 from grading.storage.marks import worths
+from self_check.reading.answers import QUESTIONS
 
 _STYLE = """
 :root { color-scheme: light dark }

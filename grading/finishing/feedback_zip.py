@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from grading import SCRIPT
 from grading.storage.folder import Record
 from grading.storage.zips import zip_bytes
 from grading.uploads.tidy import MAIN_FILES, module_name
+from self_check.names import SCRIPT
 
 
 def feedback_zip(feedback: Iterable[tuple[Record, str]]) -> bytes:

@@ -10,7 +10,6 @@ from grading.finishing.class_page import class_page
 from grading.finishing.feedback_zip import feedback_zip
 from grading.finishing.gradebooks import read_gradebook
 from grading.finishing.totals import Final
-from grading.reading.answers import QUESTIONS
 from grading.report import number
 from grading.storage import marks
 from grading.storage.atomic import spare_name, write_whole
@@ -18,6 +17,7 @@ from grading.storage.folder import GradeFolder, Record
 from grading.storage.grades_table import carry_over, who
 from grading.storage.sheet import Sheet, editing
 from grading.storage.tables import table_bytes, write_table
+from self_check.reading.answers import QUESTIONS
 
 
 def finish(

@@ -6,10 +6,10 @@ import textwrap
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from grading.reading.answers import QUESTIONS, split_answers
 from grading.report import AUTOMATIC, Report, number
 from grading.storage.folder import Record
 from grading.storage.marks import Mark, worths
+from self_check.reading.answers import QUESTIONS, split_answers
 
 
 @dataclass

@@ -7,10 +7,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from astar_search import astar_search
-from grading import SCRIPT, SOLUTION
+from grading import SOLUTION
 from grading.report import AUTOMATIC
 from grading.storage.folder import Record
 from maze import BeliefState, Maze
+from self_check.names import SCRIPT
+from self_check.reading.maze_comments import comment_on
 from sensorless_problem import SensorlessProblem
 
 _SQUARE = r"[(\[]\s*(\d{1,3})\s*,\s*(\d{1,3})\s*[)\]]"  # (2, 1) or [2,1]
@@ -73,23 +75,6 @@ def _belief_states(answer: str) -> Iterator[Exhibit]:
 
 def _experiments(record: Record) -> Iterator[Exhibit]:
     for name, picture in [*record.report.mazes.items()][:12]:
-        comment = _comment_on(name, record.files.get(SCRIPT, "")) or "(no comment found beside it)"
+        comment = comment_on(name, record.files.get(SCRIPT, "")) or "(no comment found beside it)"
         yield Exhibit(name, comment, Maze.from_text(picture) if len(picture) < 5000 else None)
     yield Exhibit("What the script printed", record.report.printed or "(nothing)", is_code=True)
-
-
-def _comment_on(name: str, script: str) -> str:
-    """The comments and docstring in the paragraph where a maze is first loaded, up to that line."""
-    lines = script.splitlines()
-    stem = re.escape(name.partition(".maz")[0])
-    quoted = re.compile(rf"[\"'/\\]{stem}(\.maz)?[\"']")  # "room", or the end of "mazes/room.maz"
-    at = next((i for i, line in enumerate(lines) if quoted.search(line.partition("#")[0])), None)
-    if at is None:
-        return ""
-    found = re.findall(r"#\s*(.+)", lines[at])
-    for line in reversed(lines[max(at - 8, 0) : at]):
-        if not line.strip() or ".maz" in line.partition("#")[0]:
-            break
-        if line.strip().startswith(("#", '"""', "'''", "print(")):
-            found.insert(0, line.strip().strip("#\"' "))
-    return " ".join(found)

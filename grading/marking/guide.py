@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 
-from grading import SCRIPT, SOLUTION
-from grading.reading.answers import split_answers
-from grading.reading.comments import find_answers
+from grading import SOLUTION
+from self_check.names import SCRIPT
+from self_check.reading.answers import split_answers
+from self_check.reading.comments import find_answers
 
 # For each question: its gist, and then the things that earn about equal shares of its points.
 GUIDE = {

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from grading.reading.answers import QUESTIONS, split_answers
 from grading.report import AUTOMATIC, number
 from grading.storage import marks
 from grading.storage.folder import GradeFolder, Record, digest
 from grading.storage.sheet import Row, Sheet, editing
+from self_check.reading.answers import QUESTIONS, split_answers
 
 REVIEW = "review"  # the queue of lines that the grader couldn't score
 

@@ -32,11 +32,11 @@ from PyQt6.QtWidgets import (
 from grading.marking.evidence import Exhibit, exhibits
 from grading.marking.guide import GUIDE, model_answers
 from grading.marking.marker import REVIEW, Marker, comments
-from grading.reading.answers import QUESTIONS
 from grading.storage.marks import CHANGED, WAS
 from grading.storage.tables import read_number
 from maze_window.painter import Grid, Scene, paint_scene, theme_for
 from maze_window.player import button
+from self_check.reading.answers import QUESTIONS
 
 _QUEUES = (*QUESTIONS, REVIEW)
 _BANK_KEYS = "QWERTYUIOASDGJKLZXVBM"  # every letter that has no other use here

@@ -15,7 +15,7 @@ import threading
 import time
 import unicodedata
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
 from pathlib import Path, PureWindowsPath
@@ -28,6 +28,7 @@ from blindrobot.checks.student_code import load_module
 from grading.running import stand_ins
 from maze import BeliefState, Maze
 from self_check.options import Options, choose
+from self_check.searched import note_searches, searched
 from sensorless_problem import SensorlessProblem
 
 _METHODS = {
@@ -49,8 +50,9 @@ def enter(folder: Path) -> None:
     """Make imports find the student's files, in any subfolder, except for the provided modules."""
     sys.dont_write_bytecode = True
     sys.path[0] = str(folder)
-    subfolders = {path.parent for path in folder.glob("*/**/*.py")} - {folder / "self_check"}
-    sys.path += sorted(map(str, subfolders))
+    subfolders = {path.parent for path in folder.glob("*/**/*.py")}
+    ours = folder / "self_check"
+    sys.path += sorted(str(each) for each in subfolders if not each.is_relative_to(ours))
     for name in {path.stem for path in folder.glob("*.py")} - _OURS - {*sys.builtin_module_names}:
         sys.modules.pop(name, None)  # a helper of theirs, named like a module that we have loaded
     # Methods are graded on lines of their own, and nobody watches the script or reads reminders.
@@ -81,9 +83,8 @@ def lend_ours(name: str) -> None:
 
 @dataclass
 class Activity:
-    """What a script has done."""
+    """What a script has done, besides searching."""
 
-    searched: dict[str, str] = field(default_factory=dict)  # a maze's picture -> its name
     hurried: bool = False  # whether any search was cut short
     last_step: float = -math.inf  # the processor time when a running search last took a step
     inputs: int = 0
@@ -98,7 +99,6 @@ class _Search(threading.local):
 
     squares_left = math.inf
     explored = 0
-    last_expanded: object = None  # the problem
 
 
 class Patches:
@@ -188,7 +188,7 @@ class Patches:
         broken_lines = _METHODS.keys() & self._broken
         for line in broken_lines:
             _replace(theirs, **{method: self._our_method(method) for method in _METHODS[line]})
-        initialise, is_goal, get_successors = theirs.__init__, theirs.is_goal, theirs.get_successors
+        initialise, get_successors = theirs.__init__, theirs.get_successors
 
         def initialise_with_twin(problem: Any, *args: Any, **kwargs: Any) -> None:
             twin = self._twins[id(problem)] = stand_ins.our_problem([*args, *kwargs.values()])
@@ -201,18 +201,12 @@ class Patches:
             if "get_successors" in broken_lines:
                 problem.start_state = twin.start_state
 
-        def noted_is_goal(problem: Any, *args: Any, **kwargs: Any) -> Any:
-            # Testing a state beyond the start is what marks a search, whoever wrote it.
-            if self._search.last_expanded is problem and _start(problem) not in args:
-                self._note(self._twin(problem).maze)
-            return is_goal(problem, *args, **kwargs)
-
         def counted_successors(problem: Any, *args: Any, **kwargs: Any) -> Any:
             self._step(problem, [*args, *kwargs.values()][0])
             return get_successors(problem, *args, **kwargs)
 
-        _replace(theirs, __init__=initialise_with_twin, is_goal=noted_is_goal)
-        _replace(theirs, get_successors=counted_successors)
+        _replace(theirs, __init__=initialise_with_twin, get_successors=counted_successors)
+        note_searches(theirs, lambda problem: self._twin(problem).maze)
 
     def _twin(self, problem: Any) -> SensorlessProblem:
         """A problem that was copied, and not constructed, has no twin yet."""
@@ -225,10 +219,6 @@ class Patches:
         method.__name__ = name
         return method
 
-    def _note(self, maze: object) -> None:
-        if isinstance(maze, Maze):
-            self.activity.searched.setdefault(str(maze), PureWindowsPath(maze.name).name)
-
     def _step(self, problem: Any, state: BeliefState) -> None:
         """Before each state is expanded: ring the script's alarm, or cut the search short."""
         search, self.activity.last_step = self._search, time.process_time()
@@ -238,12 +228,12 @@ class Patches:
         search.squares_left -= len(state)
         if search.squares_left < 0:
             raise _CutShort(self._twin(problem))
-        search.last_expanded, search.explored = problem, search.explored + 1
+        search.explored += 1
 
     def _hurried(self, search: Callable[..., Any]) -> Callable[..., Any]:
         def hurried_search(*args: Any, **kwargs: Any) -> Any:
             for argument in [*args, *kwargs.values()]:
-                self._note(getattr(argument, "maze", None))
+                searched.note(getattr(argument, "maze", None))
             self._search.squares_left = _LONG_SEARCH if self._hurry else math.inf
             self._search.explored = 0
             try:
@@ -263,7 +253,3 @@ def _our_search(*args: Any, **kwargs: Any) -> Any:
     """Our A*, whatever the student calls its parameters."""
     problem, heuristic = sorted([*args, *kwargs.values()][:2], key=callable)
     return astar_search(problem, heuristic)
-
-
-def _start(problem: object) -> object:
-    return getattr(problem, "start_state", None)

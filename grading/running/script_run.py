@@ -15,13 +15,12 @@ from types import ModuleType, SimpleNamespace
 from typing import Any
 
 from blindrobot.checks.student_code import load_module
-from grading import SCRIPT, SOLUTION
 from grading.running.job import Job, Outcome
 from grading.running.patches import Patches
-from maze import Maze
 from self_check.failures import Failure, OutOfTime, cpu_limit, crash
-from self_check.reminder import PROVIDED_MAZES
+from self_check.names import SCRIPT
 from self_check.script import takes_nothing
+from self_check.searched import searched
 
 _MOST_PRINTED = 20_000  # bytes kept from the start of the output, and again from its end
 _NOT_THE_HURRY = (FileNotFoundError, NameError, ImportError, SyntaxError, MemoryError)
@@ -54,7 +53,6 @@ class ScriptRun:
         self.hit_a_limit = False
         self._error: BaseException | None = None
         self._source, self._cannot_tell = "", ""
-        self._provided = {str(Maze(SOLUTION / "mazes" / name)): name for name in PROVIDED_MAZES}
 
     def run(self) -> None:
         """Run the script as Python would, and then any tests that it leaves to a test runner."""
@@ -66,7 +64,7 @@ class ScriptRun:
             self._try(lambda: self._patches.install(self._source))
             if not self.failure:
                 self._try(lambda: load_module(Path(SCRIPT).resolve(), "__main__"))
-            if not self.failure and not self.complete():
+            if not self.failure and not searched.is_enough():
                 self._try(lambda: self._run_tests(sys.modules["__main__"]))
 
     def _try(self, action: Callable[[], object]) -> None:
@@ -108,7 +106,7 @@ class ScriptRun:
         ]
         if not cases and all(map(takes_nothing, tests)) and "pytest" not in vars(script):
             for test in tests:
-                if not self.complete() and not self.hit_a_limit:
+                if not searched.is_enough() and not self.hit_a_limit:
                     self._try(test)
         elif find_spec("pytest"):
             import pytest
@@ -120,40 +118,16 @@ class ScriptRun:
         else:
             for each in {*cases, *filter(inspect.isclass, tests)}:
                 self._try(partial(_run_class, each))
-            if self.failure or not self.complete():
+            if self.failure or not searched.is_enough():
                 self._cannot_tell = "Its experiments are tests, and pytest is not installed here."
 
     def _test_failed(self, call: Any) -> None:
         self._blame(call.excinfo.value)
 
-    def has_searched(self, name: str) -> bool:
-        """A provided maze is known by its picture, whatever its file is called."""
-        return name in map(self._provided.get, self.activity.searched)
-
-    def own_mazes(self) -> dict[str, str]:
-        """The student's own mazes that were searched: picture -> name."""
-        return {m: name for m, name in self.activity.searched.items() if m not in self._provided}
-
-    def complete(self) -> bool:
-        provided = self.has_searched("maze2.maz") and self.has_searched("split.maz")
-        return provided and len(self.own_mazes()) >= 3
-
-    def summary(self) -> str:
-        """The mazes searched, with a word on any whose name is misleading."""
-        names = []
-        for picture, name in self.activity.searched.items():
-            provided = self._provided.get(picture)
-            if provided not in (None, name):
-                name += f" (a copy of {provided})"
-            elif not provided and name in PROVIDED_MAZES:
-                name += " (not the provided one)"
-            names.append(name)
-        return ", ".join(names) or "none"
-
     def describe(self, outcome: Outcome) -> None:
         """Add what the run showed to an outcome that holds the checks' results."""
         outcome.printed = self._printout.getvalue().decode(errors="replace")
-        for picture, name in self.own_mazes().items():
+        for picture, name in searched.own().items():
             if name in outcome.mazes:
                 name += f" ({len(outcome.mazes) + 1})"
             outcome.mazes[name] = picture

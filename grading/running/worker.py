@@ -20,7 +20,9 @@ from grading.report import NOTHING_HAPPENED, Result
 from grading.running import limits, patches
 from grading.running.job import STARTED, Job, Outcome
 from grading.running.script_run import ScriptRun
-from self_check.failures import TOO_SLOW, Failure, OutOfTime, attempt, cpu_limit, crash
+from self_check.checks.cases import Subject, member_of
+from self_check.checks.examples import examples
+from self_check.failures import TOO_SLOW, CannotTell, Failure, OutOfTime, attempt, cpu_limit, crash
 
 _WAITS = "The code waits for something that never happens."
 
@@ -73,14 +75,15 @@ class _Checking:
         module = "astar_search" if is_search else "sensorless_problem"
         member = "astar_search" if is_search else "SensorlessProblem"
         patches.lend_ours("sensorless_problem" if is_search else "astar_search")
+        path = Path(f"{module}.py").resolve()
         try:
             with cpu_limit(self.job.seconds):
-                theirs = attempt(lambda: _load(module, member))
+                theirs = member_of(attempt(lambda: load_module(path, module)), member)
         except Failure as failure:
             self._fail_the_rest(failure)
             return
         self.outcome.imported = True
-        subject = theirs if is_search else problem.subject(theirs)
+        subject = theirs if is_search else Subject(theirs, examples())
         for check in self._checks:
             self.outcome.results.append(self._run(check, subject))
 
@@ -122,6 +125,8 @@ class _Checking:
                 return self._failed(check, failure)
             credit = NEAR_MISS if self._holds(check.near_miss, subject) else 0
             return self._failed(check, failure, credit)
+        except CannotTell as why:
+            self.outcome.review = str(why)
         except Exception as error:  # the check itself tripped over something that it was given
             self.outcome.review = f"The check could not judge what the code returned: {error!r}"
         return Result(check.requirement, check.weight, 1)
@@ -145,10 +150,3 @@ class _Checking:
                 f"The code imports {cause.name}, which was not uploaded and is not installed here."
             )
         return Result(check.requirement, check.weight, credit, failure.case, failure.hint)
-
-
-def _load(module: str, member: str) -> Any:
-    loaded = load_module(Path(f"{module}.py").resolve(), module)
-    if member not in vars(loaded):
-        raise Failure(f"Define {member}, with exactly that name.", f"{module}.py has no {member}.")
-    return getattr(loaded, member)

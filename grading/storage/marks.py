@@ -7,11 +7,11 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from grading.reading.answers import BLANK, QUESTIONS, split_answers
 from grading.report import AUTOMATIC, number, share_out
 from grading.storage.folder import GradeFolder, Record, digest, plain
 from grading.storage.sheet import Row, Sheet
 from grading.storage.tables import read_number
+from self_check.reading.answers import BLANK, QUESTIONS, split_answers
 
 CHANGED = "[CHANGED since it was marked. Mark it again, or empty this cell to keep the mark.]\n"
 WAS = "\n\n[When it was marked, it was:]\n"

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from grading import PROBLEM, SCRIPT
 from grading.uploads.entries import Entry, in_folder, in_zip
 from grading.uploads.platforms import PLATFORMS, Claim, Download
 from grading.uploads.tidy import MAIN_FILES, Files, module_name, tidy
+from self_check.names import PROBLEM, SCRIPT
 
 _NOT_A_PERSON = re.compile(r"(?i)src|tests?|code|mazes|maze_window|self_check|blindrobot(\.zip)?")
 

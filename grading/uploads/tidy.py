@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
-from grading import PROBLEM, SCRIPT, SEARCH, SOLUTION
+from grading import SOLUTION
 from grading.uploads.entries import Allowance, Entry, in_folder, in_memory
-from self_check.reminder import PROVIDED_MAZES
+from self_check.names import PROBLEM, PROVIDED_MAZES, SCRIPT, SEARCH
 
 Files = dict[str, bytes]  # by path inside the submission
 

@@ -4,23 +4,38 @@ import os
 import re
 import subprocess
 import sys
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
+import oracle
 import pytest
 from conftest import ROOT
-from submissions import AFTER, CORRECT, DIFFERENT, IN_PLACE, PROBLEM, SCRIPT, WRONG, edited, write
+from submissions import (
+    AFTER,
+    CORRECT,
+    DIFFERENT,
+    IN_PLACE,
+    PROBLEM,
+    SCRIPT,
+    SEARCH,
+    WRONG,
+    edited,
+    write,
+)
 
-from grading.checks import problem as grader
+from grading.checks.make_examples import examples_text
 from grading.starter import starter_files
-from self_check.cases import Subject
-from self_check.examples import examples
+from maze import Maze
+from self_check.checks.cases import Subject
+from self_check.checks.examples import FILE, examples
+from self_check.checks.methods import CHECKS
 from self_check.failures import Failure
-from self_check.methods import CHECKS
 
 LINES = {
     "is_goal": ["is_goal"],
     "get_successors": ["get_successors"],
     "heuristics": ["size_heuristic", "bounding_box_heuristic"],
+    "astar": ["astar_search"],
 }
 
 
@@ -84,10 +99,12 @@ def test_a_runaway_search_gives_up_and_the_script_goes_on(run):
     )
     assert result.returncode == 0 and "limit=None" in result.stdout
     assert re.search(r"maze2.maz +gave up / [\d,]+.*\nsplit.maz.*no plan / 9", result.stdout)
-    assert "an experiment on" not in result.stdout
+    assert "an experiment on the" not in result.stdout
 
 
 def test_a_plan_of_another_length_stops_the_run(run):
+    result = run(experiment='experiment("maze2.maz", null_heuristic, moves=99, limit=1)')
+    assert result.returncode == 1 and "should take 99 moves" in result.stderr
     result = run(experiment='experiment("small.maz", null_heuristic, moves=5)')
     assert result.returncode == 1 and "should take 5 moves" in result.stderr
 
@@ -128,9 +145,13 @@ def test_every_known_solution_gets_the_graders_verdict(python, tmp_path):
     cases = [
         (LINES[line], [edit])
         for line, _, edit in WRONG
-        if line in LINES and "abort" not in edit[-1]
+        if line in LINES and "abort" not in edit[-1] and len(edit) > 1
     ]
-    cases += [([], edits) for edits in DIFFERENT.values() if any(e[0] == PROBLEM for e in edits)]
+    cases += [
+        ([], edits)
+        for edits in DIFFERENT.values()
+        if any(e[0] in (PROBLEM, SEARCH) and len(e) > 1 for e in edits)
+    ]
     program = (
         f"import self_check\nfor method in {sum(LINES.values(), [])}: self_check.check(method)"
     )
@@ -188,17 +209,28 @@ def passes(checks, subject):
 
 
 @pytest.mark.slow
-def test_the_starter_and_the_grader_agree_on_every_small_edit():
-    few, many, caught = [*examples()], grader.subject(object).examples, 0
+def test_the_examples_catch_every_small_edit_that_is_wrong():
+    """An edit that the checks let through must equal the original on mazes that they never saw."""
+    exec(CORRECT[PROBLEM], right := {})
+    checks, caught = [check for each in CHECKS.values() for check in each], 0
     for source in mutants():
         exec(source, names := {})
-        methods = re.findall(r"def (\w+)", os.path.commonprefix([source, CORRECT[PROBLEM]]))
-        line = next((line for line in LINES if methods[-1] in LINES[line]), "get_successors")
-        at_home = [check for method in LINES[line] for check in CHECKS[method]]
-        graded = [check.run for check in grader.CHECKS[line]]
-        verdict = passes(at_home, Subject(names["SensorlessProblem"], few))
-        assert verdict == passes(graded, Subject(names["SensorlessProblem"], many)), (
-            source
-        )
-        caught += not verdict
+        if not passes(checks, Subject(names["SensorlessProblem"], examples())):
+            caught += 1
+            continue
+        for text, goal in (oracle.random_case(seed, 9, 9) for seed in range(20)):
+            a, b = (
+                each["SensorlessProblem"](Maze.from_text(text), goal) for each in (right, names)
+            )
+            for state in [a.start_state, *(after for _, after in a.get_successors(a.start_state))]:
+                assert Counter(a.get_successors(state)) == Counter(b.get_successors(state)), source
+                for method in ("is_goal", "size_heuristic", "bounding_box_heuristic"):
+                    assert getattr(a, method)(state) == getattr(b, method)(state), source
     assert caught > 100
+
+
+def test_the_stored_examples_are_current_and_right():
+    assert FILE.read_text() == examples_text(), "run: python -m grading.checks.make_examples"
+    for example in examples()[::7]:
+        for move, after in example.expected.get("get_successors", {}).items():
+            assert after == oracle.ends(example.maze, [move], example.state)

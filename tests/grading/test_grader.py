@@ -136,11 +136,22 @@ def test_one_slip_gets_more_than_nothing():
         (line, edit) for line, words, edit in WRONG if line in ("heuristics", "get_successors")
     ]
     for line, edit in small:
-        if "result = []" not in edit[1]:  # those never return
+        if edit[1] != "result = []" and edit[2] != "state":  # those never return, or do nothing
             assert graded_wrong(edit).lines[line].share > 0.25, edit
     slip = graded((PROBLEM, "len(state) - 1", "len(state)"))
     assert slip.total > graded((PROBLEM, "def size_heuristic", "def sighs")).total
     assert graded((SEARCH, "g + cost + h(after)", "h(after)")).lines["astar"].points <= 10
+
+
+@pytest.mark.slow
+def test_an_empty_problem_file_is_no_endless_loop():
+    assert "has no SensorlessProblem" in str(graded((PROBLEM, CORRECT[PROBLEM], "")))
+
+
+@pytest.mark.slow
+def test_a_search_too_slow_to_try_is_for_review():
+    report = graded((SEARCH, "done.add(state)", "done = {*done, state}"), seconds=10)
+    assert report.total is None and "too slow" in report.review
 
 
 @pytest.mark.slow

@@ -5,13 +5,13 @@ from conftest import ROOT
 from submissions import CORRECT, SCRIPT, SEARCH
 
 from grading.grader import grade
-from grading.reading.provided_search import RELEASED, is_near_copy, is_provided
+from self_check.reading.provided_search import RELEASED, is_near_copy, is_provided
 
 VERSIONS = [path.read_text(encoding="utf-8") for path in sorted(RELEASED.glob("astar_search-*"))]
 
 
 def test_todays_search_is_on_record():
-    message = "astar_search.py has changed: add a copy to grading/released, and keep the old ones"
+    message = f"astar_search.py has changed: add a copy to {RELEASED}, and keep the old ones"
     assert (ROOT / SEARCH).read_text(encoding="utf-8") in VERSIONS, message
 
 

@@ -3,10 +3,10 @@
 import pytest
 from submissions import PROBLEM, SCRIPT
 
-from grading.reading.answers import QUESTIONS, split_answers
-from grading.reading.citation import find_citation
-from grading.reading.comments import find_answers, find_feedback
-from self_check.reminder import CITATION_PROMPT
+from self_check.names import CITATION_PROMPT
+from self_check.reading.answers import QUESTIONS, split_answers
+from self_check.reading.citation import find_citation
+from self_check.reading.comments import find_answers, find_feedback
 
 
 def encoded(files):

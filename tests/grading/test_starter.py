@@ -7,7 +7,7 @@ from submissions import CORRECT, SCRIPT, SEARCH
 
 from grading.grader import grade
 from grading.uploads import read_folder
-from self_check.reminder import CITATION_PROMPT
+from self_check.names import CITATION_PROMPT
 
 METHODS = {
     "is_goal": "return len(state) == 1 and self.goal in (None, *state)",

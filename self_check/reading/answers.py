@@ -6,11 +6,12 @@ import re
 import textwrap
 from collections.abc import Iterator
 
-from grading.reading.comments import is_blank
+from self_check.reading.comments import is_blank, says_nothing
 
 QUESTIONS = ("q1", "q2", "q3", "q4", "q5", "q6")
 BLANK = "(blank)"
 
+_NO_NUMBER = "(Nothing is numbered {}. It may be within another answer.)"
 _WORDS = ("one", "two", "three", "four", "five", "six")
 _LABEL = r"(?:q|ques(?:tion)?|problem|ans(?:wer)?|a(?=\d))"
 _PART = r"(?:part\ ?(?:5|v)\W{0,3})?"  # "Part 5: ", if it is there
@@ -42,8 +43,20 @@ def split_answers(text: str) -> dict[str, str]:
         for parts, answer in zip(found, _split(source)):
             if answer:
                 parts.append(answer)
-    nothing = "(Nothing is numbered {}. It may be within another answer.)" if text else BLANK
+    nothing = _NO_NUMBER if text else BLANK
     return {q: "\n\n".join(parts) or nothing.format(q[1]) for q, parts in zip(QUESTIONS, found)}
+
+
+def unanswered(text: str) -> list[str]:
+    """The questions for which a marker would be shown no answer of their own."""
+    answers = split_answers(text)
+    return [
+        question
+        for question, answer in answers.items()
+        if answer == _NO_NUMBER.format(question[1])
+        or all(says_nothing(part) for part in answer.split(BLANK))
+        or [*answers.values()].count(answer) > 1  # they could not be told apart
+    ]
 
 
 def _split(text: str) -> list[str]:
@@ -52,7 +65,7 @@ def _split(text: str) -> list[str]:
     answers = [""] * len(QUESTIONS)
     for (start, question), (end, _) in zip(cuts, [*cuts[1:], (len(text), 0)]):
         answers[question] = textwrap.dedent(text[start:end]).strip()
-    if sum(not is_blank(answer) for answer in answers) < 2:
+    if len(cuts) < 2:
         return [whole] * len(QUESTIONS)
     if not is_blank(opening := text[: cuts[0][0]].strip()):
         first = cuts[0][1]
@@ -61,7 +74,7 @@ def _split(text: str) -> list[str]:
     # With few numbers, the rest are probably answered without one.
     missing = whole if len(cuts) < 4 else ""
     return [
-        f"{answer} {BLANK}" if answer and is_blank(answer) else answer or missing
+        f"{answer} {BLANK}" if answer and says_nothing(answer) else answer or missing
         for answer in answers
     ]
 

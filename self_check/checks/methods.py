@@ -11,16 +11,17 @@ from collections.abc import Callable, Iterable
 from numbers import Real
 from typing import Any
 
-from maze import MOVES, BeliefState, Maze
-from self_check.cases import Case, Subject
-from self_check.examples import Example
+from maze import BeliefState, Maze
+from self_check.checks.cases import Case, Subject
+from self_check.checks.examples import Example
+from self_check.checks.move_hints import hint_for_moves, missing_moves
 from self_check.failures import Failure, attempt, brief
 
 
 def goal_anywhere(subject: Subject) -> None:
     """With no goal location, is_goal says whether the belief state has one square."""
     hint = "With no goal location, any single square is a goal, and nothing larger is."
-    _check_is_goal(subject.cases("is_goal"), hint)
+    _check_is_goal(subject.cases("is_goal", with_goal=False), hint)
 
 
 def goal_location(subject: Subject) -> None:
@@ -99,47 +100,24 @@ def frozensets(subject: Subject) -> None:
 
 def squares_move(subject: Subject) -> None:
     """get_successors moves each square one step, unless a wall or the edge is in the way."""
-    for case in subject.cases("get_successors"):
-        expected, actual = case.example.expected["get_successors"], next_states(case)
-        right = Counter(expected.values())
-        missing, extra = right - Counter(actual), Counter(actual) - right
-        for move, state in expected.items():
-            if state in missing and (
-                len(actual) == 4 or state not in [case.example.state, *actual]
-            ):
-                raise _wrong_move(case, move, [*extra])
+    answers = [(case, next_states(case)) for case in subject.cases("get_successors")]
+    wrong = [(case, actual) for case, actual in answers if missing_moves(case.example, actual)]
+    if wrong:
+        hint = hint_for_moves([(case.example, actual) for case, actual in answers])
+        raise _wrong_move(*wrong[0], hint)
 
 
-def _wrong_move(case: Case, move: str, extra: list[BeliefState]) -> Failure:
-    """Successors may come in any order, so blame the unexpected state that is most alike."""
-    maze, state = Maze.from_text(case.example.maze), case.example.state
-    expected = case.example.expected["get_successors"][move]
-    actual = min(extra, key=lambda each: len(each ^ expected), default=None)
-    if actual is None:
-        hint = f"No successor is the state after {move}."
-    elif not actual <= maze.floor_squares():
-        hint = "A square went into a wall or off the maze: ask maze.is_floor before moving it."
-    elif actual == state:
-        hint = "Nothing moved: take each square (dx, dy) on, wherever maze.is_floor allows it."
-    elif actual < expected and _just_arrived(expected - actual, state, move):
-        hint = "Build each next state afresh: editing a copy loses squares that have just arrived."
-    elif actual < expected and expected - actual <= state:
-        hint = "A blocked robot stays where it is: keep its square in the next state."
-    elif actual > expected and actual - expected <= state:
-        hint = "A square that moves must not also stay behind."
-    else:
-        hint = ""
+def _wrong_move(case: Case, actual: list[BeliefState], hint: str) -> Failure:
+    """Successors may come in any order, so draw the unexpected state that is most alike."""
+    maze, right = Maze.from_text(case.example.maze), case.example.expected["get_successors"]
+    move = missing_moves(case.example, actual)[0]
+    unexpected = Counter(actual) - Counter(right.values())
+    alike = min(unexpected, key=lambda each: len(each ^ right[move]), default=None)
     panels = [
         (title, "(none)" if each is None else f"{maze.picture(each)}\n{brief(sorted(each))}")
-        for title, each in ((f"expected after {move}", expected), ("actual", actual))
+        for title, each in ((f"expected after {move}", right[move]), ("actual", alike))
     ]
     return Failure(hint, case.drawn("get_successors", *panels))
-
-
-def _just_arrived(lost: BeliefState, state: BeliefState, move: str) -> bool:
-    """Whether each lost square was occupied, and had another robot right behind it."""
-    dx, dy = MOVES[move]
-    return all((x, y) in state and (x - dx, y - dy) in state for x, y in lost)
 
 
 def maze_unchanged(subject: Subject) -> None:
@@ -177,6 +155,8 @@ def size(subject: Subject) -> None:
     """size_heuristic is the number of squares, minus 1."""
     hint = "Subtract 1 from the number of squares: one square is already a goal."
     suspects: Suspects = {hint: lambda example, h: h == len(example.state)}
+    hint = "The size heuristic takes no notice of the goal location."
+    suspects[hint] = lambda e, h: e.goal is not None or h == e.expected["size_heuristic"]
     otherwise = "Count the squares of the state passed in that a plan must get rid of."
     _check_values(subject.cases("size_heuristic"), "size_heuristic", suspects, otherwise)
 
@@ -197,7 +177,7 @@ def bounding_box(subject: Subject) -> None:
         "Don't add 1 to a side: one square has width 0.": lambda e, h: h == e.expected[method] + 2,
     }
     otherwise = "Width is the largest x minus the smallest, and height is the same for y. Add them."
-    _check_values(subject.cases(method), method, suspects, otherwise)
+    _check_values(subject.cases(method, with_goal=False), method, suspects, otherwise)
 
 
 def bounding_box_with_goal(subject: Subject) -> None:
@@ -207,7 +187,10 @@ def bounding_box_with_goal(subject: Subject) -> None:
         return lambda e, h: h == how(e.expected["box"], e.expected["farthest"])
 
     suspects: Suspects = {
-        "The goal location is ignored: the distance to it counts too.": joined(lambda b, d: b),
+        "The goal location is ignored. The distance to it counts, even from one square, since the "
+        "robot must still walk there.": joined(lambda b, d: b),
+        "With a goal location, one square scores 0 only if it is the goal. Anywhere else the "
+        "robot must still walk there.": joined(lambda b, d: max(b, d) if b else 0),
         "The box still counts: take the larger of it and the distance.": joined(lambda b, d: d),
         "Take the larger of the box and the distance, not their sum.": joined(lambda b, d: b + d),
         "Take the larger of the box and the distance, not the smaller.": joined(min),

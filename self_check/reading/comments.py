@@ -9,8 +9,7 @@ import warnings
 from collections.abc import Iterator, Mapping
 from importlib.util import decode_source
 
-from grading import PROBLEM, SCRIPT
-from self_check.reminder import CITATION_PROMPT, FEEDBACK_PROMPTS, QUESTION_PROMPTS
+from self_check.names import CITATION_PROMPT, FEEDBACK_PROMPTS, PROBLEM, QUESTION_PROMPTS, SCRIPT
 
 _HASH_LINES = r"(?:^[ \t]*#.*\n)+"
 _NAMED_OR_PRINTED = r"\w+ *= *|print\( *"  # as in ANSWERS = """...""", or print("""...""")
@@ -23,10 +22,12 @@ _RULE = re.compile(r"[\s#*=~_+-]{4,}|(BEGIN|END) SOLUTION.*|!/.*|.*\bcoding[:=].
 _HEADING = re.compile(r"\W*(part \w+\W*)?(answers?|questions?|feedback)?\W*(q?[1-6]\W*)?", re.I)
 _ANSWERS = re.compile(r"^\W*(part (5|five|v)\b|answer|question|q[1-6]\b)", re.I | re.M)
 _NUMBERED = re.compile(r"^\W*[1-6][.):]", re.M)
+_PLACEHOLDER = re.compile(r"\b(TODO|TBD|FIXME)\b.*|(?i:\b(to ?do|tbd|your answer here)\W*$)", re.M)
 # How the docstrings, the first comments and the README of every released starter begin.
 _STARTER_TEXT = ("Run the searches and watch their plans.", "The blind robot as a search problem.")
 _STARTER_COMMENTS = ("A heuristic takes (state)", "A test can take a function that shows")
 _STARTER_README = "You will plan moves for a robot that has a map and a compass"
+_STARTER_README_END = re.compile(r"that seems to be missing\.|only sees that they are there\.|\Z")
 
 
 def as_text(name: str, content: bytes) -> str:
@@ -71,6 +72,11 @@ def is_blank(text: str) -> bool:
     for prompt in (CITATION_PROMPT, *FEEDBACK_PROMPTS):
         text = text.replace(prompt, "")
     return all(_HEADING.fullmatch(line[:200]) or _is_code(line) for line in text.splitlines())
+
+
+def says_nothing(text: str) -> bool:
+    """Whether a text is blank, but for notes such as TODO."""
+    return is_blank(_PLACEHOLDER.sub("", text))
 
 
 def comments(text: str) -> Iterator[str]:
@@ -137,7 +143,7 @@ def _prose(name: str, text: str) -> str:
     """A text file's words, or "" if it is a maze, a script, or came with the starter."""
     other = re.search(r"requirements|licen[sc]e|\.(py|maz)\b|/.*/", name, re.I)
     if _STARTER_README in text:
-        text = text.partition("that seems to be missing.")[2]  # all that was added to it
+        text = _STARTER_README_END.split(text, maxsplit=1)[-1]  # all that was added to it
     return "" if other or is_blank(text) else text[:30_000]
 
 

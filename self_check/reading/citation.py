@@ -5,9 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 
-from grading import PROBLEM, SCRIPT
-from grading.reading.comments import as_text, comments, opening_comments
-from self_check.reminder import CITATION_PROMPT, FEEDBACK_PROMPTS
+from self_check.names import CITATION_PROMPT, FEEDBACK_PROMPTS, PROBLEM, SCRIPT
+from self_check.reading.comments import as_text, comments, opening_comments, says_nothing
 
 _SEARCH = re.compile(r"\ba ?\*|\ba[-_ ]?star|\bsearch\b", re.I)
 _GIVEN = r"provided|given|supplied|starter|(with|from|in) (the )?(class|assignment|zip)"
@@ -32,6 +31,13 @@ def find_citation(files: Mapping[str, bytes]) -> tuple[bool, str]:
         each for each in elsewhere if _clearly_cites(each) and _USE.search(each)
     ]
     return False, " ".join(doubtful)[:300]
+
+
+def has_feedback(files: Mapping[str, bytes]) -> bool:
+    """Whether either main file opens with more than a citation."""
+    openings = (opening_comments(as_text(name, files.get(name, b""))) for name in (SCRIPT, PROBLEM))
+    sentences = (sentence for text in openings for sentence in _sentences(text))
+    return any(not (says_nothing(s) or _clearly_cites(s) or _LABEL.match(s)) for s in sentences)
 
 
 def _sentences(text: str) -> list[str]:

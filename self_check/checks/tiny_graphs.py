@@ -75,6 +75,13 @@ _TELLING = [
         "A worse way to a state replaced a better one: record a new way only if it is cheaper.",
         "SABG",
     ),
+    Graph(
+        "SA1 SG10002 AG10000",
+        {"A": 10000},
+        "The heuristic counts for too much: add it to the path cost just as it is.",
+        "SG",
+    ),
+    Graph("SA1 SG1000", {"A": 1000}),  # and if it counts for too little, A is explored
     Graph("SA1 SB3 SC4 AB1 AC1 BD5 CD6 DG1"),  # leaves stale entries in the frontier
     Graph("SA1 SB9 SC9 SD9 AS1 AG1"),  # pushes many states that are never explored
 ]

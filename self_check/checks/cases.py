@@ -6,10 +6,11 @@ import inspect
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from types import ModuleType
 from typing import Any
 
 from maze import Maze, Square
-from self_check.examples import Example
+from self_check.checks.examples import Example
 from self_check.failures import Failure, attempt, brief, side_by_side
 
 
@@ -43,6 +44,14 @@ class Case:
         return Failure(hint, self.drawn(method, *panels))
 
 
+def member_of(module: ModuleType, name: str) -> Any:
+    """The class or function that a student's module must define."""
+    if name not in vars(module):
+        hint = f"Define {name}, with exactly that name."
+        raise Failure(hint, f"{module.__name__}.py has no {name}.")
+    return getattr(module, name)
+
+
 def make_problem(problem_class: type, maze: Maze, goal: Square | None) -> Any:
     """Call a SensorlessProblem's constructor, whatever it calls its parameters."""
     if goal is None:
@@ -65,9 +74,9 @@ class Subject:
         call = f"SensorlessProblem(maze{'' if goal is None else f', {goal}'})"
         return attempt(lambda: make_problem(self.problem_class, maze, goal), lambda: call)
 
-    def cases(self, method: str, with_goal: bool = False) -> Iterator[Case]:
-        """Examples on one maze share one problem, as the states of a search do."""
+    def cases(self, method: str, with_goal: bool | None = None) -> Iterator[Case]:
+        """With a goal, without, or both. Like the states of a search, they share a problem."""
         problem = cache(lambda text, goal: self.problem(Maze.from_text(text), goal))
         for example in self.examples:
-            if method in example.expected and (example.goal is not None) == with_goal:
+            if method in example.expected and with_goal in (None, example.goal is not None):
                 yield Case(example, problem(example.maze, example.goal))

@@ -5,11 +5,10 @@ from __future__ import annotations
 import ast
 from difflib import SequenceMatcher
 from functools import cache
-
-from grading import SOLUTION
+from pathlib import Path
 
 # Students keep a starter for a term or longer, so every astar_search.py that shipped is kept here.
-RELEASED = SOLUTION / "grading" / "released"
+RELEASED = Path(__file__).with_name("released")
 _NEAR = 0.9  # searches written apart from the handout's description come out below 0.8
 
 
@@ -41,7 +40,7 @@ def _shape(node: ast.AST, in_function: bool = False) -> list[str]:
 
 @cache
 def _versions() -> list[ast.AST]:
-    paths = [SOLUTION / "astar_search.py", *RELEASED.glob("astar_search-*.txt")]
+    paths = RELEASED.glob("astar_search-*.txt")
     return [tree for path in paths if (tree := _code(path.read_bytes()))]
 
 

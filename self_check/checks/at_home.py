@@ -1,0 +1,68 @@
+"""check: try a method or the search, and stop the student's run if it is wrong."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import Any
+
+from self_check.checks import astar, methods
+from self_check.checks.cases import Subject, member_of
+from self_check.checks.examples import examples
+from self_check.failures import CannotTell, OutOfTime, attempt, cpu_limit, crash, draw_failure, stop
+from self_check.names import PROBLEM, SEARCH
+from self_check.options import options, say
+from self_check.reading.provided_search import is_provided
+
+CHECKS: dict[str, list[Any]] = {**methods.CHECKS, "astar_search": astar.CHECKS}
+passed: dict[str, bool] = {}  # by method
+_SECONDS = 10  # of processor time for one check, as in the grader
+
+
+def check(method: str) -> None:
+    """Check a method of SensorlessProblem, or astar_search, once. Stop if it is wrong."""
+    if not options().check_code:
+        return
+    if method not in passed:
+        problem = what_is_wrong(method)
+        passed[method] = not problem
+        if problem:
+            stop(problem)
+        say(f"{method}: passed")
+    elif not passed[method]:
+        stop(f"Fix {method} first.", again=True)
+
+
+def load(filename: str, member: str) -> Any:
+    """A student's class or function. Raises a Failure that says why it can't be had."""
+    with cpu_limit(_SECONDS):
+        return member_of(attempt(lambda: import_module(filename.removesuffix(".py"))), member)
+
+
+def has_own_search() -> bool:
+    """Whether astar_search.py is anything but the provided one."""
+    path = options().folder / SEARCH
+    return not (path.is_file() and is_provided(path.read_bytes()))
+
+
+def what_is_wrong(method: str) -> str:
+    """The first failure of a method, drawn, or "" if there is none."""
+    is_search = method == "astar_search"
+    if is_search and not has_own_search():
+        return ""
+    filename, member = (SEARCH, method) if is_search else (PROBLEM, "SensorlessProblem")
+    checks, requirement = CHECKS[method], f"{filename} defines {member}."
+    try:
+        theirs = load(filename, member)
+        for each in checks:
+            requirement = each.__doc__
+            with cpu_limit(_SECONDS):
+                each(theirs if is_search else Subject(theirs, examples()))
+    except CannotTell as why:
+        return f"Fix {method} in {filename}.\n{why}"
+    except (Exception, OutOfTime) as error:
+        if isinstance(error.__cause__, NotImplementedError):
+            return f"Next: write {method} in {filename}"
+        failure = crash(error)
+        drawing = draw_failure(requirement, failure.case, failure.hint)
+        return f"Fix {method} in {filename}.\n{drawing}"
+    return ""

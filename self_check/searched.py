@@ -1,0 +1,92 @@
+"""Which mazes a script has searched. The reminder and the grader both go by this."""
+
+from __future__ import annotations
+
+import traceback
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path, PureWindowsPath
+from typing import Any
+
+from maze import Maze
+from self_check.checks.examples import provided_pictures
+from self_check.names import SCRIPT
+
+OWN_MAZES = 3  # how many the handout asks for
+
+
+class Searched:
+    """A maze is known by its picture, so a copy under another name is the same maze."""
+
+    def __init__(self) -> None:
+        self.names: dict[str, list[str]] = {}  # by picture
+        self.lines: dict[str, set[int]] = {}  # of the script, that led to each picture's searches
+
+    def note(self, maze: object) -> None:
+        """Record that a maze is being searched."""
+        if not isinstance(maze, Maze):
+            return
+        names = self.names.setdefault(str(maze), [])
+        if (name := PureWindowsPath(maze.name).name) not in names:
+            names.append(name)
+        self.lines.setdefault(str(maze), set()).update(
+            line
+            for frame, line in traceback.walk_stack(None)
+            if Path(frame.f_code.co_filename).name == SCRIPT
+        )
+
+    def has(self, name: str) -> bool:
+        """Whether a provided maze was searched, whatever its file was called."""
+        return provided_pictures()[name] in self.names
+
+    def own(self) -> dict[str, str]:
+        """The student's own mazes: picture -> name."""
+        provided = provided_pictures().values()
+        return {picture: each[0] for picture, each in self.names.items() if picture not in provided}
+
+    def is_enough(self) -> bool:
+        """Whether Part 4's mazes have all been searched."""
+        return self.has("maze2.maz") and self.has("split.maz") and len(self.own()) >= OWN_MAZES
+
+    def summary(self) -> str:
+        """The mazes searched, with a word on any whose name is misleading."""
+        provided = {picture: name for name, picture in provided_pictures().items()}
+        parts = []
+        for picture, names in self.names.items():
+            original = provided.get(picture, names[0])
+            for name in names:
+                if name != original:
+                    name += f" (a copy of {original})"
+                elif picture not in provided and name in provided.values():
+                    name += " (not the provided one)"
+                parts.append(name)
+        return ", ".join(parts) or "none"
+
+
+searched = Searched()
+
+
+def note_searches(problem_class: Any, maze_of: Callable[[Any], object]) -> None:
+    """Notice any search of a problem, whoever wrote it: it tests a state beyond the start."""
+    is_goal, get_successors = problem_class.is_goal, problem_class.get_successors
+    if hasattr(is_goal, "notes_searches"):
+        return
+    expanded = noted = None  # the problems that were last of each
+
+    @wraps(get_successors)
+    def noting_successors(problem: Any, *args: Any, **kwargs: Any) -> Any:
+        nonlocal expanded
+        expanded = problem
+        return get_successors(problem, *args, **kwargs)
+
+    @wraps(is_goal)
+    def noting_is_goal(problem: Any, *args: Any, **kwargs: Any) -> Any:
+        nonlocal noted
+        is_new = problem is expanded and problem is not noted
+        if is_new and getattr(problem, "start_state", None) not in args:
+            noted = problem
+            searched.note(maze_of(problem))
+        return is_goal(problem, *args, **kwargs)
+
+    vars(noting_is_goal)["notes_searches"] = True
+    problem_class.is_goal, problem_class.get_successors = noting_is_goal, noting_successors

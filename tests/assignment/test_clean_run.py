@@ -1,0 +1,169 @@
+"""A clean run means full marks, and what the grader would charge for is never a clean run."""
+
+import re
+
+import pytest
+from submissions import CORRECT, PROBLEM, SCRIPT, SEARCH, write
+
+from grading.grader import grade
+from grading.starter import starter_files
+from grading.uploads import read_folder
+from self_check.names import CITATION_PROMPT, QUESTION_PROMPTS
+
+EXPERIMENTS = """
+    experiment("maze2.maz", bounding_box_heuristic, limit=1)
+    experiment("split.maz", BOTH)
+    # No walls.
+    experiment("a.maz", BOTH)
+    experiment("b.maz", BOTH)  # A corridor.
+
+    # A corner.
+    experiment("c.maz", BOTH)
+"""
+CLEAN, CITED = "Nothing seems to be missing", f"{CITATION_PROMPT} provided"
+LAST = '    experiment("c.maz", BOTH)'
+FROM_TEXT = re.sub(r'"(a|b|c).maz"', lambda m: f'Maze.from_text("{m[1]}")', EXPERIMENTS)
+FROM_TEXT = FROM_TEXT.replace('"a"', '".."').replace('"b"', '"..."').replace('"c"', '".#."')
+BY_HAND = """
+# A corner, searched as the handout does it.
+maze = Maze("c.maz")
+problem = SensorlessProblem(maze)
+maze.animate(astar_search(problem, problem.size_heuristic).path)
+print(MOVES["north"])
+"""
+
+
+@pytest.fixture
+def student(python, tmp_path):
+    """Finish the starter, make some edits, each (file, old, new), and run it."""
+
+    def run(*edits, arguments=("-S", SCRIPT), **variables):
+        files = starter_files() | {n: CORRECT[n] for n in (PROBLEM, "a.maz", "b.maz", "c.maz")}
+        for name, old, new in [
+            (SCRIPT, '# experiment("mine.maz", ALL_THREE)', EXPERIMENTS),
+            (SCRIPT, CITATION_PROMPT, CITED),
+            (SCRIPT, "Time taken:", "Time taken: 3 hours"),
+            *((SCRIPT, each, f"{each}\n# Reason {len(each)}.") for each in QUESTION_PROMPTS),
+            *edits,
+        ]:
+            assert old is None or old in files[name], old
+            files[name] = new if old is None else files[name].replace(old, new)
+        write(tmp_path, files)
+        result = python(*arguments, PYTHONPATH=None, **variables)
+        assert "Traceback" not in result.stderr
+        return result.stdout + result.stderr
+
+    return run
+
+
+def slow(*values):
+    return pytest.param(*values, marks=pytest.mark.slow)
+
+
+@pytest.mark.parametrize(
+    "edits",
+    [
+        [(SCRIPT, LAST, ""), (SCRIPT, "def test_part_1", f"{BY_HAND}\ndef test_part_1")],
+        slow([]),
+        slow([(SCRIPT, EXPERIMENTS, FROM_TEXT)]),
+        slow([(SCRIPT, " 3 hours", ""), (PROBLEM, "from maze", "# It took a day.\nfrom maze")]),
+        slow([(SEARCH, None, CORRECT[SEARCH]), (SCRIPT, CITED, CITATION_PROMPT)]),
+    ],
+)
+def test_a_clean_run_gets_full_marks(student, tmp_path, edits):
+    uploads = student(*edits).partition(f"{CLEAN}. Upload: ")[2].strip().split(", ")
+    report = grade({name: (tmp_path / name).read_bytes() for name in uploads})
+    assert report.total == 80 and report.feedback, str(report)
+    assert grade(read_folder(tmp_path)).total == 80
+
+
+@pytest.mark.parametrize(
+    ("said", "edits"),
+    [
+        ("Add a citation", [(SCRIPT, CITED, ""), (SCRIPT, "easy:", "easy: A*")]),
+        slow("you have 2", [(SCRIPT, LAST, f"def never():\n{LAST}")]),
+        slow("defined 2 times", [(SCRIPT, LAST, f"def test_part_4_experiments():\n{LAST}")]),
+        slow("c.maz (a copy of b.maz)", [("c.maz", None, CORRECT["b.maz"])]),
+        slow("c.maz (a copy of small.maz)", [("c.maz", None, ".#..\n....\n..#.")]),
+        slow("provided maze2.maz", [("maze2.maz", None, "....")]),
+        slow("Fix astar_search", [(SEARCH, "return path[::-1]", "return path")]),
+        slow(
+            "Put back the starter's maze.py",
+            [("maze.py", "MOVES = ", "ONE = 1\nMOVES = "), (SCRIPT, "import MOVES", "import ONE")],
+        ),
+    ],
+)
+def test_lost_points_are_never_a_clean_run(student, tmp_path, said, edits):
+    printed = student(*edits)
+    assert said in printed and CLEAN not in printed
+    assert grade(read_folder(tmp_path)).total != 80
+
+
+def test_what_a_person_would_miss_is_mentioned(student):
+    third = QUESTION_PROMPTS[2]
+    printed = student(
+        (SCRIPT, f"{third}\n# Reason {len(third)}.", f"{third}\n# TODO: think about it"),
+        (SCRIPT, "  # A corridor.", ""),
+        (SCRIPT, "3 hours", "TODO"),
+    )
+    assert printed.partition("Before you upload:\n")[2].splitlines() == [
+        "  Add the feedback comment, at the top of test_sensorless.py.",
+        "  Add a comment above the experiment on b.maz, to say what it tests.",
+        "  Answer question 3, under its number.",
+    ]
+
+
+def test_pytest_gives_the_reminder_and_opens_no_window(student, display):
+    by_hand = (SCRIPT, "def test_part_1", f"{BY_HAND}\ndef test_part_1")
+    pytest_run = {"arguments": ["-m", "pytest", SCRIPT], **display}
+    printed = student(by_hand, (SCRIPT, CITED, ""), **pytest_run)
+    assert "1 failed, 4 passed" in printed and "Add a citation" in printed
+    assert "Start (3 squares)" in student(
+        by_hand, arguments=[SCRIPT, "--text", "part_1"], **display
+    )
+
+
+@pytest.mark.parametrize(
+    ("call", "said"),
+    [
+        ("size_heuristic, bounding_box_heuristic", "in one list"),
+        slow('"size_heuristic"', "no quotes"),
+        slow("lambda state: None", "must return a number"),
+    ],
+)
+def test_a_wrong_call_names_the_students_line(student, call, said):
+    printed = student((SCRIPT, '"a.maz", BOTH', f'"a.maz", {call}'), arguments=[SCRIPT, "part_4"])
+    assert said in printed and re.search(r'test_sensorless.py, line \d+: experiment\("a.m', printed)
+
+
+@pytest.mark.parametrize("arguments", [[SCRIPT], slow(["-m", "pytest", SCRIPT])])
+def test_a_misspelt_class_is_explained(student, arguments):
+    printed = student((PROBLEM, "class Sensorless", "class Sensorles"), arguments=arguments)
+    assert "Define SensorlessProblem, with exactly" in printed and "ImportError" not in printed
+
+
+def test_one_maze_and_the_table_alone(student):
+    uses_a_result = (SCRIPT, LAST, f"{LAST}[0].path")
+    printed = student(uses_a_result, arguments=[SCRIPT, "A.maz", "--table"])
+    assert [line.split()[0] for line in printed.splitlines() if line] == [
+        *("moves", "a.maz", "c.maz", "That")
+    ]
+    assert "No test is named part_9" in student(arguments=[SCRIPT, "part_9"])
+
+
+def test_a_maze_with_no_plan_is_drawn(student):
+    assert "**#**\n  #####" in student(arguments=["-S", SCRIPT, "split.maz"])
+
+
+def test_a_window_offers_to_skip_the_rest(student, display):
+    press = """
+from PyQt6.QtCore import QTimer
+from PyQt6.QtWidgets import QPushButton
+from maze_window import application
+def skip():
+    buttons = [b for b in application().allWidgets() if isinstance(b, QPushButton)]
+    next(b for b in buttons if b.text().startswith("Skip")).click()
+application(); QTimer.singleShot(0, skip)
+"""
+    edit = (SCRIPT, "def test_part_1", f"{press}\ndef test_part_1")
+    assert "c.maz" in student(edit, arguments=[SCRIPT, "part_4"], **display)
