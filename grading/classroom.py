@@ -20,10 +20,10 @@ from grading.storage import marks
 from grading.storage.folder import GradeFolder, Record, digest
 from grading.storage.grades_table import carry_over, write_grades
 from grading.storage.sheet import editing
-from grading.supplied import is_supplied, our_files, supplied_code
+from grading.supplied import our_files, supplied_code
 from grading.uploads import Student, read_class
 from grading.uploads.tidy import as_upload
-from self_check.names import PROBLEM, SEARCH
+from self_check.names import PROBLEM, SEARCH, is_supplied
 from self_check.reading.comments import as_text
 
 __all__ = ["grade_class"]

@@ -8,12 +8,12 @@ import threading
 from grading.report import AUTOMATIC, Line, Report, Result
 from grading.running.job import Job, Outcome
 from grading.running.processes import run_worker
-from grading.supplied import is_supplied, supplied_code, supplied_mazes
+from grading.supplied import supplied_code, supplied_mazes
 from grading.uploads.tidy import Files, Upload, as_upload
-from self_check.names import PROBLEM, SCRIPT, SEARCH
-from self_check.reading.citation import find_citation
+from self_check.names import PROBLEM, SCRIPT, SEARCH, is_supplied
+from self_check.reading.citation import find_citation, lacks_citation
 from self_check.reading.comments import find_answers, find_feedback
-from self_check.reading.provided_search import is_near_copy, is_provided
+from self_check.reading.provided_search import is_provided, unchecked_search
 
 __all__ = ["Line", "Report", "grade"]
 
@@ -57,6 +57,8 @@ class _Grading:
             return Line.for_review(name, f"None of the assignment's files is here: {uploaded}.")
         if name == "astar":
             line = self._search()
+            if line.share == 1 and (where := unchecked_search(self._files)):
+                line = Line.for_review(name, f"{where} looks like an A*, and was not checked.")
         elif name == "experiments":
             line = self._experiments() if SCRIPT in self._files else self._missing(name, SCRIPT)
         else:
@@ -74,10 +76,10 @@ class _Grading:
 
     def _search(self) -> Line:
         """Their own A* is checked. Ours must be cited."""
-        cited, words = find_citation(self._files)
+        cited, words = not lacks_citation(self._files), find_citation(self._files)[1]
         if SEARCH in self._files and not is_provided(self._files[SEARCH]):
             line = self._code("astar")
-            if cited or not is_near_copy(self._files[SEARCH]):
+            if cited:
                 return line
             why = f"{SEARCH} is nearly the provided one, and is not clearly cited."
             return Line.for_review("astar", f'{why} The comment says: "{words}"' if words else why)

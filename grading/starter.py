@@ -10,7 +10,13 @@ from pathlib import Path
 from grading import STARTER_SIGNATURE
 from grading.storage.zips import write_our_zip
 from grading.supplied import SELF_CHECK, our_files, supplied_mazes
-from self_check.names import ALWAYS_OURS, CITATION_PROMPT, FEEDBACK_PROMPTS, QUESTION_PROMPTS
+from self_check.names import (
+    ALWAYS_OURS,
+    CITATION_PROMPT,
+    EXPERIMENTS_PROMPT,
+    FEEDBACK_PROMPTS,
+    QUESTION_PROMPTS,
+)
 from self_check.reminder import DIGESTS, digest
 
 __all__ = ["write_starter"]
@@ -32,10 +38,7 @@ _BLANKS = {  # what stands in place of each marked block, by the name after BEGI
     "": "",
     "citation": f"# {CITATION_PROMPT}\n",
     "feedback": "".join(f"#   {prompt}\n" for prompt in FEEDBACK_PROMPTS),
-    "experiments": (
-        "# Test maze2.maz, split.maz and at least three mazes of your own, like this:\n"
-        '# experiment("mine.maz", ALL_THREE)\n'
-    ),
+    "experiments": f'# {EXPERIMENTS_PROMPT}\n# experiment("mine.maz", ALL_THREE)\n',
     "answers": "#\n".join(f"# {n}. {text}\n#\n" for n, text in enumerate(QUESTION_PROMPTS, 1)),
     **{
         method: f'raise NotImplementedError("write {method} in sensorless_problem.py")\n'

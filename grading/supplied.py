@@ -8,14 +8,6 @@ from grading import SOLUTION
 from self_check.names import ALWAYS_OURS, PROVIDED_MAZES
 
 SELF_CHECK = ("self_check/**/*.py", "self_check/**/*.json", "self_check/**/*.txt")
-# An earlier starter held self_check as one file.
-_MODULES = (*ALWAYS_OURS, "self_check.py")
-_FOLDERS = ("self_check/", "maze_window/")
-
-
-def is_supplied(path: str) -> bool:
-    """Whether a file in an upload came with some starter, and so is not the student's work."""
-    return path in _MODULES or path.startswith(_FOLDERS)
 
 
 def our_files(*patterns: str) -> dict[str, bytes]:

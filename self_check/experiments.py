@@ -17,7 +17,7 @@ from search_solution import SearchSolution
 from self_check.checks.astar import replay
 from self_check.checks.at_home import CHECKS, check
 from self_check.checks.cases import make_problem
-from self_check.failures import Failure, brief, draw_failure, stop
+from self_check.failures import Failure, ask_to_fix, brief, stop
 from self_check.options import options, say, under_pytest
 from self_check.searched import searched
 from self_check.showing import show
@@ -98,7 +98,7 @@ def _listed(heuristics: Any, goal: object) -> list[Heuristic]:
     form = 'experiment("mine.maz", [size_heuristic, bounding_box_heuristic], goal=(2, 2))'
     if callable(goal):
         raise TypeError(f"put the heuristics in one list, as in {form}")
-    if not all(map(callable, listed)):
+    if not listed or not all(map(callable, listed)):
         raise TypeError(f"name each heuristic with no quotes and no (), as in {form}")
     if goal is not None and not (isinstance(goal, Sized) and len(goal) == 2):
         raise TypeError(f"the goal is one (x, y) pair, as in {form}")
@@ -123,10 +123,8 @@ def _experiment(
         row += f", goal {goal}"
     say(f"\n{row}")
     solutions = [_search(problem, each, row, name, limit) for each, name in zip(heuristics, names)]
-    if not solutions:
-        return solutions
     last, found = solutions[-1], _outcome(solutions[-1])
-    if moves is not None and not found.startswith(f"{moves} "):
+    if moves is not None and (last is None or moves != len(last.path) - 1):
         stop(f"{row} should take {moves} moves, but A* with {names[-1]} says: {found}.")
     if not under_pytest():
         path = last.path if last and last.path else [problem.start_state]
@@ -177,8 +175,8 @@ def _within_limit(
     try:
         replay(problem, solution)
     except Failure as failure:
-        drawing = draw_failure(f"The plan for {progress.title} works.", failure.case, failure.hint)
-        stop(f"Fix astar_search in astar_search.py.\n{drawing}")
+        requirement = f"The plan for {progress.title} works."
+        stop(ask_to_fix("astar_search in astar_search.py", requirement, failure))
     return solution
 
 

@@ -51,6 +51,11 @@ def draw_failure(requirement: str, case: str, hint: str) -> str:
     return f"Not met: {requirement}\n" + textwrap.indent(details.strip("\n"), "    ")
 
 
+def ask_to_fix(what: str, requirement: str, failure: Failure) -> str:
+    """What a student's run stops with."""
+    return f"Fix {what}.\n{draw_failure(requirement, failure.case, failure.hint)}"
+
+
 def side_by_side(panels: Iterable[tuple[str, str]], gap: int = 4) -> str:
     """Pictures in a row, each under its title."""
     columns = [[title, *picture.splitlines()] for title, picture in panels]

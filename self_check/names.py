@@ -14,3 +14,10 @@ QUESTION_PROMPTS = (
     "[A bound on the number of belief states, and why most are never reached]",
     "[Getting sure first and then walking to the goal: is that shortest?]",
 )
+EXPERIMENTS_PROMPT = "Test maze2.maz, split.maz and at least three mazes of your own, like this:"
+
+
+def is_supplied(path: str) -> bool:
+    """Whether a file came with some starter. An earlier one held self_check as one file."""
+    modules, folders = (*ALWAYS_OURS, "self_check.py"), ("self_check/", "maze_window/")
+    return path in modules or path.startswith(folders)

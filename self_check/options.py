@@ -59,12 +59,12 @@ def _from_command_line(*arguments: str) -> Options:
     add("--text", action="store_true", help="print every move; open no window")
     add("--table", action="store_true", help="print Part 4's table, and show no plan")
     add("-f", help=argparse.SUPPRESS)  # a notebook's, whose value is no NAME
-    given = parser.parse_known_args(arguments)[0]
+    given, foreign = parser.parse_known_args(arguments)
     mazes = [name for name in given.names if name.lower().endswith(".maz")]
     return Options(
         show_plans=not given.table,
         text=given.text,
         table_only=given.table,
-        tests=tuple(name for name in given.names if name not in mazes),
+        tests=() if foreign else tuple(name for name in given.names if name not in mazes),
         mazes=tuple(Path(name).name.lower() for name in mazes),
     )

@@ -9,6 +9,8 @@ from self_check.names import SCRIPT
 from self_check.options import options
 from self_check.reminder import last_word
 
+_LAST_WORD = pytest.StashKey[str]()
+
 
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
@@ -22,7 +24,16 @@ def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item
         ready, message = last_word(ours[-1].path)
         if not ready:
             stop(message)
+        config.stash[_LAST_WORD] = message
 
     module = ours[-1].getparent(pytest.Module)
     last = pytest.Function.from_parent(module, name="test_ready_to_upload", callobj=ready_to_upload)
     items.insert(items.index(ours[-1]) + 1, last)
+
+
+def pytest_terminal_summary(
+    terminalreporter: pytest.TerminalReporter, config: pytest.Config
+) -> None:
+    """Name the files to upload, unless some test failed."""
+    if _LAST_WORD in config.stash and "failed" not in terminalreporter.stats:
+        terminalreporter.line(config.stash[_LAST_WORD])

@@ -8,16 +8,18 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
-from self_check.checks.at_home import CHECKS, check, has_own_search
-from self_check.names import ALWAYS_OURS, PROBLEM, PROVIDED_MAZES, SCRIPT, SEARCH
+from maze import find_file
+from self_check.checks.at_home import CHECKS, check, doubts, has_own_search
+from self_check.names import PROBLEM, PROVIDED_MAZES, SCRIPT, SEARCH, is_supplied
 from self_check.options import options
 from self_check.reading.answers import unanswered
-from self_check.reading.citation import find_citation, has_feedback
+from self_check.reading.citation import has_feedback, lacks_citation
 from self_check.reading.comments import as_text, find_answers
 from self_check.reading.maze_comments import comment_on
-from self_check.reading.provided_search import is_near_copy
+from self_check.reading.provided_search import unchecked_search
 from self_check.searched import OWN_MAZES, searched
 
 Files = dict[str, bytes]
@@ -48,8 +50,11 @@ def _students_files(script: Path) -> Files:
 
 
 def _still_missing(files: Files) -> Iterator[str]:
+    yield from doubts
     yield from _changed_files(files)
-    if is_near_copy(files.get(SEARCH, b"")) and not find_citation(files)[0]:
+    if where := unchecked_search(files):
+        yield f"{where} is not checked. Make it the astar_search of {SEARCH}, or remove it."
+    elif lacks_citation(files):
         yield f'Add a citation at the top of {SCRIPT}, such as "I used the provided A* search."'
     if not has_feedback(files):
         yield f"Add the feedback comment, at the top of {SCRIPT}."
@@ -73,7 +78,7 @@ def _missing_experiments(script: str) -> Iterator[str]:
         yield f"Search three mazes of your own (you have {len(searched.own())})."
     if not searched.is_enough():
         yield f"  This run searched: {searched.summary()}."
-        yield "  Only what runs counts. A function is run if its name starts with test_."
+        yield "  Only what runs counts: test_ functions with no parameters, above the main call."
     for name, times in Counter(re.findall(r"^def (test\w*)", script, re.M)).items():
         if times > 1:
             yield f"Rename a test: {name} is defined {times} times, and only the last is run."
@@ -85,12 +90,22 @@ def _missing_experiments(script: str) -> Iterator[str]:
 def _to_upload(files: Files) -> list[str]:
     """The two main files, and whatever else of the student's they need."""
     folder, answers = options().folder, find_answers(files)
-    loaded = [Path(getattr(module, "__file__", None) or "") for module in [*sys.modules.values()]]
-    helpers = {path.name for path in loaded if path.resolve().parent == folder} & files.keys()
-    helpers -= set(ALWAYS_OURS)
-    if not has_own_search():
-        helpers.discard(SEARCH)
-    mazes = [*folder.glob("*.maz"), *folder.glob("*/*.maz")]
-    own = sorted(path.name for path in mazes if path.name not in PROVIDED_MAZES)
-    documents = [name for name in files if f"[In {name}]" in answers]
-    return [*dict.fromkeys([PROBLEM, SCRIPT, *sorted(helpers), *own, *documents])]
+    needed = [PROBLEM, SCRIPT]
+    for module in [*sys.modules.values()]:
+        path = Path(getattr(module, "__file__", None) or "").resolve()
+        if path.is_file() and path.is_relative_to(folder):
+            needed.append(path.relative_to(folder).as_posix())
+    mazes = [*folder.glob("*.maz"), *folder.glob("mazes/*.maz")]  # perhaps loaded, but not searched
+    needed += sorted(path.name for path in mazes if path.name not in PROVIDED_MAZES)
+    for picture, name in searched.own().items():
+        with suppress(OSError, ValueError):  # it was made from text
+            find_file(searched.sources[picture])
+            needed.append(name)
+    needed += [name for name in files if f"[In {name}]" in answers]
+    return [name for name in dict.fromkeys(needed) if _is_the_students(name)]
+
+
+def _is_the_students(path: str) -> bool:
+    if path == SEARCH:
+        return has_own_search()
+    return not (is_supplied(path) or "site-packages" in path or path.startswith("."))

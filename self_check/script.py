@@ -12,11 +12,11 @@ from typing import Any
 
 from maze import Maze
 from self_check.checks.at_home import load, passed
-from self_check.failures import Failure, crash, draw_failure, stop
+from self_check.failures import Failure, ask_to_fix, crash, stop
 from self_check.names import PROBLEM, SCRIPT, SEARCH
 from self_check.options import options
 from self_check.reminder import last_word
-from self_check.searched import note_searches
+from self_check.searched import note_searches, searched
 from self_check.showing import show
 from self_check.table import table
 
@@ -44,8 +44,8 @@ def _load_or_stop(filename: str, member: str) -> Any:
     try:
         return load(filename, member)
     except Failure as failure:
-        drawing = draw_failure(f"{filename} defines {member}.", failure.case, failure.hint)
-    stop(f"Fix {filename}.\n{drawing}")
+        message = ask_to_fix(filename, f"{filename} defines {member}.", failure)
+    stop(message)  # out here, so that pytest shows no earlier exception with it
 
 
 def main(script: dict[str, Any]) -> None:
@@ -56,8 +56,8 @@ def main(script: dict[str, Any]) -> None:
         for test in _chosen_tests(script):
             test()
         _finish(Path(script.get("__file__", SCRIPT)))
-    except KeyboardInterrupt as stop:
-        print(f"\n{stop}" if stop.args else "\nStopped.", file=sys.stderr)
+    except KeyboardInterrupt as why:
+        print(f"\n{why}" if why.args else "\nStopped.", file=sys.stderr)
         raise SystemExit(130) from None
     except Exception as error:
         if isinstance(error, OSError) and error.errno in _CLOSED_PIPE and not error.filename:
@@ -77,7 +77,7 @@ def _chosen_tests(script: dict[str, Any]) -> list[Callable[[], None]]:
 
 def _finish(script: Path) -> None:
     for name in options().mazes:
-        if not any(row.lower().startswith(name) for row in table.rows):
+        if name not in (each.lower() for names in searched.names.values() for each in names):
             stop(f"No experiment that was run is on {name}.")
     if table.rows:
         print(f"\n{table}")

@@ -20,12 +20,15 @@ class Searched:
 
     def __init__(self) -> None:
         self.names: dict[str, list[str]] = {}  # by picture
+        self.sources: dict[str, str] = {}  # what each picture was first loaded from
+        self.is_paused = False
         self.lines: dict[str, set[int]] = {}  # of the script, that led to each picture's searches
 
     def note(self, maze: object) -> None:
         """Record that a maze is being searched."""
-        if not isinstance(maze, Maze):
+        if self.is_paused or not isinstance(maze, Maze):
             return
+        self.sources.setdefault(str(maze), maze.name)
         names = self.names.setdefault(str(maze), [])
         if (name := PureWindowsPath(maze.name).name) not in names:
             names.append(name)

@@ -232,6 +232,11 @@ WRONG = [
             ("G comes out before", "h(after)", "h(state)"),
             ("from the start to the goal", "path, g\n", "path[::-1], g\n"),
             ("set no limit", "while frontier:", "while frontier and len(done) < 100_000:"),
+            (
+                "set no limit",
+                "if task.is_goal(state):",
+                "if task.is_goal(state) or len(done) > 5000:",
+            ),
             ("syntax error", "while frontier:", "while frontier"),
         ]
     ],

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
@@ -16,6 +15,7 @@ from self_check.failures import TOO_SLOW, CannotTell, Failure, attempt, brief, s
 
 Search = Callable[[Any, Any], Any]
 
+_PATH = "Return the path as a list of states, from the start to the goal."
 _ONLY_THREE = "Use only start_state, is_goal and get_successors: other problems have no maze."
 
 
@@ -104,8 +104,7 @@ def cheapest_path(search: Search) -> None:
     for graph in graphs_with_plans():
         run, costs = _Run(search, graph), graph.costs_from("S")
         if run.path_cost() is None:
-            hint = "Return the path as a list of states, from the start to the goal."
-            hint = hint if run.path else ""
+            hint = _PATH if run.path else ""
             raise run.wrong(hint, f"a path costing {costs['G']}", f"[{', '.join(run.path)}]")
         if run.path_cost() != costs["G"]:
             hint = graph.hint if "".join(run.path) == graph.symptom else ""
@@ -129,14 +128,13 @@ def replay(problem: Any, solution: Any) -> None:
     path = attempt(lambda: [*solution.path], lambda: f"A* returned {brief(solution)}", hint)
     if not path:
         return
-    hint = "Return the path as a list of states, from the start to the goal."
     if path[0] != problem.start_state:
-        raise Failure(hint, f"The path begins with {brief(path[0])}, which is not the start state.")
+        raise Failure(_PATH, f"The path begins with {brief(path[0])}, not the start state.")
     for number, (before, after) in enumerate(zip(path, path[1:]), start=1):
         if all(after != state for _, state in problem.get_successors(before)):
-            raise Failure(hint, f"No move explains step {number} of the path, to {brief(after)}.")
+            raise Failure(_PATH, f"No move explains step {number} of the path, to {brief(after)}.")
     if not problem.is_goal(path[-1]):
-        raise Failure(hint, f"The path ends with {brief(path[-1])}, which is not a goal.")
+        raise Failure(_PATH, f"The path ends with {brief(path[-1])}, which is not a goal.")
 
 
 def _small_problem() -> Any:
@@ -199,7 +197,7 @@ class _LongSearch:
     def get_successors(self, state: str) -> list[tuple[int, str]]:
         """The nth state costs n to reach, so they come out in order however ties are broken."""
         number = int(state)
-        return [(after - number, str(after)) for after in range(4 * number + 1, 4 * number + 5)]
+        return [(after - number, str(after)) for after in range(3 * number + 1, 3 * number + 4)]
 
     def __getattr__(self, name: str) -> object:
         return getattr(_small_problem(), name)  # prying is another check's business
@@ -212,19 +210,16 @@ def _keeps_going(search: Search) -> None:
     except Failure:
         return
     case = "On a graph where A* must explore over 100,000 states before it reaches the goal:"
-    gc.disable()  # looking for garbage among so many entries would take half of the time
     try:
-        path = attempt(lambda: search(_LongSearch(), lambda state: 0).path, lambda: case)
+        path = attempt(lambda: [*search(_LongSearch(), lambda state: 0).path], lambda: case)
     except Failure as failure:
         if failure.hint == TOO_SLOW:
             why = "The search is too slow to try on 120,000 states. Does it use a set, and heapq?"
             raise CannotTell(why) from None
         raise
-    finally:
-        gc.enable()
-    if not path:
+    if path[-1:] != ["120000"]:
         hint = "Keep going until the frontier runs out: set no limit on states or on time."
-        raise Failure(hint, f"{case}\nThe search stopped, and returned an empty path.")
+        raise Failure(hint, f"{case}\nThe search stopped, with no path to the goal.")
 
 
 def start_is_goal(search: Search) -> None:

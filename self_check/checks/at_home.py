@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
 from self_check.checks import astar, methods
 from self_check.checks.cases import Subject, member_of
 from self_check.checks.examples import examples
-from self_check.failures import CannotTell, OutOfTime, attempt, cpu_limit, crash, draw_failure, stop
+from self_check.failures import CannotTell, OutOfTime, ask_to_fix, attempt, cpu_limit, crash, stop
 from self_check.names import PROBLEM, SEARCH
 from self_check.options import options, say
 from self_check.reading.provided_search import is_provided
+from self_check.searched import searched
 
 CHECKS: dict[str, list[Any]] = {**methods.CHECKS, "astar_search": astar.CHECKS}
 passed: dict[str, bool] = {}  # by method
+doubts: set[str] = set()  # what the checks could not tell
 _SECONDS = 10  # of processor time for one check, as in the grader
 
 
@@ -55,14 +58,20 @@ def what_is_wrong(method: str) -> str:
         theirs = load(filename, member)
         for each in checks:
             requirement = each.__doc__
-            with cpu_limit(_SECONDS):
-                each(theirs if is_search else Subject(theirs, examples()))
-    except CannotTell as why:
-        return f"Fix {method} in {filename}.\n{why}"
+            _try(each, theirs if is_search else Subject(theirs, examples()))
     except (Exception, OutOfTime) as error:
         if isinstance(error.__cause__, NotImplementedError):
             return f"Next: write {method} in {filename}"
-        failure = crash(error)
-        drawing = draw_failure(requirement, failure.case, failure.hint)
-        return f"Fix {method} in {filename}.\n{drawing}"
+        return ask_to_fix(f"{method} in {filename}", requirement, crash(error))
     return ""
+
+
+def _try(requirement: Callable[[Any], None], subject: Any) -> None:
+    searched.is_paused = True  # the checks' mazes are not the student's experiments
+    try:
+        with cpu_limit(_SECONDS):
+            requirement(subject)
+    except CannotTell as why:
+        doubts.add(str(why))
+    finally:
+        searched.is_paused = False

@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 
-from self_check.names import CITATION_PROMPT, FEEDBACK_PROMPTS, PROBLEM, SCRIPT
+from self_check.names import CITATION_PROMPT, FEEDBACK_PROMPTS, PROBLEM, SCRIPT, SEARCH
 from self_check.reading.comments import as_text, comments, opening_comments, says_nothing
+from self_check.reading.provided_search import is_near_copy
 
 _SEARCH = re.compile(r"\ba ?\*|\ba[-_ ]?star|\bsearch\b", re.I)
 _GIVEN = r"provided|given|supplied|starter|(with|from|in) (the )?(class|assignment|zip)"
@@ -15,6 +16,9 @@ _GIVER = r"instructor|\bprof|staff|handout|(?<!of )course|textbook"
 _SOURCE = re.compile(f"{_GIVEN}|{_CREDITED}|{_GIVER}", re.I)  # "the A* from class"
 _USE = re.compile(r"\bus(e|es|ed|ing)\b|\brel(y|ies|ied)\b|\bcit|credit|thank", re.I)
 _DENIAL = re.compile(r"\b(not|no|none|never|without|instead|own|myself|scratch|\w+n['’]t)\b", re.I)
+_NOT_MY_OWN = re.compile(  # "didn't write my own" and "instead of my own" take nothing back
+    r"(\bnot|\w+n['’]t|instead of|rather than)( \w+)? (my|our) own", re.I
+)
 _OPINION = re.compile(r"hard|eas[yi]|clear|confus|difficult|underst|read|help", re.I)
 _LABEL = re.compile(r"^\W*(citations?|credits?|sources?)\W*", re.I)
 
@@ -31,6 +35,12 @@ def find_citation(files: Mapping[str, bytes]) -> tuple[bool, str]:
         each for each in elsewhere if _clearly_cites(each) and _USE.search(each)
     ]
     return False, " ".join(doubtful)[:300]
+
+
+def lacks_citation(files: Mapping[str, bytes]) -> bool:
+    """Whether the search is ours, or nearly, and no comment clearly says so."""
+    is_ours = SEARCH not in files or is_near_copy(files[SEARCH])
+    return is_ours and not find_citation(files)[0]
 
 
 def has_feedback(files: Mapping[str, bytes]) -> bool:
@@ -51,7 +61,7 @@ def _sentences(text: str) -> list[str]:
 
 
 def _clearly_cites(sentence: str) -> bool:
-    labelled, words = _LABEL.match(sentence), _LABEL.sub("", sentence)
+    labelled, words = _LABEL.match(sentence), _NOT_MY_OWN.sub("", _LABEL.sub("", sentence))
     search, source = _SEARCH.search(words), _SOURCE.search(words)
     names_file = "astar_search.py" in words and (labelled or _USE.search(words))
     if not (names_file or (source and (search or labelled))):

@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Collection
 
+from self_check.names import EXPERIMENTS_PROMPT
 from self_check.reading.comments import says_nothing
 
 _STRING = re.compile(r"\"[^\"]*\"|'[^']*'")
 _ANOTHER_EXPERIMENT = re.compile(r"\b(experiment|astar_search)\(|\.maz\b")
-_STARTERS = ("Each experiment is one line", "Test maze2.maz, split.maz and", "Save your mazes")
+_STARTERS = ("Each experiment is one line", EXPERIMENTS_PROMPT, "Save your mazes")
 
 
 def comment_on(name: str, script: str, searched_at: Collection[int] = ()) -> str:

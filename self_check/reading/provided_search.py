@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import ast
+from collections.abc import Mapping
 from difflib import SequenceMatcher
 from functools import cache
 from pathlib import Path
+
+from self_check.names import SCRIPT, SEARCH
 
 # Students keep a starter for a term or longer, so every astar_search.py that shipped is kept here.
 RELEASED = Path(__file__).with_name("released")
@@ -25,6 +28,28 @@ def is_near_copy(source: bytes) -> bool:
         return False
     matchers = (SequenceMatcher(None, shape, _shape(each), autojunk=False) for each in _versions())
     return any(each.quick_ratio() >= _NEAR and each.ratio() >= _NEAR for each in matchers)
+
+
+def unchecked_search(files: Mapping[str, bytes]) -> str:
+    """Where a student has an A* that is not the astar_search which gets checked, or ""."""
+    script = files.get(SCRIPT, b"")
+    for name, source in files.items():
+        if name not in (SEARCH, SCRIPT) and name.removesuffix(".py").encode() not in script:
+            continue  # the script doesn't use it
+        if name.endswith(".py") and "/" not in name and b"heappop" in source:
+            body = getattr(_code(source), "body", [])
+            searches = [each.name for each in body if _is_search(each)]
+            expected = 1 if name == SEARCH else 0
+            if len(searches) > expected:
+                other = next((each for each in searches[::-1] if each != "astar_search"), "")
+                return f"{other or 'astar_search'}, in {name},"
+    return ""
+
+
+def _is_search(node: ast.AST) -> bool:
+    if not isinstance(node, (ast.FunctionDef, ast.ClassDef)):
+        return False
+    return all(word in ast.dump(node) for word in ("heappop", "get_successors", "is_goal"))
 
 
 def _shape(node: ast.AST, in_function: bool = False) -> list[str]:

@@ -65,6 +65,7 @@ def slow(*values):
     [
         [(SCRIPT, LAST, ""), (SCRIPT, "def test_part_1", f"{BY_HAND}\ndef test_part_1")],
         slow([]),
+        slow([(SCRIPT, "c.maz", "deep/down/c.txt"), ("deep/down/c.txt", None, ".#.")]),
         slow([(SCRIPT, EXPERIMENTS, FROM_TEXT)]),
         slow([(SCRIPT, " 3 hours", ""), (PROBLEM, "from maze", "# It took a day.\nfrom maze")]),
         slow([(SEARCH, None, CORRECT[SEARCH]), (SCRIPT, CITED, CITATION_PROMPT)]),
@@ -72,7 +73,7 @@ def slow(*values):
 )
 def test_a_clean_run_gets_full_marks(student, tmp_path, edits):
     uploads = student(*edits).partition(f"{CLEAN}. Upload: ")[2].strip().split(", ")
-    report = grade({name: (tmp_path / name).read_bytes() for name in uploads})
+    report = grade({name: next(tmp_path.rglob(name)).read_bytes() for name in uploads})
     assert report.total == 80 and report.feedback, str(report)
     assert grade(read_folder(tmp_path)).total == 80
 
@@ -86,6 +87,7 @@ def test_a_clean_run_gets_full_marks(student, tmp_path, edits):
         slow("c.maz (a copy of b.maz)", [("c.maz", None, CORRECT["b.maz"])]),
         slow("c.maz (a copy of small.maz)", [("c.maz", None, ".#..\n....\n..#.")]),
         slow("provided maze2.maz", [("maze2.maz", None, "....")]),
+        slow("is not checked", [(SCRIPT, "def test_part_1", f"{CORRECT[SEARCH]}def test_part_1")]),
         slow("Fix astar_search", [(SEARCH, "return path[::-1]", "return path")]),
         slow(
             "Put back the starter's maze.py",
@@ -128,6 +130,7 @@ def test_pytest_gives_the_reminder_and_opens_no_window(student, display):
     [
         ("size_heuristic, bounding_box_heuristic", "in one list"),
         slow('"size_heuristic"', "no quotes"),
+        slow("[]", "name each heuristic"),
         slow("lambda state: None", "must return a number"),
     ],
 )

@@ -21,6 +21,8 @@ def encoded(files):
         ("\ufeffimport os\r\n# A-star was given to us\r\nx = 1", "clear"),
         ("# I used the provided A* and did not change it.", "clear"),
         (f"# {CITATION_PROMPT} the provided one", "clear"),
+        ("# I used the provided A* search, not my own.", "clear"),
+        ("# I didn't write my own; I used the provided astar_search.py.", "clear"),
         ("# Of course, A* was hard.\nfrom astar_search import astar_search", "none"),
         ("# I did no research for this course.", "none"),
         (f"# {CITATION_PROMPT}\n#\n# Feedback", "none"),
