@@ -98,7 +98,7 @@ def _left_behind(before: BeliefState, right: BeliefState, actual: BeliefState, m
 
 @_each_move
 def _held_back(before: BeliefState, right: BeliefState, actual: BeliefState, move: str) -> bool:
-    return actual - right <= before and not right <= actual
+    return actual != right and actual - right <= before
 
 
 _HINTS: dict[Suspect, str] = {
