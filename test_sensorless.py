@@ -17,7 +17,7 @@ pytest test_sensorless.py             only check the results
 Each function whose name starts with test_ is run, from the top down.
 """
 
-from self_check import check, experiment, main  # first, to explain any fault in the next imports
+from self_check import check, count_states, experiment, main  # first, to explain faults below
 
 from astar_search import astar_search
 from maze import MOVES, BeliefState, Maze

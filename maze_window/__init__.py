@@ -20,7 +20,7 @@ __all__ = ["application", "play", "show_until_closed", "why_qt_cannot_show"]
 
 HINT = (
     "Each dot is a square that the robot might be on. Click one to follow it. "
-    "Keys: space, left, right, Home."
+    "Keys: space, arrows, Home, B."
 )
 
 # When Qt can't reach a display it aborts the process, and no try can catch that. So a child
@@ -41,11 +41,12 @@ def play(
     title: str = "",
     goal: Square | None = None,
     offer_to_skip: bool = False,
+    estimates: Sequence[float] = (),
 ) -> bool:
     """Play a path until the window is closed. Returns whether the user chose to skip the rest."""
     application()
     player = Player(maze, path[:1])
-    player.load(maze, path, goal=goal)
+    player.load(maze, path, goal=goal, estimates=estimates)
     player.setWindowTitle(f"Blind Robot: {title or maze.name} (close to continue)")
     QShortcut(QKeySequence("Esc"), player, player.close)
     hint = QLabel(f"{HINT}\nClose this window, or press Esc, and the script continues.")

@@ -50,6 +50,7 @@ class Scene:
     trail: Sequence[Square] = ()  # the squares that one true robot has been on, latest last
     target: Square | None = None  # the goal
     colours: Mapping[Square, str] = field(default_factory=dict)  # for dots of another colour
+    boxed: bool = False  # whether to draw the bounding box
 
 
 @dataclass(frozen=True)
@@ -97,6 +98,8 @@ def paint_scene(painter: QPainter, grid: Grid, scene: Scene, theme: Theme, densi
     if scene.target is not None:
         _paint_target(painter, grid, scene.target, theme)
     _paint_dots(painter, grid, scene, theme, density)
+    if scene.boxed and scene.state:
+        _paint_box(painter, grid, scene, theme)
     if scene.trail:
         _paint_robot(painter, grid, scene, theme)
 
@@ -189,6 +192,14 @@ def _paint_target(painter: QPainter, grid: Grid, square: Square, theme: Theme) -
     painter.setPen(pen(theme.goal, max(grid.cell * 0.06, 2)))
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.drawRoundedRect(QRectF(centre - half, centre + half), half.x() / 3, half.x() / 3)
+
+
+def _paint_box(painter: QPainter, grid: Grid, scene: Scene, theme: Theme) -> None:
+    """It runs through the outermost dots, so that its sides are as long as the handout says."""
+    centres = [grid.centre(*dot_position(scene, square)) for square in scene.state]
+    painter.setPen(pen(theme.robot, max(grid.cell * 0.05, 2)))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawRect(QPolygonF(centres).boundingRect())
 
 
 def _paint_dots(painter: QPainter, grid: Grid, scene: Scene, theme: Theme, density: float) -> None:

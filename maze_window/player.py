@@ -9,7 +9,15 @@ from itertools import accumulate
 
 from PyQt6.QtCore import QElapsedTimer, Qt, QTimer, pyqtSignal
 from PyQt6.QtGui import QFont, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
-from PyQt6.QtWidgets import QHBoxLayout, QLabel, QPushButton, QSlider, QVBoxLayout, QWidget
+from PyQt6.QtWidgets import (
+    QCheckBox,
+    QHBoxLayout,
+    QLabel,
+    QPushButton,
+    QSlider,
+    QVBoxLayout,
+    QWidget,
+)
 
 from maze_window.board import COMPASS, Board, Square, slide
 from maze_window.painter import Grid, Scene, dot_position, paint_scene, theme_for
@@ -58,9 +66,10 @@ class Player(QWidget):
         self.move_label, self.count_label, self.squares_label = QLabel(), QLabel(), QLabel()
         self.play_button = button("Pause", self.toggle)
         self.speed = QSlider(Qt.Orientation.Horizontal)
-        self.controls = QWidget()
+        self.box, self.controls = QCheckBox("Box and h"), QWidget()
         self._lay_out()
         self.view.clicked.connect(self.follow)
+        self.box.toggled.connect(lambda: self._refresh())
         self.timeline.scrubbed.connect(self.seek)
         self._clock, self._timer = QElapsedTimer(), QTimer(self)
         self._timer.timeout.connect(lambda: self.advance(self._clock.restart() / 1000))
@@ -82,6 +91,7 @@ class Player(QWidget):
         self.speed.setValue(5)
         self.speed.setMinimumWidth(90)
         self.speed.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.box.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         row = QHBoxLayout(self.controls)
         row.setContentsMargins(0, 0, 0, 0)
         restart, back = button("Restart", self.restart), button("Back", self.step_back)
@@ -89,6 +99,7 @@ class Player(QWidget):
             row.addWidget(widget)
         row.addWidget(QLabel("  Speed"))
         row.addWidget(self.speed, 1)
+        row.addWidget(self.box)
         self.column = column = QVBoxLayout(self)
         column.addLayout(heading)
         column.addWidget(self.view, 1)
@@ -101,9 +112,10 @@ class Player(QWidget):
         path: Sequence[Collection[Square]],
         moves: Sequence[str] | None = None,
         goal: Square | None = None,
+        estimates: Sequence[float] = (),
     ) -> None:
-        """Show a path, paused at its start. The moves are worked out if they aren't given."""
-        self.maze, self.path = maze, path
+        """Show a path, paused at its start, with h for each state if that is given."""
+        self.maze, self.path, self.estimates = maze, path, estimates
         self.moves = maze.move_names(path) if moves is None else moves
         self.target = goal
         self.timeline.sizes, self.timeline.moves = [len(state) for state in path], self.moves
@@ -185,6 +197,7 @@ class Player(QWidget):
             Qt.Key.Key_Space: self.toggle,
             Qt.Key.Key_Right: self.step,
             Qt.Key.Key_Left: self.step_back,
+            Qt.Key.Key_B: self.box.toggle,
             Qt.Key.Key_Home: lambda: self.seek(0),
             Qt.Key.Key_End: lambda: self.seek(len(self.moves)),
         }
@@ -199,15 +212,22 @@ class Player(QWidget):
         state, move = self.path[done], self.moves[begun - 1] if begun else None
         self.view.scene = Scene(
             self.maze, state, move if begun > done else None, self.position - done,
-            self._trail(done), self.target, self.colours,
+            self._trail(done), self.target, self.colours, self.box.isChecked(),
         )  # fmt: skip
         self.timeline.position = self.position
         self.move_label.setText(move or (f"no move explains step {begun}" if begun else "start"))
-        self.count_label.setText(f"move {begun} of {len(self.moves)}" if self.moves else "")
+        self.count_label.setText(self._count(done, begun))
         self.squares_label.setText(f"{len(state):,} square{'' if len(state) == 1 else 's'} left")
         self.play_button.setText("Pause" if self.playing else "Play")
         self.view.update()
         self.timeline.update()
+
+    def _count(self, done: int, begun: int) -> str:
+        """How far the plan has got. With the box on, h can be held against the moves left."""
+        if not self.box.isChecked():
+            return f"move {begun} of {len(self.moves)}" if self.moves else ""
+        left = f"moves left: {len(self.moves) - done}"
+        return f"h: {self.estimates[done]:g}   {left}" if self.estimates else left
 
     def _trail(self, done: int) -> list[Square]:
         """The squares that the followed robot has been on so far."""

@@ -4,10 +4,10 @@ test_sensorless.py uses check, experiment and main. The grader runs the same che
 """
 
 from self_check.checks.at_home import check
-from self_check.experiments import experiment
+from self_check.experiments import count_states, experiment
 from self_check.script import begin, main, script_is_starting
 
-__all__ = ["check", "experiment", "main"]
+__all__ = ["check", "count_states", "experiment", "main"]
 
 if script_is_starting():  # now, since its own lines may search before it calls main
     begin()

@@ -1,28 +1,28 @@
-"""experiment: search a maze with some heuristics, and show the plan."""
+"""experiment and count_states: what a student's script can try on a maze."""
 
 from __future__ import annotations
 
 import inspect
-import sys
-import time
-from collections.abc import Callable, Iterable, Sequence, Sized
-from functools import cache, partial
+from collections.abc import Callable, Collection, Iterable, Sequence, Sized
+from dataclasses import dataclass
+from functools import cache, cached_property, partial
 from importlib import import_module
 from numbers import Number
 from pathlib import Path
 from typing import Any, Optional
 
-from maze import Maze, Square
+from maze import BeliefState, Maze, Square
 from search_solution import SearchSolution
-from self_check.checks.astar import replay
 from self_check.checks.at_home import CHECKS, check
 from self_check.checks.cases import make_problem
-from self_check.failures import Failure, ask_to_fix, brief, stop
+from self_check.failures import brief, stop
 from self_check.options import options, say, under_pytest
+from self_check.running.doubts import check_command, drawn, first_fault
+from self_check.running.search import Progress, search
+from self_check.running.showing import show
+from self_check.running.table import table
+from self_check.running.watching import Watched
 from self_check.searched import searched
-from self_check.showing import show
-from self_check.table import table
-from self_check.watching import TooMuchMemory, Watched
 
 Heuristic = Callable[..., float]  # takes (state), or (problem, state)
 Solutions = list[Optional[SearchSolution]]
@@ -31,31 +31,6 @@ _GAVE_UP = """before memory ran short.
     A plan may still exist. Try a smaller maze or a stronger heuristic. If you have
     memory to spare, pass limit=None to experiment."""
 LIMIT = 800  # MB for one search's belief states and frontier, which keeps Python under 1 GB
-
-
-class _Progress:
-    """On a terminal, one line is kept up to date. Elsewhere, one is added now and then."""
-
-    def __init__(self, title: str) -> None:
-        self.title, self.explored = title, 0
-        self._due, self._live = time.monotonic() + 2, ""
-
-    def tick(self) -> None:
-        """Count a state, and say how far the search has got if that is due."""
-        self.explored += 1
-        if time.monotonic() < self._due:
-            return
-        line = f"  Searching {self.title}: {self.explored:,} explored. Ctrl-C stops."
-        if sys.stdout and sys.stdout.isatty():
-            print(line, end="\r", flush=True)
-            self._due, self._live = time.monotonic() + 0.2, line
-        else:
-            print(line, flush=True)
-            self._due = time.monotonic() + 4
-
-    def wipe(self) -> None:
-        if self._live:
-            print(" " * (len(self._live) + 2), end="\r")
 
 
 class _Skipped(Sequence):
@@ -77,18 +52,57 @@ def experiment(
     goal: Square | None = None,
     moves: int | None = None,
     limit: float | None = LIMIT,
+    start: Collection[Square] | None = None,
 ) -> Sequence[SearchSolution | None]:
     """Run A* with each heuristic, print moves and explored, and show the last one's plan.
 
     heuristics is one, or a list. moves is the length that the last plan must have. A search gives
     up at limit megabytes, and its solution is then None. limit=None lets it use all there is.
+    start is a belief state to plan from, in place of the whole floor.
     """
-    heuristics = _listed(heuristics, goal)
-    loaded = maze if isinstance(maze, Maze) else Maze(maze)
-    run = partial(_experiment, loaded, heuristics, goal, moves, limit)
-    if options().mazes and Path(loaded.name).name.lower() not in options().mazes:
-        return _Skipped(run)
-    return run()
+    heuristics, maze = _listed(heuristics, goal), _loaded(maze)
+    run = partial(_Experiment(maze, goal, _belief_state(maze, start), limit).run, heuristics, moves)
+    return run() if _is_wanted(maze) else _Skipped(run)
+
+
+def count_states(maze: str | Path | Maze, most: int = 200_000) -> int | None:
+    """Print and return how many belief states can be reached. Past most, it returns None."""
+    maze = _loaded(maze)
+    problem = _problem(maze, None)
+    reached, waiting = {problem.start_state}, [problem.start_state]
+    while waiting and len(reached) <= most:
+        fresh = {state for _, state in problem.get_successors(waiting.pop())} - reached
+        reached |= fresh
+        waiting += fresh
+    count = f"more than {most:,}" if waiting else f"{len(reached):,}"
+    floor = f"{len(problem.start_state)} floor squares"
+    say(f"\n{Path(maze.name).name} has {floor}, and {count} belief states can be reached.")
+    return None if waiting else len(reached)
+
+
+def _loaded(maze: str | Path | Maze) -> Maze:
+    return maze if isinstance(maze, Maze) else Maze(maze)
+
+
+def _is_wanted(maze: Maze) -> bool:
+    return not options().mazes or Path(maze.name).name.lower() in options().mazes
+
+
+def _problem(maze: Maze, goal: Square | None) -> Any:
+    check("is_goal")
+    check("get_successors")
+    return make_problem(import_module("sensorless_problem").SensorlessProblem, maze, goal)
+
+
+def _belief_state(maze: Maze, start: Collection[Square] | None) -> BeliefState | None:
+    if start is None:
+        return None
+    if not start or not all(isinstance(each, Sized) and len(each) == 2 for each in start):
+        raise TypeError("start is a set of (x, y) squares, as in start={(3, 0), (3, 1)}")
+    state = frozenset((x, y) for x, y in start)
+    if strays := state - maze.floor_squares():
+        raise ValueError(f"start holds {min(strays)}, which is not a floor square of {maze.name}")
+    return state
 
 
 def _listed(heuristics: Any, goal: object) -> list[Heuristic]:
@@ -105,79 +119,77 @@ def _listed(heuristics: Any, goal: object) -> list[Heuristic]:
     return listed
 
 
-def _experiment(
-    maze: Maze,
-    heuristics: list[Heuristic],
-    goal: Square | None,
-    moves: int | None,
-    limit: float | None,
-) -> Solutions:
-    names = [getattr(each, "__name__", "a heuristic") for each in heuristics]
-    for method in ("is_goal", "get_successors", "astar_search", *names):
-        if method in CHECKS:
-            check(method)
-    problem = make_problem(import_module("sensorless_problem").SensorlessProblem, maze, goal)
-    searched.note(maze)
-    row = table.name_for(str(maze), Path(maze.name).name)
-    if goal is not None:
-        row += f", goal {goal}"
-    say(f"\n{row}")
-    solutions = [_search(problem, each, row, name, limit) for each, name in zip(heuristics, names)]
-    last, found = solutions[-1], _outcome(solutions[-1])
-    if moves is not None and (last is None or moves != len(last.path) - 1):
-        stop(f"{row} should take {moves} moves, but A* with {names[-1]} says: {found}.")
-    if not under_pytest():
-        path = last.path if last and last.path else [problem.start_state]
-        title = f"{row}{', no goal' if goal is None else ''}, {names[-1]}: {found}"
-        show(maze, path, title, goal, compact=True)
-    return solutions
+@dataclass
+class _Experiment:
+    """One maze, goal and start, to be searched with some heuristics."""
+
+    maze: Maze
+    goal: Square | None
+    start: BeliefState | None
+    limit: float | None
+
+    @cached_property
+    def _problem(self) -> Any:
+        return _problem(self.maze, self.goal)
+
+    @cached_property
+    def _row(self) -> str:
+        """What the table calls it."""
+        row = table.name_for(str(self.maze), Path(self.maze.name).name)
+        if self.start:
+            row += f", from {str(sorted(self.start))[1:-1]}"
+        return row if self.goal is None else f"{row}, goal {self.goal}"
+
+    def run(self, heuristics: list[Heuristic], moves: int | None) -> Solutions:
+        names = [getattr(each, "__name__", "a heuristic") for each in heuristics]
+        for method in ("is_goal", "get_successors", "astar_search", *names):
+            if method in CHECKS:
+                check(method)
+        searched.note(self.maze)
+        say(f"\n{self._row}")
+        solutions = [self._search(each, name) for each, name in zip(heuristics, names)]
+        last, found = solutions[-1], _outcome(solutions[-1])
+        if moves is not None and (last is None or moves != len(last.path) - 1):
+            stop(f"{self._row} should take {moves} moves, but A* with {names[-1]} says: {found}.")
+        if not under_pytest():
+            path = last.path if last and last.path else [self.start or self._problem.start_state]
+            estimates = [*map(as_heuristic(heuristics[-1], lambda: self._problem), path)]
+            show(self.maze, path, f"{self._row}, {names[-1]}: {found}", self.goal, estimates)
+        return solutions
+
+    def _search(self, heuristic: Heuristic, name: str) -> SearchSolution | None:
+        """One search: print its result, and put it in the table."""
+        progress = Progress(f"{self._row} with {name}")
+        watched = Watched(self._problem, self.limit, progress.tick)
+        watched.start_state = self.start or watched.start_state
+        estimate = as_heuristic(heuristic, lambda: self._problem)
+        if not isinstance(first := estimate(watched.start_state), Number):
+            raise TypeError(f"{name} must return a number, but it returned {brief(first)}")
+        solution = search(watched, estimate, progress)
+        explored = solution.nodes_visited if solution else progress.explored
+        label = f"{name} (estimate {first:g})" if self.start else name
+        if solution is None:
+            say(f"  {label}: gave up after exploring {explored:,}, {_GAVE_UP}")
+        else:
+            say(f"  {label}: {_outcome(solution)}, {explored:,} explored")
+        table.add(self._row, name, f"{_outcome(solution).removesuffix(' moves')} / {explored:,}")
+        # The size heuristic's faults are for the student to find, in question 1.
+        if options().check_code and name != "size_heuristic":
+            fault = first_fault(watched, estimate, solution.path if solution else [])
+            if fault:
+                self._warn(heuristic, name, *fault)
+        return solution
+
+    def _warn(self, heuristic: Heuristic, name: str, why: str, states: list[BeliefState]) -> None:
+        print(f"    Warning: {name} {why}, so a plan may not be shortest.")
+        command = "" if self.start else check_command(self.maze, self.goal, heuristic)
+        print(f"    To see it: {command}" if command else drawn(self.maze, states))
 
 
 def _outcome(solution: SearchSolution | None) -> str:
     if solution is None:
         return "gave up"
     return f"{len(solution.path) - 1} moves" if solution.path else "no plan"
-
-
-def _search(
-    problem: Any, heuristic: Heuristic, row: str, name: str, limit: float | None
-) -> SearchSolution | None:
-    """One search: print its result, and put it in the table."""
-    progress = _Progress(f"{row} with {name}")
-    estimate = as_heuristic(heuristic, lambda: problem)
-    if not isinstance(first := estimate(problem.start_state), Number):
-        raise TypeError(f"{name} must return a number, but it returned {brief(first)}")
-    solution = _within_limit(problem, estimate, limit, progress)
-    if solution is None:
-        explored = progress.explored
-        say(f"  {name}: gave up after exploring {explored:,}, {_GAVE_UP}")
-    else:
-        explored = solution.nodes_visited
-        say(f"  {name}: {_outcome(solution)}, {explored:,} explored")
-    table.add(row, name, f"{_outcome(solution).removesuffix(' moves')} / {explored:,}")
-    return solution
-
-
-def _within_limit(
-    problem: Any, heuristic: Heuristic, limit: float | None, progress: _Progress
-) -> SearchSolution | None:
-    """A solution whose plan has been replayed, or None if memory ran short."""
-    search = import_module("astar_search").astar_search
-    try:
-        solution = search(Watched(problem, limit, progress.tick), heuristic)
-    except (TooMuchMemory, MemoryError):
-        return None
-    except KeyboardInterrupt:
-        explored = f"after {progress.explored:,} belief states"
-        raise KeyboardInterrupt(f"Stopped the search of {progress.title} {explored}.") from None
-    finally:
-        progress.wipe()
-    try:
-        replay(problem, solution)
-    except Failure as failure:
-        requirement = f"The plan for {progress.title} works."
-        stop(ask_to_fix("astar_search in astar_search.py", requirement, failure))
-    return solution
 
 
 def as_heuristic(heuristic: Heuristic, problem: Callable[[], Any]) -> Heuristic:

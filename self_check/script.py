@@ -16,9 +16,9 @@ from self_check.failures import Failure, ask_to_fix, crash, stop
 from self_check.names import PROBLEM, SCRIPT, SEARCH
 from self_check.options import options
 from self_check.reminder import last_word
+from self_check.running.showing import show
+from self_check.running.table import table
 from self_check.searched import note_searches, searched
-from self_check.showing import show
-from self_check.table import table
 
 _CLOSED_PIPE = (errno.EPIPE, errno.EINVAL)  # the second is how Windows says it
 

@@ -10,7 +10,7 @@ from blindrobot.planners.pairs import pair_heuristic
 from blindrobot.planners.planning import Planning, Stop, TooLarge
 from maze import BeliefState
 from search_solution import SearchSolution
-from self_check.watching import TooMuchMemory, Watched
+from self_check.running.watching import TooMuchMemory, Watched
 from sensorless_problem import SensorlessProblem
 
 HEURISTICS = ("null", "size", "box", "pair")

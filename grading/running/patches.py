@@ -99,6 +99,7 @@ class _Search(threading.local):
 
     squares_left = math.inf
     explored = 0
+    start: BeliefState = frozenset()
 
 
 class Patches:
@@ -225,9 +226,11 @@ class Patches:
         if self.activity.last_step > self._alarm_at and callable(self._on_alarm):
             self._alarm_at = math.inf
             self._on_alarm(signal.SIGALRM, None)
+        if not search.explored:
+            search.start = frozenset(state)
         search.squares_left -= len(state)
         if search.squares_left < 0:
-            raise _CutShort(self._twin(problem))
+            raise _CutShort(self._twin(problem), search.start)
         search.explored += 1
 
     def _hurried(self, search: Callable[..., Any]) -> Callable[..., Any]:
@@ -240,7 +243,8 @@ class Patches:
                 solution = search(*args, **kwargs)
             except _CutShort as cut:
                 self.activity.hurried = True
-                solution = stand_ins.quick_solution(cut.args[0], self._search.explored)
+                twin, start = cut.args
+                solution = stand_ins.quick_solution(twin, start, self._search.explored)
             finally:
                 self._search.squares_left = math.inf
             self.activity.last_step = -math.inf

@@ -12,7 +12,7 @@ from blindrobot.planners.beam import improve_with_beams
 from blindrobot.planners.corner import walk_to_corner
 from blindrobot.planners.exact import prove_shortest
 from blindrobot.planners.planning import Planning
-from maze import Maze, Square
+from maze import BeliefState, Maze, Square
 from search_solution import SearchSolution
 from sensorless_problem import SensorlessProblem
 
@@ -40,19 +40,19 @@ class MoreThan(int):
         return repr(self).rjust(len(format(int(self), layout)))
 
 
-def quick_solution(problem: SensorlessProblem, explored: int) -> SearchSolution:
+def quick_solution(problem: SensorlessProblem, start: BeliefState, explored: int) -> SearchSolution:
     """An answer for a search that was cut short."""
     solution = SearchSolution(problem, "cut short by the grader, and finished by a fast planner")
     solution.nodes_visited = MoreThan(explored)
     if problem.goal is None or problem.maze.is_floor(*problem.goal):
-        solution.path = _quick_plan(str(problem.maze), problem.goal).path
+        solution.path = _quick_plan(str(problem.maze), problem.goal, start).path
         solution.cost = max(len(solution.path) - 1, 0)
     return solution
 
 
 @cache
-def _quick_plan(picture: str, goal: Square | None) -> Plan:
-    planning = Planning(Maze.from_text(picture), goal)
+def _quick_plan(picture: str, goal: Square | None, start: BeliefState) -> Plan:
+    planning = Planning(Maze.from_text(picture), goal, start)
     survey(planning)
     if not planning.why_impossible:
         walk_to_corner(planning)

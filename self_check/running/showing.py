@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import textwrap
+from collections.abc import Sequence
 from functools import cache
 
 from maze import BeliefState, Maze, Square, why_no_window
@@ -13,9 +14,13 @@ _skipping = False  # once the student has asked for no more windows
 
 
 def show(
-    maze: Maze, path: list[BeliefState], title: str, goal: Square | None, compact: bool = False
+    maze: Maze,
+    path: list[BeliefState],
+    title: str,
+    goal: Square | None,
+    estimates: Sequence[float] = (),
 ) -> None:
-    """With no window, a compact plan is printed side by side, and any other move by move."""
+    """An experiment gives h for each state. With no window, its plan is printed side by side."""
     global _skipping
     if _skipping or not options().show_plans:
         return
@@ -24,8 +29,10 @@ def show(
     elif _has_window():
         import maze_window
 
-        _skipping = maze_window.play(maze, path, title, goal, offer_to_skip=True)
-    elif compact:
+        _skipping = maze_window.play(
+            maze, path, title, goal, offer_to_skip=True, estimates=estimates
+        )
+    elif estimates:
         _print_side_by_side(maze, path)
     else:
         maze.print_path(path)

@@ -5,10 +5,12 @@ from __future__ import annotations
 import math
 import sys
 from collections.abc import Callable
+from itertools import islice
 from typing import Any
 
 from maze import BeliefState, Square
 
+_KEPT = 2000
 _ENTRY = 300  # bytes for a frontier entry, and the dictionaries that lead to it
 
 
@@ -25,6 +27,7 @@ class Watched:
     def __init__(self, problem: Any, megabytes: float | None, tick: Callable[[], None]) -> None:
         self._problem, self._tick = problem, tick
         self.start_state = problem.start_state
+        self.met: list[BeliefState] = []  # once the search is finished
         self._bytes_left = (megabytes or math.inf) * 2**20
         self._states: dict[BeliefState, BeliefState] = {}
         self._squares: dict[Square, Square] = {}
@@ -44,6 +47,12 @@ class Watched:
             raise TooMuchMemory
         self._tick()
         return [(cost, self._stored(after)) for cost, after in self._problem.get_successors(state)]
+
+    def finish(self) -> None:
+        """Keep the first few belief states, let go of the rest, and stop watching."""
+        self.met += islice(self._states, _KEPT)
+        self._states.clear()
+        self._bytes_left, self._tick = math.inf, lambda: None
 
     def _stored(self, state: BeliefState) -> BeliefState:
         """One copy of each state and square. That halves the memory, and makes it countable."""

@@ -1,0 +1,61 @@
+"""Run the student's A* once, with a progress line and a limit on memory, and replay its plan."""
+
+from __future__ import annotations
+
+import sys
+import time
+from collections.abc import Callable
+from importlib import import_module
+
+from maze import BeliefState
+from search_solution import SearchSolution
+from self_check.checks.astar import replay
+from self_check.failures import Failure, ask_to_fix, stop
+from self_check.running.watching import TooMuchMemory, Watched
+
+
+class Progress:
+    """On a terminal, one line is kept up to date. Elsewhere, one is added now and then."""
+
+    def __init__(self, title: str) -> None:
+        self.title, self.explored = title, 0
+        self._due, self._live = time.monotonic() + 2, ""
+
+    def tick(self) -> None:
+        """Count a state, and say how far the search has got if that is due."""
+        self.explored += 1
+        if time.monotonic() < self._due:
+            return
+        line = f"  Searching {self.title}: {self.explored:,} explored. Ctrl-C stops."
+        if sys.stdout and sys.stdout.isatty():
+            print(line, end="\r", flush=True)
+            self._due, self._live = time.monotonic() + 0.2, line
+        else:
+            print(line, flush=True)
+            self._due = time.monotonic() + 4
+
+    def wipe(self) -> None:
+        if self._live:
+            print(" " * (len(self._live) + 2), end="\r")
+
+
+def search(
+    watched: Watched, heuristic: Callable[[BeliefState], float], progress: Progress
+) -> SearchSolution | None:
+    """A solution whose plan works, or None if memory ran short."""
+    try:
+        solution = import_module("astar_search").astar_search(watched, heuristic)
+    except (TooMuchMemory, MemoryError):
+        return None
+    except KeyboardInterrupt:
+        explored = f"after {progress.explored:,} belief states"
+        raise KeyboardInterrupt(f"Stopped the search of {progress.title} {explored}.") from None
+    finally:
+        progress.wipe()
+        watched.finish()
+    try:
+        replay(watched, solution)
+    except Failure as failure:
+        requirement = f"The plan for {progress.title} works."
+        stop(ask_to_fix("astar_search in astar_search.py", requirement, failure))
+    return solution
