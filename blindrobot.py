@@ -1,4 +1,4 @@
-"""Run the blindrobot command from a clone. The import finds the folder of the same name."""
+"""Run python blindrobot.py to list the tools. The import finds the folder of the same name."""
 
 from blindrobot import main
 

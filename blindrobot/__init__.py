@@ -1,4 +1,4 @@
-"""Everything that goes beyond the assignment. docs/code.md says how it fits together."""
+"""Everything that goes beyond the assignment. Students needn't read or change it."""
 
 from blindrobot.cli import main
 

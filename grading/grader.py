@@ -136,7 +136,7 @@ class _Grading:
     def _work(self, line: str, seconds: float, hurry: bool = False) -> Outcome:
         files = dict(supplied_mazes())
         for path, content in self._files.items():
-            if path.endswith(".maz"):  # a script may look in either place, wherever it was put
+            if path.endswith(".maz") and not is_supplied(path):  # a script may look in either place
                 files[_name(path)] = files[f"mazes/{_name(path)}"] = content
         files |= self._files | supplied_code()
         files.pop("self_check.py", None)  # an earlier starter's, which our package replaces

@@ -30,7 +30,16 @@ MODULES = (
     *SELF_CHECK,
     "maze_window/*.py",
 )
+_COMMANDS = ("plan", "check", "compare", "watch", "challenge")
+_TOOLS = (
+    "blindrobot.py",
+    "blindrobot/*.py",
+    *(f"blindrobot/cli/{name}.py" for name in ("__init__", "common", "console", *_COMMANDS)),
+    *(f"blindrobot/{folder}/**/*.py" for folder in ("checks", "planners", "watch")),
+    "mazes/challenge/*",
+)
 
+_ABOUT_TOOLS = re.compile(r"<!-- BEGIN TOOLS -->\n(.*?)<!-- END TOOLS -->\n", re.S)  # in the README
 _MARKED = re.compile(  # such as "# BEGIN SOLUTION is_goal", some lines, and "# END SOLUTION"
     r"^(?P<indent> *)# BEGIN SOLUTION ?(?P<name>\w*)\n.*?^ *# END SOLUTION\n", re.M | re.S
 )
@@ -51,11 +60,16 @@ def _blank(block: re.Match[str]) -> str:
     return textwrap.indent(_BLANKS[block["name"]], block["indent"])
 
 
-def starter_files() -> dict[str, str]:
+def starter_files(tools: bool = True) -> dict[str, str]:
     """The text of each file in the starter, by name."""
     readme = Path(__file__).with_name("starter_readme.md").read_text(encoding="utf-8")
+    readme = _ABOUT_TOOLS.sub(r"\1" if tools else "", readme)
     files = {"README.md": readme, "requirements.txt": "PyQt6\npytest>=8.2\n"}
-    for name, content in (our_files(*MODULES) | supplied_mazes()).items():
+    sources = our_files(*MODULES) | supplied_mazes()
+    if tools:
+        sources |= our_files(*_TOOLS)
+        del sources["blindrobot/watch/route_gif.py"]
+    for name, content in sources.items():
         source = content.decode().replace("\r\n", "\n")  # as git may check it out on Windows
         files[name] = _MARKED.sub(_blank, source)
         if re.search(r"# (BEGIN|END) SOLUTION", files[name]):
@@ -64,7 +78,7 @@ def starter_files() -> dict[str, str]:
     return files
 
 
-def write_starter(path: str | Path) -> None:
+def write_starter(path: str | Path, tools: bool = True) -> None:
     """Write the zip. It replaces an earlier starter, but no other file."""
-    files = {name: text.encode() for name, text in starter_files().items()}
+    files = {name: text.encode() for name, text in starter_files(tools).items()}
     write_our_zip(Path(path), files, STARTER_SIGNATURE)

@@ -3,6 +3,10 @@
 PROBLEM, SEARCH, SCRIPT = "sensorless_problem.py", "astar_search.py", "test_sensorless.py"
 ALWAYS_OURS = ("maze.py", "search_solution.py")  # the grader puts these in place of any uploaded
 PROVIDED_MAZES = ("small.maz", "maze1.maz", "maze2.maz", "split.maz")
+TOOLS = (  # what the paths in a starter's blindrobot folder start with
+    "__init__.py", "__main__.py", "background.py", "children.py",
+    "checks/", "cli/", "planners/", "watch/",
+)  # fmt: skip
 
 CITATION_PROMPT = "Citation (say here whose search you used):"
 FEEDBACK_PROMPTS = ("Time taken:", "What was hard:", "What was easy:", "What was unclear:")
@@ -20,4 +24,5 @@ EXPERIMENTS_PROMPT = "Test maze2.maz, split.maz and at least three mazes of your
 def is_supplied(path: str) -> bool:
     """Whether a file came with some starter. An earlier one held self_check as one file."""
     modules, folders = (*ALWAYS_OURS, "self_check.py"), ("self_check/", "maze_window/")
-    return path in modules or path.startswith(folders)
+    tools = ("mazes/challenge/", *(f"blindrobot/{start}" for start in TOOLS))
+    return path in modules or path.startswith(folders + tools)

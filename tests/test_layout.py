@@ -9,7 +9,9 @@ from conftest import ROOT
 
 FIVE = {"maze", "sensorless_problem", "astar_search", "search_solution", "test_sensorless"}
 STARTER = FIVE | {"self_check", "maze_window"}
-PLANNERS = STARTER | {"pair_planner", "blindrobot.planners", "blindrobot.children"}
+# The tools run in a starter too, where the other three of the five are the student's.
+SUPPLIED = {"maze", "search_solution", "self_check", "maze_window"}
+PLANNERS = SUPPLIED | {"blindrobot.planners", "blindrobot.children"}
 CHECKS = PLANNERS | {"blindrobot.checks", "blindrobot.background"}
 WATCH = CHECKS | {"blindrobot.routes", "blindrobot.watch"}
 PICTURES = {"PIL", "numpy", "scipy"}
@@ -26,7 +28,7 @@ MAY_IMPORT = {
     "blindrobot.checks": CHECKS,
     "blindrobot.routes": {"blindrobot.routes", "astar_search", *PICTURES},
     "blindrobot.watch": WATCH | PICTURES | {"PyQt6"},
-    "grading": WATCH | {"grading", "PyQt6", "pytest"},
+    "grading": WATCH | FIVE | {"grading", "PyQt6", "pytest"},
     "blindrobot.cli": WATCH | {"grading", "blindrobot.cli"},
     "blindrobot": {"blindrobot.cli"},
 }

@@ -9,13 +9,13 @@ from functools import cache
 from pathlib import Path
 
 from blindrobot.checks.student_code import load_module
+from blindrobot.planners.assignment import CheckedProblem, NeedsWork
 from blindrobot.planners.astar import HEURISTICS, Heuristic, named_heuristic
 from blindrobot.planners.planning import GiveUp
 from maze import BeliefState, Maze, Square
 from self_check.checks.cases import make_problem
 from self_check.experiments import as_heuristic
 from self_check.failures import describe
-from sensorless_problem import SensorlessProblem
 
 
 def heuristic_file(text: str) -> Path | None:
@@ -33,7 +33,7 @@ def load_heuristic(
     text: str, maze: Maze, goal: Square | None, tick: Callable[[], None] = lambda: None
 ) -> Heuristic:
     """text is one of our names, or file.py:name for a function or a SensorlessProblem method."""
-    problem = SensorlessProblem(maze, goal)
+    problem = CheckedProblem(maze, goal)
     if (path := heuristic_file(text)) is None:
         try:
             return named_heuristic(text, problem, tick)
@@ -55,13 +55,15 @@ def load_heuristic(
 def _find(path: Path, name: str, maze: Maze, goal: Square | None) -> Heuristic | None:
     """The function or bound method of this name in a file, or None."""
     # If the file imports sensorless_problem, it means the one beside it.
-    ours = sys.modules.pop("sensorless_problem")
+    ours = sys.modules.pop("sensorless_problem", None)
     sys.path.insert(0, str(path.parent))
     try:
         module = load_module(path, "_heuristic_under_check")
     finally:
         sys.path.remove(str(path.parent))
-        sys.modules["sensorless_problem"] = ours
+        sys.modules.pop("sensorless_problem", None)
+        if ours:
+            sys.modules["sensorless_problem"] = ours
     problem_class = getattr(module, "SensorlessProblem", object)
     if hasattr(problem_class, name) and not hasattr(module, name):
         return getattr(make_problem(problem_class, maze, goal), name)
@@ -69,7 +71,7 @@ def _find(path: Path, name: str, maze: Maze, goal: Square | None) -> Heuristic |
     if not callable(function):
         return None
     # test_sensorless.py's heuristics may take the problem too.
-    problem_class = getattr(module, "SensorlessProblem", SensorlessProblem)
+    problem_class = getattr(module, "SensorlessProblem", CheckedProblem)
     return as_heuristic(function, cache(lambda: make_problem(problem_class, maze, goal)))
 
 
@@ -79,5 +81,9 @@ def _blame(path: Path) -> Iterator[None]:
     try:
         with redirect_stdout(sys.stderr):
             yield
+    except NeedsWork:
+        raise
     except (Exception, SystemExit) as error:
+        if isinstance(error, NotImplementedError) and str(error).startswith("write "):
+            raise NeedsWork(f"Next: {error}") from None  # one of the starter's blanks
         raise ValueError(f"{path.name} failed: {describe(error, path.parent)}") from error

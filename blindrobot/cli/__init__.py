@@ -6,6 +6,7 @@ import argparse
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from importlib.util import find_spec
 from typing import NoReturn
 
 from blindrobot.cli.common import BAD_INPUT, GAVE_UP
@@ -19,6 +20,7 @@ _SUBCOMMANDS = {
     "compare": "Tabulate each heuristic and planner on some mazes.",
     "route": "Find a route for a robot that can see, in a maze picture or a terrain map.",
     "check": "Find out whether a heuristic is admissible and consistent on a maze.",
+    "challenge": "Try your own planner on mazes of rising size.",
     "starter": "Build the zip of provided code for students.",
     "grade": "Grade a class. This runs students' code with your rights: it is no sandbox.",
     "mark": "Open a window to mark the written answers, one question at a time.",
@@ -40,6 +42,8 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
     parser.add_argument("--version", action="version", version=f"blindrobot {VERSION}")
     choices = parser.add_subparsers(required=True, metavar="COMMAND")
     for name, summary in _SUBCOMMANDS.items():
+        if not find_spec(f"blindrobot.cli.{name}"):
+            continue  # a starter holds only the students' commands
         subparser = choices.add_parser(name, help=summary, description=summary)
         if name == argv[0]:
             module = import_module(f"blindrobot.cli.{name}")
@@ -55,7 +59,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         with guarded_output():
             return arguments.run(arguments)
     except (ValueError, OSError) as error:
-        print("blindrobot:", *str(error).splitlines(), file=sys.stderr)
+        print(f"blindrobot: {error}", file=sys.stderr)
         return BAD_INPUT
     except MemoryError:
         print("blindrobot: out of memory; try a smaller input", file=sys.stderr)

@@ -69,17 +69,14 @@ def add_json(parser: ArgumentParser) -> None:
 
 
 @contextmanager
-def needing(libraries: str, extra: str) -> Iterator[None]:
+def needing(*libraries: str) -> Iterator[None]:
     """Import optional modules, or say what to install."""
     try:
         yield
     except ImportError as error:
         if "PyQt6" in libraries and not isinstance(error, ModuleNotFoundError):
             raise ValueError(pyqt_advice(error)) from None  # it is installed, so pip won't help
-        raise ValueError(
-            f"this needs {libraries} ({error}); in the project's folder, run: "
-            f'python -m pip install ".[{extra}]"'
-        ) from None
+        raise ValueError(f"{error}; run: python -m pip install {' '.join(libraries)}") from None
 
 
 def check_outputs(source: Path, *outputs: str | None) -> None:

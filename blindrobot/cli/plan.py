@@ -64,7 +64,7 @@ def run(arguments: Namespace) -> int:
         raise ValueError(f"--heuristic and --search-gif are for --planner astar, not {planner}")
     began, maze = time.monotonic(), Maze(arguments.maze)
     if arguments.gif or arguments.search_gif:
-        with needing("PyQt6 and Pillow", "window,pictures"):
+        with needing("PyQt6", "Pillow"):
             from blindrobot.watch.editor import check_size
             from blindrobot.watch.plan_gif import plan_gif
             from blindrobot.watch.search.film import film_search
@@ -100,6 +100,8 @@ def replay_of(maze: Maze, goal: Square | None, heuristic: str, seconds: float | 
     if run is None or not run.explored:
         why = run.stopped if run else "the heuristic never returned"
         raise ValueError(f"A* took no step: {why}")
+    if run.aside:
+        print(run.aside, file=sys.stderr)
     return Replay(run)
 
 

@@ -44,7 +44,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    with needing("Pillow, NumPy and SciPy", "pictures"):
+    with needing("Pillow", "NumPy", "SciPy"):
         from blindrobot.routes.drawing import save_route
         from blindrobot.routes.finder import NoRoute, RouteGaveUp, find_route
         from blindrobot.watch.route_gif import search_gif

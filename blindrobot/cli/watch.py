@@ -8,9 +8,9 @@ from blindrobot.checks.loader import heuristic_file
 from blindrobot.cli.common import HEURISTIC, add_goal, positive
 from blindrobot.cli.plan import exit_status, live_bounds, print_plan, replay_of
 from blindrobot.planners import Plan, find_plan
+from blindrobot.planners.planning import check_goal
 from blindrobot.watch.search.replay import Replay
 from maze import Maze, why_no_window
-from sensorless_problem import check_goal
 
 _STEPS_AS_TEXT = 40
 

@@ -6,6 +6,7 @@ import math
 import time
 from collections.abc import Callable, Collection
 
+from blindrobot.planners.assignment import IN_STARTER
 from blindrobot.planners.astar import HEURISTICS, run_astar
 from blindrobot.planners.beam import improve_with_beams
 from blindrobot.planners.belief_bits import cells_of, size
@@ -45,6 +46,8 @@ def find_plan(
         survey(planning)
         if planner == "astar":
             run_astar(planning, heuristic)
+            if IN_STARTER and planning.best:  # judge the student's plan without their code
+                planning.prove(find_plan(maze, goal, seconds=1, start=start).lower_bound)
         elif planning.why_impossible:
             pass
         elif planner == "pairs":

@@ -1,4 +1,4 @@
-"""The planner and the heuristic of pair_planner.py, with a compact table for large mazes."""
+"""A planner and a heuristic that work on pairs of squares, with a compact table of them."""
 
 from __future__ import annotations
 
@@ -8,11 +8,11 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations, product
 from operator import itemgetter
 
+from blindrobot.planners.assignment import CheckedProblem
 from blindrobot.planners.belief_bits import BitMaze, Bits, Cell, Move, cells_of, size
 from blindrobot.planners.planning import Planning, Stop, TooLarge
 from blindrobot.planners.subset_index import blocks
 from maze import BeliefState, Square
-from sensorless_problem import SensorlessProblem
 
 MAX_SQUARES = 10_000  # the table takes 4 bytes for each ordered pair: 400 MB
 NEVER = 2**31 - 1
@@ -106,15 +106,15 @@ def merge_pairs(planning: Planning) -> None:
 
 
 def pair_heuristic(
-    problem: SensorlessProblem, tick: Callable[[], None] = lambda: None
+    problem: CheckedProblem, tick: Callable[[], None] = lambda: None
 ) -> Callable[[BeliefState], float]:
-    """The same values as pair_planner.pair_heuristic gives."""
-    bits = BitMaze(problem.maze)
+    """What the hardest pair of squares needs, or the bounding box if that is more."""
+    bits, box = BitMaze(problem.maze), problem.bounding_box_heuristic
     table = PairTable(bits, problem.goal, tick)
     number = {bits.square(cell): number for cell, number in table.number.items()}
 
     def pair_heuristic(state: BeliefState) -> float:
         hardest = table.farthest([number[square] for square in state])
-        return math.inf if hardest == NEVER else max(hardest, problem.bounding_box_heuristic(state))
+        return math.inf if hardest == NEVER else max(hardest, box(state))
 
     return pair_heuristic

@@ -9,10 +9,9 @@ from dataclasses import dataclass, field
 from enum import Enum
 from functools import cached_property, reduce
 
-from blindrobot.planners.belief_bits import NAMES, BitMaze, Cell, Move
+from blindrobot.planners.belief_bits import NAMES, BitMaze, Bits, Cell, Move
 from blindrobot.planners.floor_routes import Routes
 from maze import BeliefState, Maze, Square
-from sensorless_problem import check_goal
 
 
 class Stop(str, Enum):
@@ -87,6 +86,16 @@ class Plan:
         return f"{moves}, ending on {self.end}. At least {self.lower_bound:,} are needed.{stopped}"
 
 
+def check_goal(maze: Maze, goal: Square) -> Square:
+    """The goal as a tuple, or a ValueError. A student's sensorless_problem.py may have none."""
+    x, y = goal
+    if maze.is_floor(x, y):
+        return (x, y)
+    if x in range(maze.width) and y in range(maze.height):
+        raise ValueError(f"goal {(x, y)} is on a wall")
+    raise ValueError(f"goal {(x, y)} is outside the maze ({maze.width} by {maze.height})")
+
+
 class Planning:
     """One attempt at one maze. Planners offer it plans, prove bounds, and call tick often."""
 
@@ -130,6 +139,10 @@ class Planning:
     def end_of(self, plan: Sequence[Move]) -> Cell:
         """Where a plan ends. One robot is enough to tell, since all of them end there."""
         return reduce(self.bits.step, plan, self.start.bit_length() - 1)
+
+    def is_finished(self, state: Bits) -> bool:
+        """Whether a plan may end with this set."""
+        return state == 1 << (self.bits.cell(self.goal) if self.goal else state.bit_length() - 1)
 
     def offer(self, moves: Sequence[Move]) -> None:
         """Keep a plan if it is the shortest yet."""

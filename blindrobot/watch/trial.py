@@ -8,9 +8,10 @@ from PyQt6.QtWidgets import QHBoxLayout, QLabel, QVBoxLayout, QWidget
 
 from blindrobot.background import BackgroundPlanner
 from blindrobot.planners import Plan
-from maze import MOVES, Maze, Square
+from blindrobot.planners.belief_bits import NAMES
+from blindrobot.planners.planning import Planning
+from maze import Maze, Square
 from maze_window.player import Player, button
-from sensorless_problem import SensorlessProblem
 
 _ARROWS: dict[int, str] = {
     Qt.Key.Key_Up: "north",
@@ -40,14 +41,14 @@ class Trial(QWidget):
 
     def reset(self, maze: Maze, goal: Square | None) -> None:
         self.stop()
-        self._problem = SensorlessProblem(maze, goal)
+        self._planning = Planning(maze, goal)
         self.moves: list[str] = []
-        self.path = [self._problem.start_state]
+        self.path = [frozenset(maze.floor_squares())]
         self._own_moves = 0  # the rest came from Finish for me
 
     @property
     def solved(self) -> bool:
-        return self._problem.is_goal(self.path[-1])
+        return self._planning.is_finished(self._planning.bits.pack(self.path[-1]))
 
     def handle_key(self, event: QKeyEvent) -> None:
         if event.key() in _ARROWS and not self.solved:
@@ -66,9 +67,9 @@ class Trial(QWidget):
     def finish(self) -> None:
         """Plan the rest of the way in the background. poll takes up the result."""
         if not self.solved and self.finisher is None:
-            problem = self._problem
+            planning = self._planning
             self.finisher = BackgroundPlanner(
-                problem.maze, problem.goal, start=self.path[-1], seconds=self._seconds
+                planning.maze, planning.goal, start=self.path[-1], seconds=self._seconds
             )
 
     def stop(self) -> None:
@@ -89,16 +90,16 @@ class Trial(QWidget):
 
     def display(self, position: int) -> None:
         """Play the moves from a position onward."""
-        self._player.load(self._problem.maze, [*self.path], [*self.moves], self._problem.goal)
+        self._player.load(self._planning.maze, [*self.path], [*self.moves], self._planning.goal)
         self._player.seek(position)
         self._player.run_to(len(self.moves), hurry=3)
 
     def _make(self, moves: list[str]) -> None:
         """Add moves, and play them."""
         self.stop()
+        bits = self._planning.bits
         for move in moves:
-            successors = dict(zip(MOVES, self._problem.get_successors(self.path[-1])))
-            self.path.append(successors[move][1])
+            self.path.append(bits.unpack(bits.after(bits.pack(self.path[-1]), [NAMES.index(move)])))
         self.moves += moves
         self.display(len(self.moves) - len(moves))
 

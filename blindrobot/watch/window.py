@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import cycle
 
 from PyQt6.QtCore import QEvent, QObject, Qt, QTimer
-from PyQt6.QtGui import QCloseEvent, QFont, QKeyEvent, QMouseEvent, QResizeEvent
+from PyQt6.QtGui import QCloseEvent, QFont, QFontDatabase, QKeyEvent, QMouseEvent, QResizeEvent
 from PyQt6.QtWidgets import (
     QApplication,
     QComboBox,
@@ -80,6 +80,7 @@ class WatchWindow(QWidget):
         self.plan: Plan | None = None  # the chosen planner's result
         self.best: Plan | None = None  # the shortest plan that any planner found for this maze
         self.planner: BackgroundPlanner | None = None
+        self._error = ""  # why the chosen planner could not run
         self._planned_for: tuple[Maze, Square | None] | None = None
         self.player = Player(maze, [maze.floor_squares()])
         self.editor, self.trial = Editor(maze, goal), Trial(self.player, self._seconds)
@@ -164,7 +165,7 @@ class WatchWindow(QWidget):
     def _poll(self) -> None:
         """Take up whatever the background planners have found."""
         if self.planner and self.planner.done:
-            self.plan, self.planner = self.planner.latest, None
+            self.plan, self._error, self.planner = self.planner.latest, self.planner.error, None
             found = [plan for plan in (self.plan, self.best) if plan and plan.moves is not None]
             self.best = min(
                 found, key=lambda plan: (len(plan.moves or []), -plan.lower_bound), default=None
@@ -176,6 +177,8 @@ class WatchWindow(QWidget):
         self.search.poll()
         searching = self.modes.currentIndex() == SEARCH
         self.status.setText(self.search.trouble or _SEARCH_HINT if searching else self._status())
+        fixed = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
+        self.status.setFont(fixed if "\n" in self.status.text() else QFont())  # for a drawn mistake
         busy = self.search.busy if searching else self.planner or self.trial.finisher
         self.cancel_button.setEnabled(bool(busy))
         # In a lecture the search's own sentence is enough, and the room is better spent on it.
@@ -187,7 +190,7 @@ class WatchWindow(QWidget):
         is_astar = self.choice.currentText().startswith("A*")
         if self.planner:
             return status.while_planning(self.planner.latest, is_astar)
-        return status.when_planned(self.plan, self.best, is_astar, len(self._parts))
+        return self._error or status.when_planned(self.plan, self.best, is_astar, len(self._parts))
 
     def _show_mode(self) -> None:
         """Show the chosen tab's panel, and give the player that tab's path."""

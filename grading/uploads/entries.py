@@ -15,6 +15,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grading import STARTER_SIGNATURE
+from self_check.names import TOOLS
 
 Parts = tuple[str, ...]  # of a path: its folders, and then its name
 
@@ -74,7 +75,21 @@ def split(path: str) -> Parts:
 
 def _without_clutter(paths: Collection[Parts]) -> list[Parts]:
     environments = {parts[:-1] for parts in paths if parts[-1] == "pyvenv.cfg"}
-    return [parts for parts in paths if not _is_clutter(parts, environments)]
+    tools = tools_among(paths)
+    return [parts for parts in paths if parts not in tools and not _is_clutter(parts, environments)]
+
+
+def tools_among(paths: Collection[Parts]) -> set[Parts]:
+    """The starter's tools. Their folder is known by its contents: the work's has its name."""
+    folders = {parts[:-2] for parts in paths if parts[-2:] == ("planners", "belief_bits.py")}
+    return {
+        parts
+        for parts in paths
+        for depth in range(len(parts))
+        if parts[:depth] in folders
+        and "/".join(parts[depth:]).startswith(TOOLS)
+        and not _WORK.search(parts[-1])
+    }
 
 
 def _is_clutter(parts: Parts, environments: set[Parts]) -> bool:

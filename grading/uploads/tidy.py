@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from grading import SOLUTION
-from grading.uploads.entries import Allowance, Entry, in_folder, in_memory
+from grading.uploads.entries import Allowance, Entry, in_folder, in_memory, tools_among
 from self_check.names import PROBLEM, PROVIDED_MAZES, SCRIPT, SEARCH
 
 Files = dict[str, bytes]  # by path inside the submission
@@ -22,6 +22,7 @@ _ENDING = re.compile(f"{_AFTER_PY}|{_AFTER_MAZ}", re.I)
 # What Canvas, browsers, Finder and Explorer add to a name that is taken.
 _COUNTER = r"[- ]\d+|[ _]?\(\d+\)"  # the -1 of room-1.maz, or the (1) of room (1).maz
 _SUFFIX = re.compile(rf"^copy of |(?:-{_UUID}|{_COUNTER}|[ _-]+copy)(?=\.)", re.I)
+_LAUNCHER = re.compile(rb'""".*"""\s+from blindrobot import main\s+raise SystemExit\(main\(\)\)\s*')
 _MAY_HOLD_WORK = re.compile(r"(\.(py|maz|zip)(\.txt)?|/)$", re.I)
 _CANNOT_OPEN = re.compile(r"\.(rar|7z|tar|gz|tgz|ipynb)$", re.I)
 
@@ -76,7 +77,11 @@ def module_name(name: str) -> str:
 def tidy(entries: Iterable[Entry]) -> Upload:
     """Put the main files at the top, and everything else where their code will look for it."""
     upload = Upload()
-    contents = _read(entries, upload)
+    entries = list(entries)
+    tools = tools_among([entry.parts for entry in entries])
+    contents = _read((entry for entry in entries if entry.parts not in tools), upload)
+    # The launcher is known by its words, since a student may give their own work its name.
+    contents = {entry: text for entry, text in contents.items() if not _LAUNCHER.fullmatch(text)}
     mains = {name: entry for name in MAIN_FILES if (entry := _choose(name, contents, upload))}
     home = next((entry.parts[:-1] for entry in mains.values()), ())
     placed: dict[str, Entry] = {}

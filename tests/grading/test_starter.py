@@ -6,7 +6,10 @@ from conftest import ROOT
 from submissions import CORRECT, SCRIPT, SEARCH
 
 from grading.grader import grade
+from grading.starter import starter_files
 from grading.uploads import read_folder
+from grading.uploads.entries import in_zip
+from grading.uploads.tidy import as_upload
 from self_check.names import CITATION_PROMPT
 
 METHODS = {
@@ -29,13 +32,17 @@ def starter(command, tmp_path):
 
 
 def test_nothing_leaks(starter):
-    assert len([name for name in starter if name.endswith(".maz")]) == 4
+    assert len([name for name in starter if re.fullmatch(r"mazes/\w+\.maz", name)]) == 4
+    assert not [name for name in starter if re.search("grading|docs|pair_planner|/route", name)]
+    assert not re.search(r"(from|import) (grading|pair_planner)", "".join(starter.values()))
     assert starter["requirements.txt"] == (ROOT / "requirements.txt").read_text()
     everything = {line.strip() for text in starter.values() for line in text.splitlines()}
     solution = "".join((ROOT / name).read_text() for name in starter if name.endswith(".py"))
     blocks = re.findall(r"# BEGIN SOLUTION.*?\n(.*?)# END SOLUTION", solution, re.S)
     secrets = {line.strip() for block in blocks for line in block.splitlines()}
     assert len(secrets) > 50 and not {line for line in secrets & everything if len(line) > 20}
+    proofs = (ROOT / "docs/planners.md").read_text().splitlines()
+    assert not [line for line in proofs if len(line) > 60 and line in "".join(starter.values())]
     assert "def destination" not in starter["maze.py"]
 
 
@@ -93,6 +100,30 @@ def test_a_whole_earlier_starter_is_graded_with_our_checks():
     files["self_check.py"] += b"raise RuntimeError"
     report = grade(files)
     assert report.total == 80 and not report.answers, str(report)
+
+
+def test_the_tools_add_a_launcher_and_a_folder(starter, command):
+    assert command("starter", "bare.zip", "--no-tools")[0] == 0
+    with zipfile.ZipFile("bare.zip") as archive:
+        added = {name for name in starter.keys() - archive.namelist() if "challenge/" not in name}
+    assert {name.partition("/")[0] for name in added} == {"blindrobot", "blindrobot.py"}
+
+
+@pytest.mark.parametrize("folder", ["", "blindrobot/"])
+def test_uploaded_tools_are_passed_over(folder):
+    def upload(files):
+        return as_upload({folder + name: text.encode() for name, text in files.items()})
+
+    work = CORRECT | {"planners/mine.py": "pass"}
+    whole = upload(starter_files() | work)
+    assert all("challenge/" in name for name in whole.keys() - upload(starter_files(False) | work))
+    assert "planners/mine.py" in whole
+    assert "blindrobot.py" in upload(work | {"blindrobot.py": "class SensorlessProblem: pass"})
+
+
+def test_tools_leave_room_in_a_download(starter, tmp_path, monkeypatch):
+    monkeypatch.setattr("grading.uploads.entries.MAX_ENTRIES", len(starter) - 30)
+    assert in_zip(tmp_path / "blindrobot.zip")
 
 
 def test_only_a_starter_is_overwritten(starter, command, tmp_path):

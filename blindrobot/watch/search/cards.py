@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import math
 
-from PyQt6.QtCore import QPointF, QRectF
+from PyQt6.QtCore import QPoint, QPointF, QRectF
+from PyQt6.QtGui import QPolygonF
 
 from blindrobot.checks.verdict import ROUNDING
 from blindrobot.planners.belief_bits import NAMES
@@ -72,14 +73,16 @@ def _paint_heuristic(brush: Brush, grid: Grid, replay: Replay, node: int) -> str
         return f"the hardest pair, ringed, {fate}"
     if "box" not in replay.name:
         return "1 square" if len(squares) == 1 else f"{len(squares):,} squares"
-    xs, ys = zip(*squares)
-    width, height, colour = max(xs) - min(xs), max(ys) - min(ys), brush.theme.robot
-    box = QRectF(grid.centre(min(xs), max(ys)), grid.centre(max(xs), min(ys)))
+    box = QPolygonF([grid.centre(*square) for square in squares]).boundingRect()
+    colour = brush.theme.robot
+    width, height = round(box.width() / grid.cell), round(box.height() / grid.cell)
     away = max(0.42 * grid.cell, 0.3 * brush.unit)
     brush.frame(box, colour, 0.18, gap=away / brush.unit)
     words = f"width {width} + height {height}"
     if goal is not None:
-        distance, farthest = max((abs(x - goal[0]) + abs(y - goal[1]), (x, y)) for x, y in squares)
+        distance, farthest = max(
+            ((QPoint(*s) - QPoint(*goal)).manhattanLength(), s) for s in squares
+        )
         _paint_link(brush, grid, farthest, goal)
         words += f", or farthest from the goal {distance}"
     away += 0.5 * brush.unit

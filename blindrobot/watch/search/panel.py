@@ -28,11 +28,12 @@ class _Lane:
         self.menu.setCurrentText(chosen)
         self.menu.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.recorder: Background[Recording] | None = None
+        self.error = ""  # why there is no recording
 
     def start(self, maze: Maze, goal: Square | None, seconds: float) -> None:
         if self.recorder:
             self.recorder.cancel()
-        name = self.menu.currentText()
+        name, self.error = self.menu.currentText(), ""
         self.recorder = None if name == _ALONE else Background(record, maze, goal, name, seconds)
         self.view.load(None)
 
@@ -46,7 +47,8 @@ class _Lane:
             self.view.load(None, f"Recording: {explored:,} explored. Cancel stops it.")
             return False
         stopped = run.stopped if run else "it was stopped before its first step"
-        why = self.recorder.error or stopped
+        self.error = self.recorder.error
+        why = (self.error or stopped).partition("\n")[0].rstrip(".")
         self.view.load(Replay(run) if run else None, f"Nothing to show: {why}.")
         self.recorder = None
         return True
@@ -103,11 +105,12 @@ class SearchPanel(QWidget):
     @property
     def trouble(self) -> str:
         """Why any recording ended early."""
+        for lane in self.lanes:
+            if lane.error:
+                return lane.error
         runs = [lane.view.replay.run for lane in self.lanes if lane.view.replay]
-        return " ".join(
-            f"Stopped after {len(r.explored):,}: {r.stopped}." if r.stopped else r.aside
-            for r in runs
-        ).strip()
+        stops = [f"Stopped after {len(r.explored):,}: {r.stopped}." for r in runs if r.stopped]
+        return " ".join([*stops, *dict.fromkeys(run.aside for run in runs)]).strip()
 
     def search(self, maze: Maze, goal: Square | None) -> None:
         """Record the searches of a maze, unless they are the ones on show."""

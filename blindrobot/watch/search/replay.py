@@ -11,6 +11,7 @@ from pathlib import PurePath
 
 from blindrobot.checks.verdict import ROUNDING
 from blindrobot.planners import Plan, survey
+from blindrobot.planners.assignment import IN_STARTER
 from blindrobot.planners.belief_bits import NAMES
 from blindrobot.planners.planning import Planning
 from blindrobot.watch.search.recording import Fate, Recording
@@ -156,7 +157,7 @@ class Replay:
         planning.explored = len(self.run.explored)
         if self.run.solved:
             planning.offer([*map(NAMES.index, self.moves_to(self.run.explored[-1]))])
-            if self.run.heuristic in ("null", "box", "pair"):
+            if self.run.heuristic in ("null", "box", "pair") and not IN_STARTER:
                 planning.prove(self.run.g[self.run.explored[-1]])
         if self.shortest is not None and math.isfinite(self.shortest):
             planning.prove(int(self.shortest))

@@ -70,7 +70,7 @@ def test_compare_says_when_time_ran_out(command):
 
 def test_route_says_what_to_install(python):
     result = python("-S", ROOT / "blindrobot.py", "route", "field50.map")
-    assert result.returncode == 2 and 'pip install ".[pictures]"' in result.stderr
+    assert result.returncode == 2 and "pip install Pillow" in result.stderr
 
 
 def test_watch_prints_the_plan_when_there_is_no_window(python):
