@@ -1,0 +1,106 @@
+"""Challenge 3: check a student's heuristic, and put its searches beside the box's and pair's."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from blindrobot.checks.challenge import within
+from blindrobot.checks.loader import heuristic_file, load_heuristic
+from blindrobot.checks.verdict import Verdict, as_number, check_heuristic
+from blindrobot.planners.astar import search_within_limits
+from blindrobot.planners.comparison import SEE_BELOW, footnotes, search_cell
+from blindrobot.planners.planning import Planning, Stop, TooLarge
+from maze import Maze, Square
+
+_EXPLANATION = """\
+Yours, box and pair: the moves in A*'s plan / the belief states that it explored.
+Exploring fewer is better, but only an admissible heuristic promises a shortest plan.
+"yes" means on every reachable belief state of that maze, with that goal.
+"unproved" means that only some were checked, and none of those was wrong.
+"""
+
+
+def their_problem(maze: Maze, goal: Square | None) -> Any:
+    """The problem that A* searches."""
+    from sensorless_problem import SensorlessProblem
+
+    return SensorlessProblem(maze, goal)
+
+
+def heuristic_table(
+    text: str, mazes: Sequence[Maze], goal: Square | None, seconds: float
+) -> Iterator[str]:
+    """The lines of a table with two rows for each maze: without a goal, and with one."""
+    heuristic_file(text)  # a wrong file or goal is refused now, and not after minutes of searching
+    goals = [Planning(maze, goal).goal or _south_east(maze) for maze in mazes]
+    indent = max(len("maze"), *(len(Path(maze.name).name) for maze in mazes))
+
+    def line(name: str, where: str, checks: Sequence[str], searches: Sequence[str]) -> str:
+        cells = [*(f"{cell:>12}" for cell in checks), *(f"{cell:>15}" for cell in searches)]
+        return f"{name:{indent}}{where:>10}{''.join(cells)}"
+
+    yield _EXPLANATION
+    yield line("maze", "goal", ["admissible", "consistent"], ["yours", "box", "pair"])
+    notes: list[str] = []
+    for maze, square in zip(mazes, goals):
+        for end in (None, square):
+            checks = _check_cells(text, maze, end, seconds, notes)
+            yours = _your_cell(text, maze, end, seconds, notes)
+            ours = [search_cell(maze, end, name, seconds, notes) for name in ("box", "pair")]
+            yield line(Path(maze.name).name, str(end or "none"), checks, [yours, *ours])
+    yield from footnotes(notes)
+
+
+def _south_east(maze: Maze) -> Square:
+    """A goal near a corner, where robots gather, so that A* has a chance of finishing."""
+    return max(maze.floor_squares(), key=lambda square: (square[0] - square[1], square))
+
+
+def _check_cells(
+    text: str, maze: Maze, goal: Square | None, seconds: float, notes: list[str]
+) -> list[str]:
+    try:
+        verdict = within(seconds, _check, text, maze, goal, seconds)
+    except ValueError as error:
+        notes.append(str(error))
+        return [SEE_BELOW, SEE_BELOW]
+    if verdict is None or verdict.too_little:
+        return ["can't tell", "can't tell"]
+    examples = (verdict.overestimate, verdict.inconsistency)
+    if any(examples):
+        option = "" if goal is None else f" --goal {goal[0]},{goal[1]}"
+        command = f'check "{maze.name}" --heuristic "{text}"{option}'
+        notes.append(f"To see where it goes wrong, use the subcommand: {command}")
+    passed = "yes" if verdict.exhaustive else "unproved"
+    return ["no" if example else passed for example in examples]
+
+
+def _your_cell(text: str, maze: Maze, goal: Square | None, seconds: float, notes: list[str]) -> str:
+    try:
+        return within(seconds, _search, text, maze, goal) or Stop.OUT_OF_TIME.value
+    except ValueError as error:
+        notes.append(str(error))
+        return SEE_BELOW
+
+
+# Each of these runs in a child of its own, so a table kept in a global never meets a second maze.
+
+
+def _check(text: str, maze: Maze, goal: Square | None, seconds: float, report: object) -> Verdict:
+    deadline = time.monotonic() + 0.9 * seconds
+    heuristic = load_heuristic(text, maze, goal)
+    return check_heuristic(maze, heuristic, goal, max(deadline - time.monotonic(), 0))
+
+
+def _search(text: str, maze: Maze, goal: Square | None, report: object) -> str:
+    heuristic = partial(as_number, load_heuristic(text, maze, goal))
+    try:
+        solution = search_within_limits(their_problem(maze, goal), heuristic, lambda: None)
+    except TooLarge:
+        return "too large"
+    moves = len(solution.path) - 1 if solution.path else "no plan"
+    return f"{moves} / {solution.nodes_visited:,}"
