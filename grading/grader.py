@@ -8,7 +8,7 @@ import threading
 from grading.report import AUTOMATIC, Line, Report, Result
 from grading.running.job import Job, Outcome
 from grading.running.processes import run_worker
-from grading.supplied import supplied_code, supplied_mazes
+from grading.supplied import our_files, supplied_code, supplied_mazes
 from grading.uploads.tidy import Files, Upload, as_upload
 from self_check.names import PROBLEM, SCRIPT, SEARCH, is_supplied
 from self_check.reading.citation import find_citation, lacks_citation
@@ -134,7 +134,7 @@ class _Grading:
         return ""
 
     def _work(self, line: str, seconds: float, hurry: bool = False) -> Outcome:
-        files = dict(supplied_mazes())
+        files = supplied_mazes() | our_files("mazes/challenge/*.maz")
         for path, content in self._files.items():
             if path.endswith(".maz") and not is_supplied(path):  # a script may look in either place
                 files[_name(path)] = files[f"mazes/{_name(path)}"] = content

@@ -27,7 +27,7 @@ _NEEDED = (
     PROBLEM, SEARCH, "blindrobot/*.py", "blindrobot/cli/*.py", "blindrobot/checks/*.py",
     "blindrobot/planners/*.py",
     *(f"grading/{name}.py" for name in ("__init__", "grader", "gradescope", "report", "rubric")),
-    "grading/supplied.py",
+    "grading/supplied.py", "mazes/challenge/*.maz",
     *(f"grading/{name}/*.py" for name in ("checks", "running", "storage", "uploads")),
 )  # fmt: skip
 _SETUP = "#!/usr/bin/env bash\n# The image's Python is all that is needed.\npython3 --version\n"

@@ -6,11 +6,11 @@ import time
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from blindrobot.checks.challenge import within
 from blindrobot.checks.loader import heuristic_file, load_heuristic
 from blindrobot.checks.verdict import Verdict, as_number, check_heuristic
+from blindrobot.planners.assignment import CheckedProblem
 from blindrobot.planners.astar import search_within_limits
 from blindrobot.planners.comparison import SEE_BELOW, footnotes, search_cell
 from blindrobot.planners.planning import Planning, Stop, TooLarge
@@ -22,13 +22,6 @@ Exploring fewer is better, but only an admissible heuristic promises a shortest 
 "yes" means on every reachable belief state of that maze, with that goal.
 "unproved" means that only some were checked, and none of those was wrong.
 """
-
-
-def their_problem(maze: Maze, goal: Square | None) -> Any:
-    """The problem that A* searches."""
-    from sensorless_problem import SensorlessProblem
-
-    return SensorlessProblem(maze, goal)
 
 
 def heuristic_table(
@@ -99,7 +92,7 @@ def _check(text: str, maze: Maze, goal: Square | None, seconds: float, report: o
 def _search(text: str, maze: Maze, goal: Square | None, report: object) -> str:
     heuristic = partial(as_number, load_heuristic(text, maze, goal))
     try:
-        solution = search_within_limits(their_problem(maze, goal), heuristic, lambda: None)
+        solution = search_within_limits(CheckedProblem(maze, goal), heuristic, lambda: None)
     except TooLarge:
         return "too large"
     moves = len(solution.path) - 1 if solution.path else "no plan"

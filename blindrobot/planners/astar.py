@@ -11,9 +11,9 @@ from blindrobot.planners.pairs import pair_heuristic
 from blindrobot.planners.planning import GiveUp, Planning, Stop, TooLarge
 from maze import BeliefState
 from search_solution import SearchSolution
-from self_check.running.watching import TooMuchMemory, Watched
 from self_check.failures import describe
 from self_check.options import Options
+from self_check.running.watching import TooMuchMemory, Watched
 
 HEURISTICS = ("null", "size", "box", "pair")
 _FEW_SQUARES = 16  # up to here, let A* find out for itself that there is no plan, as in Part 4

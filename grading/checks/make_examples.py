@@ -21,6 +21,8 @@ _LARGE = " ".join(["......#.......", "..#.......#...", "....#...#....."] * 4 + [
 def examples_text() -> str:
     """What examples.json should hold."""
     provided = {name: str(Maze(SOLUTION / "mazes" / name)) for name in PROVIDED_MAZES}
+    for path in sorted(SOLUTION.glob("mazes/challenge/*.maz")):  # no student's own, either
+        provided[path.name] = str(Maze(path))
     pictures = [provided["small.maz"], *(m.replace(" ", "\n") for m in (_TALL, _WIDE, _LARGE))]
     stored = {"provided": provided, "mazes": [_on_one_maze(each) for each in pictures]}
     return json.dumps(stored, separators=(",", ":")).replace("]]],[", "]]],\n[") + "\n"

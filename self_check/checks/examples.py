@@ -34,7 +34,7 @@ def _stored() -> dict[str, Any]:
 
 
 def provided_pictures() -> dict[str, str]:
-    """The handout's mazes by name, whatever has since been done to their files."""
+    """The starter's mazes by name, whatever has since been done to their files."""
     return _stored()["provided"]
 
 
