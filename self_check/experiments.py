@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence, Sized
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from importlib import import_module
-from numbers import Number
+from numbers import Real
 from pathlib import Path
 from typing import Any, Optional
 
@@ -68,6 +68,8 @@ def experiment(
 def count_states(maze: str | Path | Maze, most: int = 200_000) -> int | None:
     """Print and return how many belief states can be reached. Past most, it returns None."""
     maze = _loaded(maze)
+    if not _is_wanted(maze):
+        return None
     problem = _problem(maze, None)
     reached, waiting = {problem.start_state}, [problem.start_state]
     while waiting and len(reached) <= most:
@@ -163,11 +165,11 @@ class _Experiment:
         watched = Watched(self._problem, self.limit, progress.tick)
         watched.start_state = self.start or watched.start_state
         estimate = as_heuristic(heuristic, lambda: self._problem)
-        if not isinstance(first := estimate(watched.start_state), Number):
+        if not isinstance(first := estimate(watched.start_state), Real):
             raise TypeError(f"{name} must return a number, but it returned {brief(first)}")
         solution = search(watched, estimate, progress)
         explored = solution.nodes_visited if solution else progress.explored
-        label = f"{name} (estimate {first:g})" if self.start else name
+        label = f"{name} (estimate {float(first):g})" if self.start else name
         if solution is None:
             say(f"  {label}: gave up after exploring {explored:,}, {_GAVE_UP}")
         else:

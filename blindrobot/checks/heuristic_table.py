@@ -8,9 +8,9 @@ from functools import partial
 from pathlib import Path
 
 from blindrobot.checks.challenge import within
-from blindrobot.checks.loader import heuristic_file, load_heuristic
+from blindrobot.checks.loader import load_heuristic
 from blindrobot.checks.verdict import Verdict, as_number, check_heuristic
-from blindrobot.planners.assignment import CheckedProblem
+from blindrobot.planners.assignment import CheckedProblem, checked_search
 from blindrobot.planners.astar import search_within_limits
 from blindrobot.planners.comparison import SEE_BELOW, footnotes, search_cell
 from blindrobot.planners.planning import Planning, Stop, TooLarge
@@ -28,7 +28,7 @@ def heuristic_table(
     text: str, mazes: Sequence[Maze], goal: Square | None, seconds: float
 ) -> Iterator[str]:
     """The lines of a table with two rows for each maze: without a goal, and with one."""
-    heuristic_file(text)  # a wrong file or goal is refused now, and not after minutes of searching
+    within(seconds, _load, text, mazes[0])  # a wrong name or goal is refused now, not minutes later
     goals = [Planning(maze, goal).goal or _south_east(maze) for maze in mazes]
     indent = max(len("maze"), *(len(Path(maze.name).name) for maze in mazes))
 
@@ -83,6 +83,10 @@ def _your_cell(text: str, maze: Maze, goal: Square | None, seconds: float, notes
 # Each of these runs in a child of its own, so a table kept in a global never meets a second maze.
 
 
+def _load(text: str, maze: Maze, report: object) -> None:
+    load_heuristic(text, maze, None)
+
+
 def _check(text: str, maze: Maze, goal: Square | None, seconds: float, report: object) -> Verdict:
     deadline = time.monotonic() + 0.9 * seconds
     heuristic = load_heuristic(text, maze, goal)
@@ -90,9 +94,10 @@ def _check(text: str, maze: Maze, goal: Square | None, seconds: float, report: o
 
 
 def _search(text: str, maze: Maze, goal: Square | None, report: object) -> str:
+    problem = CheckedProblem(maze, goal)
     heuristic = partial(as_number, load_heuristic(text, maze, goal))
     try:
-        solution = search_within_limits(CheckedProblem(maze, goal), heuristic, lambda: None)
+        solution = search_within_limits(checked_search(), problem, heuristic, lambda: None)
     except TooLarge:
         return "too large"
     moves = len(solution.path) - 1 if solution.path else "no plan"

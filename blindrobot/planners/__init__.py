@@ -47,7 +47,10 @@ def find_plan(
         if planner == "astar":
             run_astar(planning, heuristic)
             if IN_STARTER and planning.best:  # judge the student's plan without their code
-                planning.prove(find_plan(maze, goal, seconds=1, start=start).lower_bound)
+                second_opinion = find_plan(maze, goal, seconds=1, start=start)
+                if second_opinion.reason is Stop.INTERRUPTED:
+                    raise KeyboardInterrupt
+                planning.prove(second_opinion.lower_bound)
         elif planning.why_impossible:
             pass
         elif planner == "pairs":
@@ -75,7 +78,7 @@ def survey(planning: Planning) -> None:
     planning.tick()
     xs = [cell % bits.stride for cell in cells]
     planning.prove(max(xs) - min(xs) + cells[-1] // bits.stride - cells[0] // bits.stride)
-    # In one move a robot gets 1 nearer to the goal at best, and 2 nearer to another robot.
+    # With no goal, two robots may each walk half of the way.
     farthest = max(map(routes.distance.__getitem__, cells))
     planning.prove(math.ceil(farthest / 2) if planning.goal is None else farthest)
 

@@ -17,10 +17,9 @@ from self_check.checks.cases import make_problem
 from self_check.failures import Failure, attempt
 from self_check.names import PROBLEM, SEARCH
 from self_check.options import Options
-from self_check.reminder import DIGESTS
 
 # Checks on examples can miss a mistake, so in a starter no proof may rest on that code.
-IN_STARTER = (Options.folder / DIGESTS).is_file()
+IN_STARTER = not (Options.folder / "pair_planner.py").is_file()
 
 
 class NeedsWork(ValueError):

@@ -26,7 +26,7 @@ def first_fault(watched: Watched, estimate: Estimate, plan: list[BeliefState]) -
 
 def _overestimates(estimate: Estimate, plan: list[BeliefState]) -> Iterator[Fault]:
     for left, state in enumerate(reversed(plan)):
-        if (h := estimate(state)) > left + _ROUNDING:
+        if (h := float(estimate(state))) > left + _ROUNDING:
             yield f"overestimates: it says {h:g} where the moves left are {left}", [state]
 
 
@@ -34,9 +34,9 @@ def _inconsistencies(
     problem: Watched, estimate: Estimate, states: list[BeliefState]
 ) -> Iterator[Fault]:
     for state in sorted(states, key=len):
-        before = estimate(state)
+        before = float(estimate(state))
         for cost, next_state in problem.get_successors(state):
-            if before > cost + (after := estimate(next_state)) + _ROUNDING:
+            if before > cost + (after := float(estimate(next_state))) + _ROUNDING:
                 why = f"is inconsistent: it falls from {before:g} to {after:g} in one move"
                 yield why, [state, next_state]
 

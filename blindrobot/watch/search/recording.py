@@ -169,7 +169,7 @@ def record(
     estimate = load_heuristic(heuristic, maze, goal, planning.tick)
     problem = _Recorder(run, estimate, report)
     # The recorder depends on the order of A*'s calls, which a student's own may change.
-    search = load_module(max(RELEASED.glob("*.txt")), "_provided_search").astar_search
+    search = load_module(RELEASED / "astar_search-1.1.txt", "_provided_search").astar_search
     if has_own_search():
         run.aside = "This replays the provided A*. Yours may explore in another order. "
     try:
