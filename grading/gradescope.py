@@ -30,13 +30,26 @@ _NEEDED = (
     "grading/supplied.py", "mazes/challenge/*.maz",
     *(f"grading/{name}/*.py" for name in ("checks", "running", "storage", "uploads")),
 )  # fmt: skip
-_SETUP = "#!/usr/bin/env bash\n# The image's Python is all that is needed.\npython3 --version\n"
+_PYTHONS = "python3.14 python3.13 python3.12"
+_SETUP = f"""#!/usr/bin/env bash
+# Students may use newer syntax than the image's Python has. That one must stay, as python3.
+export DEBIAN_FRONTEND=noninteractive
+apt-get update && apt-get install -y software-properties-common &&
+  add-apt-repository -y ppa:deadsnakes/ppa
+for python in {_PYTHONS}; do
+  apt-get install -y "$python" && exit 0
+done
+echo "No newer Python could be installed, so this one will grade: $(python3 --version)"
+"""
 _BROKEN = "The autograder failed, so this is not your score. Please tell your instructor."
 _RUN = f"""#!/usr/bin/env bash
 # Run this in the folder that holds source/ and submission/. The first result stands if Python dies.
 mkdir -p results
 echo '{json.dumps({"score": 0, "output": _BROKEN, "output_format": "text"})}' > results/results.json
-exec python3 -c 'import sys; sys.path[0] = "source"; from grading.gradescope import main; main()'
+for python in {_PYTHONS} python3; do
+  "$python" -c '' 2>/dev/null && break
+done
+exec "$python" -c 'import sys; sys.path[0] = "source"; from grading.gradescope import main; main()'
 """
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import re
+import sys
 import textwrap
 import threading
 import time
@@ -34,13 +35,14 @@ class OutOfTime(BaseException):
     """Not an Exception, so that a student's own try block lets it through."""
 
 
+_PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
 TOO_SLOW = "The code ran out of time: look for a loop that never ends."
 _HINTS: dict[type[BaseException], str] = {
     OutOfTime: TOO_SLOW,
     MemoryError: "The code ran out of memory: look for a collection that never stops growing.",
     EOFError: "The code waits for input(), but nobody types during grading.",
     SystemExit: "The code calls sys.exit before its work is done.",
-    SyntaxError: "The file has a syntax error, so none of it can run.",
+    SyntaxError: f"Python {_PYTHON} finds a syntax error in the file, so none of it can run.",
     NotImplementedError: "A blank from the starter has not been written yet.",
 }
 

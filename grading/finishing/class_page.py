@@ -8,6 +8,7 @@ from html import escape
 from statistics import mean, median
 
 from grading.finishing import survey
+from grading.finishing.likeness import likenesses
 from grading.finishing.totals import Final
 from grading.report import common_mistakes
 from grading.storage.marks import worths
@@ -35,7 +36,7 @@ def class_page(finals: Sequence[Final]) -> str:
         "What was unclear": _remarks(finals, r"unclear|not clear|confus|ambig|unsure"),
         "Worth a look": "<p>These have no effect on scores, and may be innocent. Code is not "
         "compared: the four methods are too short for a match to mean anything.</p>"
-        + _list(survey.likenesses(records)),
+        + _list(likenesses({record.key: record.report for record in records})),
         "Feedback comments in full": "".join(
             f"<details><summary>{escape(r.key)}</summary><pre>{escape(r.report.feedback)}</pre></details>"
             for r in records

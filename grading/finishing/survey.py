@@ -3,11 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import combinations
-
-from grading.marking.guide import model_answers
-from grading.storage.folder import Record
+from collections.abc import Iterator
 
 _COUNTING = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _WORDS = {"a": 1, "an": 1, "half an": 0.5, "a couple of": 2}
@@ -23,8 +19,6 @@ _AFTER_PROMPT = r"([?:])[ \t]*\n\s*(?!What\b|Was\b|\d[.)])"  # the line end in "
 _IN_SENTENCE = r"\n\s*(?=[a-z])"  # the line end in "It was\nhard"
 _PROMPT = r"^\W*(?:\d[.)] *)?(.{0,60}?[?:](?: |$))?"  # "2. What was hard? ", if it is there
 _NOTHING = re.compile(r"\W*(no|nothing|none|n/a)?\W*", re.I)
-_ALIKE = 0.6  # the share of three-word runs that two texts have in common
-_FEWEST_RUNS = 20  # in less text than this, likeness means nothing
 
 
 def hours(feedback: str) -> float | None:
@@ -51,25 +45,3 @@ def remarks(feedback: str, topic: str) -> Iterator[str]:
             sentences = re.split(r"(?<=[.!]) ", answer)
             said = [each for each in sentences if re.search(topic, each, re.I)]
         yield from (each.strip() for each in said if not _NOTHING.fullmatch(each))
-
-
-def likenesses(records: Sequence[Record]) -> Iterator[str]:
-    """Things for a person to look at. None of them changes a score."""
-    ours = _runs(" ".join(model_answers().values()))
-    runs = {record.key: _runs(record.report.answers) for record in records}
-    for key, theirs in runs.items():
-        shorter = min(len(theirs), len(ours))
-        if len(theirs) >= _FEWEST_RUNS and len(theirs & ours) >= _ALIKE * shorter:
-            yield f"{key}: the answers are nearly ours."
-    for a, b in combinations(records, 2):
-        mean = (len(runs[a.key]) + len(runs[b.key])) / 2
-        if mean >= _FEWEST_RUNS and (shared := len(runs[a.key] & runs[b.key]) / mean) >= _ALIKE:
-            yield f"{a.key} and {b.key}: {shared:.0%} of the answers is the same."
-        if (same := len({*a.report.mazes.values()} & {*b.report.mazes.values()})) >= 3:
-            yield f"{a.key} and {b.key}: the same {same} mazes."
-
-
-def _runs(text: str) -> set[tuple[str, str, str]]:
-    """Every run of three words. Many students copy out the questions, so those are left out."""
-    words = re.findall(r"[^\W_]+", re.sub(r"[^.?!]{0,300}\?", "", text[:30_000]).casefold())
-    return set(zip(words, words[1:], words[2:]))

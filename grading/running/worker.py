@@ -19,6 +19,7 @@ from grading.checks import NEAR_MISS, Check, astar, experiments, problem
 from grading.report import NOTHING_HAPPENED, Result
 from grading.running import limits, patches
 from grading.running.job import STARTED, Job, Outcome
+from grading.running.newer_syntax import might_be_newer
 from grading.running.script_run import ScriptRun
 from self_check.checks.cases import Subject, member_of
 from self_check.checks.examples import examples
@@ -145,6 +146,8 @@ class _Checking:
             cause = cause.__cause__
         if isinstance(cause, OSError) and cause.errno in (errno.ENOSPC, errno.EDQUOT):
             self.outcome.machine_error = f"{cause} (in the temporary folder)"
+        if isinstance(cause, SyntaxError) and might_be_newer(cause):
+            self.outcome.review = f"{failure.hint} A newer one might accept it: {cause}."
         if isinstance(cause, ModuleNotFoundError):
             self.outcome.review = (
                 f"The code imports {cause.name}, which was not uploaded and is not installed here."

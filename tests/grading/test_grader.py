@@ -148,6 +148,22 @@ def test_an_empty_problem_file_is_no_endless_loop():
     assert "has no SensorlessProblem" in str(graded((PROBLEM, CORRECT[PROBLEM], "")))
 
 
+@pytest.mark.parametrize(
+    ("version", "line"),
+    [
+        ((3, 12), 'x = f"{ {"a": 1}["a"] }"'),
+        quick_if(False, (3, 12), "type Square = tuple", id="type"),
+        quick_if(False, (3, 14), 'x = t"a"', id="template"),
+    ],
+)
+def test_newer_syntax_is_for_review(version, line):
+    report = grade({PROBLEM: f"{line}\n{CORRECT[PROBLEM]}".encode()})
+    if sys.version_info >= version:
+        assert report.lines["is_goal"].share == 1
+    else:
+        assert f"Python 3.{sys.version_info.minor} finds" in report.lines["is_goal"].review
+
+
 @pytest.mark.slow
 def test_a_search_too_slow_to_try_is_for_review():
     report = graded((SEARCH, "done.add(state)", "done = {*done, state}"), seconds=10)

@@ -48,3 +48,17 @@ def test_review_has_no_score(submit):
 def test_a_broken_grader_still_writes_results(submit, tmp_path):
     (tmp_path / "source/maze.py").write_text("raise MemoryError")
     assert "not your score" in submit()["output"]
+
+
+@pytest.mark.parametrize(
+    ("available", "last"), [("python3.13", "python3.13"), ("none", "No newer")]
+)
+def test_setup_takes_the_newest_python_that_it_can_get(submit, tmp_path, available, last):
+    fake = f'#!/bin/sh\necho "$@"; [ "$3" = {available} ]'
+    write(tmp_path / "bare/bin", {"apt-get": fake, "add-apt-repository": fake})
+    for name in ("apt-get", "add-apt-repository"):
+        (tmp_path / "bare/bin" / name).chmod(0o755)
+    variables = {"PATH": f"{tmp_path / 'bare/bin'}:{os.environ['PATH']}"}
+    setup = ["bash", tmp_path / "source/setup.sh"]
+    printed = subprocess.check_output(setup, env=variables, text=True)
+    assert last in printed.splitlines()[-1]

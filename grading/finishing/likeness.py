@@ -1,0 +1,59 @@
+"""Work that is nearly the same, for a person to look at. None of it changes a score."""
+
+from __future__ import annotations
+
+import re
+import struct
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Mapping, Set
+from heapq import nlargest
+from itertools import chain
+
+from grading.marking.guide import model_answers
+from grading.report import Report
+
+_ALIKE = 0.6  # the share of three-word runs that two texts have in common
+_FEWEST_RUNS = 20  # in less text than this, likeness means nothing
+_MOST_NAMED = 3  # for one student, so that a class of copies doesn't fill the page
+
+
+def likenesses(reports: Mapping[str, Report]) -> Iterator[str]:
+    """A sentence for each likeness, given each student's report by name."""
+    ours = _runs(" ".join(model_answers().values()))
+    runs = {name: _runs(report.answers) for name, report in reports.items()}
+    for name, theirs in runs.items():
+        shorter = min(len(theirs), len(ours))
+        if len(theirs) >= _FEWEST_RUNS and len(theirs & ours) >= _ALIKE * shorter:
+            yield f"{name}: the answers are nearly ours."
+    for a, b, count in _most_shared(runs):
+        mean = (len(runs[a]) + len(runs[b])) / 2
+        if mean >= _FEWEST_RUNS and count >= _ALIKE * mean:
+            yield f"{a} and {b}: {count / mean:.0%} of the answers is the same."
+    for a, b, count in _most_shared({n: {*each.mazes.values()} for n, each in reports.items()}):
+        if count >= 3:
+            yield f"{a} and {b}: the same {count} mazes."
+
+
+def _most_shared(sets: Mapping[str, Set[Hashable]]) -> Iterator[tuple[str, str, int]]:
+    """For each set, the earlier ones that share the most with it, and how much.
+
+    Comparing every two sets is slow. So each item has one long number, with two bytes for each
+    set, that are 1 if the set holds it. Adding those numbers counts for all the sets at once.
+    """
+    names, popularity = [*sets], Counter(chain.from_iterable(sets.values()))
+    holders: dict[Hashable, int] = defaultdict(int)
+    for place, (name, items) in enumerate(sets.items()):
+        common = [item for item in items if popularity[item] > 1]
+        total = sum(holders[item] for item in common)
+        shared = struct.unpack(f"<{place}H", total.to_bytes(2 * place, "little"))
+        closest = nlargest(_MOST_NAMED, range(place), key=shared.__getitem__)
+        yield from ((names[other], name, shared[other]) for other in closest)
+        if not any(shared[other] == len(items) == len(sets[names[other]]) for other in closest):
+            for item in common:  # an exact copy is left out, since its original stands for it
+                holders[item] += 1 << (16 * place)
+
+
+def _runs(text: str) -> set[tuple[str, str, str]]:
+    """Every run of three words. Many students copy out the questions, so those are left out."""
+    words = re.findall(r"[^\W_]+", re.sub(r"[^.?!]{0,300}\?", "", text[:30_000]).casefold())
+    return set(zip(words, words[1:], words[2:]))
