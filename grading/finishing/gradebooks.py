@@ -3,91 +3,111 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from grading import Say
-from grading.finishing.totals import Final
 from grading.report import number
-from grading.storage.folder import Record, plain
 from grading.storage.tables import as_cell, read_number, read_table, table_bytes
 
-_PARTICIPANT = re.compile(r"[^\d,;\t]+?\s*(\d+)")  # Moodle's word for it is in the user's language
+# Moodle's words are in the user's language.
+_PARTICIPANT = re.compile(r"([^\W\d][^\d,;\t]*?)\s*(\d+)")
+_LAST_MODIFIED = re.compile(r".+[(\uff08]\D+[)\uff09]")  # Last modified (grade)
+_GROUP = ("group", "groep", "groupe", "grupa", "grupo", "grupp", "gruppe", "gruppo")
+_NO = ("no", "não", "nee", "nei", "nein", "nej", "nie", "non")
 _NAME_COLUMNS = ("student", "lastname", "firstname")
+_KINDS = "Canvas's gradebook export or Moodle's worksheet"
 Cells = list[str]
 
 
-@dataclass
-class _Person:
+@dataclass(frozen=True)
+class Person:
     """One student's row in the gradebook."""
 
     name: str
-    ids: dict[str, list[str]]  # by the platform whose download would give them; "" for any other
-    cells: Cells  # their row, as it is to be written
+    id: str  # Canvas's user id, or Moodle's participant number
+    grade: str  # the cell as exported
+    cells: tuple[str, ...]  # their row, as it is to be written
     excused: bool = False
-
-    def matches(self, record: Record) -> bool:
-        """A folder has no id, but may be named by a login."""
-        platform = record.platform or ("canvas" if record.canvas_id else "")
-        ids = self.ids.get(platform if platform in ("canvas", "moodle") else "", [])
-        theirs = [plain(each) for each in ids if each.strip()]
-        return plain(record.canvas_id or record.name) in theirs
+    locked: bool = False
+    logins: tuple[str, ...] = ()  # Canvas's SIS id and login
+    group: str = ""  # the name of their Moodle group
+    alias: str = ""  # Moodle's "Participant", which stands for the name in an anonymous download
 
 
 @dataclass
 class Gradebook:
     """A platform's export, and the column of it that takes our totals."""
 
+    platform: str
     header: Cells
     column: int  # ours
     possible: float | None
-    people: list[_Person]
+    people: list[Person]
 
-    def filled(self, finals: Sequence[Final], say: Say) -> bytes:
-        """Only finished students get a row, since in Canvas a blank cell erases a grade."""
-        rows, theirs_only, matched = [self.header], [], set()
+    def filled(
+        self, grades: Mapping[Person, float], possible: float, late_penalty: bool, say: Say
+    ) -> bytes:
+        """Only those with a grade get a row, since in Canvas a blank cell erases one."""
+        rows, sent = [self.header], {}
         for person in self.people:
-            found = [final for final in finals if person.matches(final.record)]
-            matched |= {final.record.key for final in found}
-            if not found:
-                theirs_only.append(person.name)
-            elif len(found) > 1:
-                theirs_only.append(f"{person.name} (matches several)")
-            elif person.excused:
+            if person in grades and person.excused:
                 say(f"Left out of gradebook.csv, since it has them as excused: {person.name}")
-            elif found[0].total is not None:
+            elif person in grades:
+                sent[person] = grades[person]
                 rows.append([*person.cells])
-                rows[-1][self.column] = number(found[0].total)
-        ours_only = [final.record.key for final in finals if final.record.key not in matched]
-        if theirs_only:
-            say(f"In the gradebook, with no work here: {'; '.join(theirs_only)}")
-        if ours_only:
-            say(f"Graded, with no match in the gradebook: {'; '.join(ours_only)}")
-        if self.possible not in (None, finals[0].possible):
+                rows[-1][self.column] = number(grades[person])
+        if self.possible not in (None, possible):
             say(
-                f"Points Possible is {self.possible:g} in the gradebook, "
-                f"but {finals[0].possible:g} here. "
+                f"Points Possible is {self.possible:g} in the gradebook, but {possible:g} here. "
                 "Nothing was scaled: change one, with --points for ours."
             )
-        say(f"gradebook.csv has {len(rows) - 1} grades, under {self.header[self.column]}")
+        if self.platform == "canvas":
+            self._warn_of_canvas(sent, late_penalty, say)
+        else:
+            self._warn_of_moodle(sent, say)
+        say(f"gradebook.csv has {len(sent)} grades, under {self.header[self.column]}")
         return table_bytes(rows)
+
+    def _warn_of_canvas(self, sent: Mapping[Person, float], late_penalty: bool, say: Say) -> None:
+        if any(person.grade.casefold() in ("complete", "incomplete") for person in self.people):
+            say("Canvas may skip every grade: the assignment is complete/incomplete, not points.")
+        if hidden := [person.name for person in sent if person.grade.upper() == "N/A"]:
+            say(f"Canvas may skip those who aren't assigned this: {'; '.join(hidden)}")
+        if late_penalty:
+            say("If the course has a late policy in Canvas, it will take a second penalty.")
+
+    def _warn_of_moodle(self, sent: Mapping[Person, float], say: Say) -> None:
+        if locked := [person.name for person in sent if person.locked]:
+            say(f"Moodle will skip grades that are locked: {'; '.join(locked)}")
+        if self.possible is None:
+            say("Moodle may skip every grade: with no maximum, the assignment must be on a scale.")
+        elif over := [person.name for person in sent if round(sent[person], 2) > self.possible]:
+            say(f"Moodle will skip grades over the maximum of {self.possible:g}: {'; '.join(over)}")
+        say("Upload gradebook.csv first, then feedback.zip, or Moodle will skip the grades.")
 
 
 def read_gradebook(path: Path, column: str = "") -> Gradebook:
     """Raises ValueError if this is neither platform's file, or our column isn't clear."""
+    rows, at, _ = read_table(path, lambda cells: _is_canvas(cells) or _is_moodle(cells), _KINDS)
+    header = rows[at]
+    rows = _padded(rows[at + 1 :], len(header))
+    book = _canvas(header, rows, column) if _is_canvas(header) else _moodle(header, rows, column)
+    if len({person.id for person in book.people}) < len(book.people):
+        raise ValueError(f"{path} has two rows with the same id. Export it again")
+    return book
 
-    def is_canvas(cells: Cells) -> bool:
-        return {"id", "section"} <= {cell.strip().casefold() for cell in cells}
 
-    def is_known(cells: Cells) -> bool:
-        return is_canvas(cells) or bool(len(cells) > 3 and _PARTICIPANT.fullmatch(cells[0]))
+def _is_canvas(header: Cells) -> bool:
+    names = [cell.strip().casefold() for cell in header]
+    return {"id", "section"} <= set(names) and names[0] in _NAME_COLUMNS
 
-    rows, at, _ = read_table(path, is_known, "Canvas's gradebook export or Moodle's worksheet")
-    if is_canvas(rows[at]):
-        return _canvas(rows[at], _padded(rows[at + 1 :], len(rows[at])), column)
-    header = next(row for row in [*rows[:at][::-1], rows[at]] if any(row))
-    return _moodle(header, _padded(rows[at:], len(header)), column)
+
+def _is_moodle(header: Cells) -> bool:
+    """In any language, the worksheet has two columns for when something was last modified."""
+    dates = [cell for cell in header if _LAST_MODIFIED.fullmatch(cell)]
+    return len(header) > 3 and (header[0] == "identifier" or len(dates) > 1)
 
 
 def _padded(rows: list[Cells], width: int) -> list[Cells]:
@@ -125,15 +145,20 @@ def _canvas(header: Cells, rows: list[Cells], wanted: str) -> Gradebook:
             continue
         name = ", ".join(cell for cell, title in zip(row, names) if title in _NAME_COLUMNS)
         canvas_id = re.sub(r"[.,]0+$", "", row[user].strip())  # as a spreadsheet may show it
-        ids = {"canvas": [canvas_id], "": [c for c, title in zip(row, names) if "sis " in title]}
-        cells = [as_cell(name), as_cell(canvas_id), as_cell(row[section]), ""]
-        people.append(_Person(name, ids, cells, row[ours].strip().upper() == "EX"))
-    return Gradebook(["Student", "ID", "Section", header[ours].strip()], 3, possible, people)
+        logins = tuple(cell for cell, title in zip(row, names) if "sis " in title and cell.strip())
+        cells = (as_cell(name), as_cell(canvas_id), as_cell(row[section]), "")
+        grade = row[ours].strip()
+        people.append(Person(name, canvas_id, grade, cells, grade.upper() == "EX", logins=logins))
+    header = ["Student", "ID", "Section", header[ours].strip()]
+    return Gradebook("canvas", header, 3, possible, people)
 
 
 def _moodle(header: Cells, rows: list[Cells], wanted: str) -> Gradebook:
     """Every other cell is kept, since Moodle checks the dates and a blank comment erases one."""
     names = [cell.strip().casefold() for cell in header]
+    participants = [found for row in rows if (found := _PARTICIPANT.fullmatch(row[0].strip()))]
+    if len(participants) < len(rows) or len({found[1] for found in participants}) != 1:
+        raise ValueError(f"this is not {_KINDS}: its rows don't start like Participant 42")
     # In any language, the grade comes just before the maximum, which is the same in every row.
     constant = [i for i in range(1, len(header)) if len({row[i] for row in rows}) == 1]
     maximums = [i for i in constant if read_number(rows[0][i])]
@@ -143,11 +168,21 @@ def _moodle(header: Cells, rows: list[Cells], wanted: str) -> Gradebook:
         ours = maximums[-1] - 1
     else:
         ours = _pick(header, range(len(header)), wanted)
+    group = next((i for i, name in enumerate(names) if name in _GROUP), None)
+    # An anonymous worksheet has only the identifier, the status and any group before the grade.
+    anonymous = "full name" not in names and (names[1] == "status" or (group or ours) <= 2)
     people = []
-    for row in rows:
-        participant = _PARTICIPANT.fullmatch(row[0].strip())
+    for row, participant in zip(rows, participants):
         # A lone - is Moodle's "never", and the last cell is the instructor's own comment.
         cells = [cell if len(cell) < 2 else as_cell(cell) for cell in row[:-1]] + row[-1:]
-        name = f"{row[0]} ({row[1]})" if ours > 2 else row[0]
-        people.append(_Person(name, {"moodle": [participant[1] if participant else ""]}, cells))
-    return Gradebook(header, ours, read_number([*rows[0], ""][ours + 1]), people)
+        person = Person(
+            name=row[0] if anonymous else row[1],
+            id=participant[2],
+            grade=row[ours].strip(),
+            cells=tuple(cells),
+            locked=any(cell.strip().casefold() in _NO for cell in row[ours + 2 : -1]),
+            group=row[group] if group else "",
+            alias=participant[1],
+        )
+        people.append(person)
+    return Gradebook("moodle", header, ours, read_number([*rows[0], ""][ours + 1]), people)

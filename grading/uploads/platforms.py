@@ -16,6 +16,13 @@ from grading.uploads.entries import GRADESCOPE_LIST, Entry
 
 Download = Mapping[str, Sequence[Entry]]  # by the name at the top
 
+_LOOKS_LIKE = {
+    "Blackboard": r".+_attempt_\d{4}-\d\d",
+    "Brightspace": r"\d+-\d+ - .+ - .*\d{4}",
+    "Gradescope": r"submission_metadata\.csv$",
+    "Moodle": r".+_assignsubmission_",
+}
+
 
 @dataclass(frozen=True)
 class Claim:
@@ -47,11 +54,13 @@ def moodle(download: Download) -> Iterator[Claim]:
             yield Claim(top, match[1], match[2] or "", match[3] or "")
 
 
-def blackboard(download: Download) -> Iterator[Claim]:
+def blackboard(download: Download, called: str = "") -> Iterator[Claim]:
     """Mazes_studentone_attempt_2026-03-01-23-58-07_maze.py, and a receipt for each attempt."""
     pattern = r"(.+_.+?)_attempt_(\d{4}(?:-\d\d){5})(?:_(.+)|\.txt)"
     matches = [match for top in download if (match := re.fullmatch(pattern, top))]
-    title = os.path.commonprefix([match[1] for match in matches]).rpartition("_")[0]  # may hold _
+    if not matches:
+        return
+    title = _blackboard_title(matches, download, called)
     claims = {}
     for match in sorted(matches, key=lambda match: not match[3]):  # receipts have the last word
         login = match[1][len(title) + 1 :]
@@ -66,15 +75,38 @@ def blackboard(download: Download) -> Iterator[Claim]:
     yield from claims.values()
 
 
+def _blackboard_title(matches: list[re.Match[str]], download: Download, called: str) -> str:
+    """Titles and logins can both hold _, so a receipt or the download's name must settle it."""
+    shared = os.path.commonprefix([match[1] for match in matches])
+    titles = [shared[: gap.start()] for gap in re.finditer("_", shared)]
+    if len(titles) == 1:
+        return titles[0]
+    for receipt in (match for match in matches if not match[3]):
+        heading = "\n".join(_text(download[receipt[0]]).split("\n")[:2])
+        for title in titles:
+            login = receipt[1].removeprefix(f"{title}_")
+            if re.search(rf"(?m)(\({re.escape(login)}\)|: *{re.escape(title)}) *$", heading):
+                return title
+    for title in reversed(titles):
+        if re.match(rf"gradebook_.+_{re.escape(title)}_\d{{4}}(-\d\d){{5}}", called):
+            return title
+    raise ValueError(
+        f"can't tell the assignment's title from the login in {matches[0][0]}. Grade one "
+        "assignment's download as Blackboard made it, with its name and its .txt receipts"
+    )
+
+
 def brightspace(download: Download) -> Iterator[Claim]:
     """1001-301 - Student One - Mar 1, 2026 1158 PM - maze.py, or the same as a folder."""
     months = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
     who = r"(\d+)-\d+ - (.+?)"  # 1001-301 - Student One
-    date = rf"({'|'.join(months)})\w* (\d+), (\d{{4}})"  # Mar 1, 2026
+    month_name = rf"({'|'.join(months)})\w*"
+    date = rf"(?:{month_name} (\d+)|(\d+) {month_name}),? (\d{{4}})"  # Mar 1, 2026; 1 March 2026
     time = r"(\d\d?)(\d\d)\s([AP]M)"  # 1158 PM
     for top in download:
         if match := re.fullmatch(rf"{who} - {date}\s{time}(?: - (.+))?", top):
-            number, name, month, day, year, hour, minute, half, filename = match.groups()
+            number, name, *_, year, hour, minute, half, filename = match.groups()
+            month, day = match[3] or match[6], match[4] or match[5]
             when = f"{year} {months.index(month):02} {day:0>2} {half} {int(hour) % 12:02} {minute}"
             yield Claim(top, name, number, filename or "", attempt=when)
 
@@ -130,6 +162,17 @@ def _canvas_readings(top: str) -> Iterator[Claim]:
             name = re.sub(r"(_LATE|_late|(?<!-)-late)$", "", top[:cut])
             is_late = name != top[:cut]
             yield Claim(top, name, number, filename or entry, is_late, order=int(order or 0))
+
+
+def refuse_lookalikes(unclaimed: Download) -> None:
+    """Taken for plain folders, these would make each attempt a student, or the class one."""
+    for top in unclaimed:
+        for platform, pattern in _LOOKS_LIKE.items():
+            if re.match(pattern, top):
+                raise ValueError(
+                    f"{top} looks like part of a download from {platform}, in a form that can't "
+                    "be read. Put each student's latest work in a folder named by their login"
+                )
 
 
 PLATFORMS = (moodle, blackboard, brightspace, gradescope, canvas)  # the loosest pattern is last

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from grading.uploads.entries import Entry, in_folder, in_zip
-from grading.uploads.platforms import PLATFORMS, Claim, Download
+from grading.uploads.platforms import PLATFORMS, Claim, Download, blackboard, refuse_lookalikes
 from grading.uploads.tidy import MAIN_FILES, Files, module_name, tidy
 from self_check.names import PROBLEM, SCRIPT
 
@@ -25,24 +25,26 @@ class Student:
     files: Files = field(default_factory=dict)
     platform: str = ""
     return_as: str = ""  # the name under which that platform takes feedback
+    attempt: str = ""  # sorts by time within one platform; "" if the download doesn't say
+    group: bool = False  # known to be a Moodle group; most can be told only from the worksheet
 
 
 def read_class(path: str | Path, skip: Path | None = None) -> tuple[list[Student], list[str]]:
     """The students in a download or a folder, and the names of files that belong to none."""
     path = Path(path)
     entries = in_folder(path, skip) if path.is_dir() else in_zip(path)
-    students, strays = _sort(entries)
+    students, strays = _sort(entries, path.resolve().name)
     if students is None:
         return [Student(_person(path.resolve().name), files=tidy(entries))], []
     return sorted(students, key=lambda student: (student.name, student.canvas_id)), strays
 
 
-def _sort(entries: Sequence[Entry]) -> tuple[list[Student] | None, list[str]]:
+def _sort(entries: Sequence[Entry], called: str) -> tuple[list[Student] | None, list[str]]:
     """The students and the strays, or None if all of this is one student's work."""
     download: dict[str, list[Entry]] = {}
     for entry in entries:
         download.setdefault(entry.parts[0], []).append(entry)
-    students, rest = _from_platforms(download)
+    students, rest = _from_platforms(download, called)
     folders = [top for top in rest if top and _is_folder(top, rest[top])]
     loose = [top for top in rest if top and top not in folders]
     people = [top for top in folders if not _NOT_A_PERSON.fullmatch(top)]
@@ -53,7 +55,7 @@ def _sort(entries: Sequence[Entry]) -> tuple[list[Student] | None, list[str]]:
     if not workers and _has_work(entry for top in folders for entry in rest[top]):
         return None, []
     if not students and len(wrappers := with_work or people) == 1:
-        inner, strays = _sort(_below(rest[wrappers[0]]))
+        inner, strays = _sort(_below(rest[wrappers[0]]), wrappers[0])
         if inner and (inner[0].platform or sum(PROBLEM in each.files for each in inner) > 1):
             return inner, [*(top for top in rest if top != wrappers[0]), *strays]
     people = with_work if students else people  # without a platform, an empty folder is someone's
@@ -85,11 +87,13 @@ def _below(entries: Sequence[Entry]) -> list[Entry]:
     ]
 
 
-def _from_platforms(download: Download) -> tuple[list[Student], Download]:
+def _from_platforms(download: Download, called: str) -> tuple[list[Student], Download]:
     """The students whom some platform's names reveal, and what is left."""
     students = []
     for platform in PLATFORMS:
-        claims = list(platform(download))
+        claims = list(
+            blackboard(download, called) if platform is blackboard else platform(download)
+        )
         by_student: dict[str, list[Claim]] = {}
         for claim in claims:
             by_student.setdefault(claim.id or claim.name, []).append(claim)
@@ -98,6 +102,7 @@ def _from_platforms(download: Download) -> tuple[list[Student], Download]:
         ]
         claimed = {claim.top for claim in claims}
         download = {top: entries for top, entries in download.items() if top not in claimed}
+    refuse_lookalikes(download)
     return students, download
 
 
@@ -110,7 +115,12 @@ def _student(platform: str, claims: list[Claim], download: Download) -> Student:
     left_behind = sorted(earlier & {PROBLEM, SCRIPT} - files.keys())
     files.unread += [f"{name} (only an earlier attempt has it)" for name in left_behind]
     late = any(claim.late for claim in latest)
-    return Student(last.name, last.id, late, files, platform, _return_as(platform, latest))
+    student = Student(last.name, last.id, late, files, platform, _return_as(platform, latest))
+    student.attempt = last.attempt
+    if file_id := max(claim.order for claim in latest):  # Canvas's ids grow with time
+        student.attempt = f"{file_id:020}"
+    student.group = platform == "moodle" and not last.id  # only the default group has no number
+    return student
 
 
 def _entries(claims: list[Claim], download: Download) -> list[Entry]:
