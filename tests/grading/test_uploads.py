@@ -191,7 +191,7 @@ DOWNLOADS = {
             **inside(BOARD.format("a_x", 2) + "_", CORRECT),
             **inside(BOARD.format("b", 1) + "_", renamed("a.maz", "garbled")),
             BOARD.format("b", 1)
-            + ".txt": f"Nom: B\r\n\tOriginal: a.maz\r\n\tFichier: {BOARD.format('b', 1)}_garbled",
+            + ".txt": f"Nom: B (b)\r\n\tOrig: a.maz\r\n\tFichier: {BOARD.format('b', 1)}_garbled",
         },
         [("a_x", "a_x"), ("b", "b")],
     ),
@@ -225,7 +225,7 @@ def test_downloads(tmp_path, kind, name):
         "a_1_text.html",
         "a_1_link.html",
         "A_1_assignsubmission_onlinetext/onlinetext.html",
-        BOARD.format("a", 1) + ".txt",
+        "Hw_a_attempt_2026-03-01-23-58-07.txt",
     ],
 )
 def test_an_entry_with_no_files_is_for_review(tmp_path, name):
@@ -273,5 +273,49 @@ def test_no_name_in_a_zip_points_outside_the_students_folder(tmp_path):
 def test_a_file_that_only_an_earlier_attempt_has(tmp_path):
     download = inside(BOARD.format("a", 1) + "_", CORRECT)
     download[f"{BOARD.format('a', 2)}_{PROBLEM}"] = CORRECT[PROBLEM]
+    download[BOARD.format("a", 2) + ".txt"] = "Name: A (a)"
     (student,), _ = read_class(write(tmp_path, download))
     assert "earlier attempt" in grade(student.files).lines["experiments"].review
+
+
+@pytest.mark.parametrize("login", ["a_one", "b_one", "one"])
+@pytest.mark.parametrize("receipt", ["Name: A One ({})", "Name: A\nAssignment: Hw_1", ""])
+def test_a_blackboard_login_does_not_depend_on_classmates(tmp_path, login, receipt):
+    attempt = BOARD.format(login, 1)
+    files = {f"{attempt}_{PROBLEM}": "", f"{attempt}.txt": receipt.format(login)}
+    name = "late.zip" if receipt else "gradebook_CS_1_Hw_1_2026-03-02-09-00-00.zip"
+    (student,), _ = read_class(write(tmp_path, {name: zipped(files)}) / name)
+    assert student.canvas_id == login
+
+
+@pytest.mark.parametrize(
+    "earlier, later",
+    [
+        ("a_1_99_", "a_1_100_"),
+        ("1-3 - A - 28 February 2026 612 PM - ", "1-3 - A - 2 March, 2026 1158 AM - "),
+        ("1-3 - A - Mar 2, 2026 900 AM/", "1-3 - A - 10 March 2026 800 AM/"),
+    ],
+)
+def test_attempts_sort_by_time(tmp_path, earlier, later):
+    write(tmp_path, {f"old/{earlier}{PROBLEM}": "", f"new/{later}{PROBLEM}": ""})
+    ((old,), _), ((new,), _) = read_class(tmp_path / "old"), read_class(tmp_path / "new")
+    assert old.canvas_id == new.canvas_id == "1" and "" < old.attempt < new.attempt
+
+
+@pytest.mark.parametrize(
+    "prefix, cause",
+    [
+        ("1001-301 - A - 2 März 2026 2358/", "Brightspace"),
+        ("1001-301 - A - 2026-03-02 - ", "Brightspace"),
+        ("Hw_a_attempt_2026-03-01_", "Blackboard"),
+        (BOARD.format("a_one", 1) + "_", "title from the login"),
+    ],
+)
+def test_an_unreadable_download_is_refused(tmp_path, prefix, cause):
+    with pytest.raises(ValueError, match=cause):
+        read_class(write(tmp_path, inside(prefix, CORRECT)))
+
+
+def test_only_the_default_group_is_known_for_a_group(tmp_path):
+    students, _ = read_class(write(tmp_path, DOWNLOADS["old moodle"][0]))
+    assert [student.group for student in students] == [True, False]
