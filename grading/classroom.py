@@ -9,22 +9,26 @@ from collections import Counter
 from collections.abc import Generator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from contextlib import closing
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 from grading import Say
 from grading.grader import SECONDS, grade
 from grading.report import Report, common_mistakes, number
-from grading.storage import marks
+from grading.rubric import POINTS
+from grading.storage import attempts
 from grading.storage.folder import GradeFolder, Record, digest
-from grading.storage.grades_table import carry_over, write_grades
-from grading.storage.sheet import editing
+from grading.storage.lock import locked
+from grading.storage.marks import Marks
+from grading.storage.migrations import recognise
+from grading.storage.opening import opened
+from grading.storage.score_tables import ScoreTable, Written, automatic_cells
+from grading.storage.tables import read_number
 from grading.supplied import our_files, supplied_code
 from grading.uploads import Student, read_class
-from grading.uploads.tidy import as_upload
-from self_check.names import PROBLEM, SEARCH, is_supplied
-from self_check.reading.comments import as_text
+from grading.uploads.tidy import Upload, as_upload
+from self_check.names import PROBLEM, SEARCH
+from self_check.reading.answers import QUESTIONS
 
 __all__ = ["grade_class"]
 
@@ -36,12 +40,15 @@ def grade_class(
     say: Say = print,
     only: str = "",
     points: Mapping[str, float] | None = None,
+    insisted: Sequence[str] = (),
 ) -> list[Report]:
     """Grade a download or a folder, and return a report for each student in it.
 
     say is given each line of progress. only names a student to grade again, alone.
+    insisted names those whose attempt in this download counts, even if it is not their latest.
     """
-    return grade_students(_students(Path(path), Path(out), say), out, seconds, say, only, points)
+    students = _students(Path(path), Path(out), say)
+    return grade_students(students, out, seconds, say, only, points, insisted)
 
 
 def grade_students(
@@ -51,35 +58,19 @@ def grade_students(
     say: Say = print,
     only: str = "",
     points: Mapping[str, float] | None = None,
+    insisted: Sequence[str] = (),
 ) -> list[Report]:
     """Grade those whose work is new or has changed, and bring the folder's tables up to date."""
-    folder = GradeFolder(out)
-    if only:
-        students = [each for each in students if _record(folder, each).is_called(only)]
-        if not students:
-            raise ValueError(f"nobody in this download is called {only!r}")
-    folder.choose_points(points or {})
-    carry_over(folder, say)
-    waiting = [each for each in students if only or not _is_graded(folder, each, seconds)]
-    if len(waiting) < len(students):
-        say(f"{len(students) - len(waiting)} unchanged, and not graded again")
-    names = Counter(student.name for student in students)
-    with closing(_grade_in_parallel(waiting, seconds)) as results:
-        for done, (student, report) in enumerate(results, start=1):
-            record = _record(folder, student, names[student.name] > 1)
-            record.report, record.files = report, _readable(student)
-            record.graded = _fingerprint(student, seconds)
-            folder.save(record)
-            _write_feedback(folder, record, say)
-            report = folder.report(record)
-            score = f"{number(report.total) or 'to review'} / {report.possible:g}"
-            say(f"[{done}/{len(waiting)}] {record.key}: {score}")
-    records = [_record(folder, student) for student in students]
-    _write_tables(folder, records, say)
-    present = {record.key for record in records}
-    if not only and (absent := [each.key for each in folder.records if each.key not in present]):
-        say(f"Kept from an earlier run, though not in this download: {', '.join(absent)}")
-    _summarise(folder, say)
+    with locked(Path(out), "grade"):  # the folder itself is left free, so that marking can go on
+        with opened(out, say, points) as marks:
+            folder = marks.folder
+        records = _receive(folder, students, only, insisted, say)
+        _grade(folder, records, seconds, bool(only), say)
+        present = {record.key for record in records}
+        if not only and (absent := [key for key in folder.by_key if key not in present]):
+            say(f"Kept from an earlier run, though not in this download: {', '.join(absent)}")
+        with opened(out, say) as marks:  # afresh, since people may have marked meanwhile
+            _write_tables(marks, say)
     return [folder.report(record) for record in records]
 
 
@@ -95,29 +86,58 @@ def _students(path: Path, out: Path, say: Say) -> list[Student]:
     return students
 
 
-def _record(folder: GradeFolder, student: Student, namesake: bool = False) -> Record:
-    """A student's saved record, or a new one, with what this download says about them."""
-    record = folder.find(student.name, student.canvas_id)
-    record = record or folder.new_record(student.name, student.canvas_id, namesake)
-    return replace(
-        record,
-        name=student.name,
-        late=student.late,
-        platform=student.platform,
-        return_as=student.return_as,
-    )
+def _receive(
+    folder: GradeFolder, students: Sequence[Student], only: str, insisted: Sequence[str], say: Say
+) -> list[Record]:
+    """The students' records, with this download's attempts added. Nothing is saved yet."""
+    names = Counter(student.name for student in students)
+    sent = {}
+    for student in students:
+        record = folder.find(student.name, student.canvas_id, student.group)
+        if record is None or record.key in sent:
+            record = folder.new_record(student.name, student.canvas_id, names[student.name] > 1)
+        record.group, sent[record.key] = student.group, student
+    keys = {name: folder.called(name).key for name in (only, *insisted) if name}
+    if strangers := [name for name, key in keys.items() if key not in sent]:
+        raise ValueError(f"nobody in this download is called {strangers[0]!r}")
+    if only:
+        sent = {keys[only]: sent[keys[only]]}
+    for key, student in sent.items():
+        record, attempt = folder.by_key[key], attempts.as_attempt(folder, student)
+        record.name, record.platform = student.name, student.platform
+        recognise(record, attempt, as_upload(student.files))
+        if not attempts.receive(folder, record, attempt, key in map(keys.get, insisted)):
+            say(
+                f"{key}: another attempt counts, not this download's. --use-attempt NAME swaps them."
+            )
+    return [folder.by_key[key] for key in sent]
 
 
-def _is_graded(folder: GradeFolder, student: Student, seconds: float) -> bool:
-    record = folder.find(student.name, student.canvas_id)
-    if record is None:
-        return False
-    return record.report.settled and record.graded == _fingerprint(student, seconds)
-
-
-def _fingerprint(student: Student, seconds: float) -> str:
-    upload = as_upload(student.files)
-    return digest(sorted(upload.items()), vars(upload), float(seconds), _grader_version())
+def _grade(
+    folder: GradeFolder, records: Sequence[Record], seconds: float, again: bool, say: Say
+) -> None:
+    """An attempt is saved together with its result, so the two always agree."""
+    waiting = []
+    for record in records:
+        upload = attempts.work(folder, record, record.attempt)
+        graded = digest(sorted(upload.items()), vars(upload), float(seconds), _grader_version())
+        record.borrowed = attempts.borrowed(folder, record, upload)
+        is_partial = record.attempts[record.attempt - 1].upgraded
+        if is_partial or (record.graded == graded and record.report.settled and not again):
+            folder.save(record)
+        else:
+            record.graded, record.grader = graded, _grader_version()[:12]
+            waiting.append((record, upload))
+    if len(waiting) < len(records):
+        say(f"{len(records) - len(waiting)} unchanged, and not graded again")
+    with closing(_grade_in_parallel(waiting, seconds)) as results:
+        for done, (record, upload, report) in enumerate(results, start=1):
+            record.report, record.files = report, attempts.readable(upload)
+            folder.save(record)
+            _write_feedback(folder, record, say)
+            report = folder.report(record)
+            score = f"{number(report.total) or 'to review'} / {report.possible:g}"
+            say(f"[{done}/{len(waiting)}] {record.key}: {score}")
 
 
 @cache
@@ -133,59 +153,57 @@ def _grader_version() -> str:
 
 
 def _grade_in_parallel(
-    students: Sequence[Student], seconds: float
-) -> Generator[tuple[Student, Report], None, None]:
+    waiting: Sequence[tuple[Record, Upload]], seconds: float
+) -> Generator[tuple[Record, Upload, Report], None, None]:
     """Each report as soon as it is known. However this ends, no worker is left running."""
     stop = threading.Event()
     with ThreadPoolExecutor(os.cpu_count()) as pool:  # the threads only wait for processes
         try:
-            running = {pool.submit(grade, each.files, seconds, stop): each for each in students}
+            running = {pool.submit(grade, each[1], seconds, stop): each for each in waiting}
             while running:  # on Windows, a wait with no timeout ignores Ctrl-C
                 for done in wait(running, 0.2, FIRST_COMPLETED).done:
-                    yield running.pop(done), done.result()
+                    yield (*running.pop(done), done.result())
         finally:
             stop.set()
             pool.shutdown(cancel_futures=True)
 
 
-def _readable(student: Student) -> dict[str, str]:
-    """The files that a marker may need to read, or that feedback is returned in."""
-    return {
-        name: as_text(name, content)[:200_000]
-        for name, content in student.files.items()
-        if name.lower().endswith((".py", ".maz", ".txt", ".md", ".html")) and not is_supplied(name)
-    }
-
-
 def _write_feedback(folder: GradeFolder, record: Record, say: Say) -> None:
     if record.graded:  # otherwise an earlier release wrote it, and it says more than we know
-        text = f"Blind Robot: {record.name}\n\n{folder.report(record)}"
+        text = "\n\n".join(filter(None, [record.title, record.gaps, str(folder.report(record))]))
         folder.write_text(f"{record.stem}.txt", text, say)
 
 
-def _write_tables(folder: GradeFolder, fresh: Sequence[Record], say: Say) -> None:
-    for record in fresh:  # the same files may have come again, late or under new ids
-        if record != folder.find(record.name, record.canvas_id):
-            folder.save(record)
-    for record in folder.records:  # the points may have changed
-        _write_feedback(folder, record, say)
-    say(f"Wrote {write_grades(folder, say)} and the feedback files")
-    try:
-        with editing(folder.path) as sheet:
-            marks.update(sheet, folder)
-    except (ValueError, PermissionError) as error:
-        say(f"marks.csv is as it was: {error}. Then grade again, which will be quick.")
-        return
-    say(f"The written answers are in {sheet.path}. Next: blindrobot mark {folder.path}")
-    for row in sheet.rows:
-        if row.text.startswith(marks.CHANGED):
-            say(f"Changed since it was marked: {row.student}, {row.item}")
+def _write_tables(marks: Marks, say: Say) -> None:
+    folder, rows = marks.folder, {}
+    for record in folder.records:
+        _write_feedback(folder, record, say)  # the points may have changed
+        answers = marks.sheet.find(record.key, "answers")
+        is_current = answers and read_number(answers.out_of) == folder.points["answers"]
+        typed = number(read_number(answers.points)) if answers and is_current else ""
+        cells = automatic_cells(record, folder.points, typed)
+        causes = {"a newer grader": record.grader}
+        rows[record.key] = Written(cells, record.attempt, folder.points, causes)
+    changes = ScoreTable(folder, "grades.csv").write(rows, say)
+    say(f"Wrote {folder.path / 'grades.csv'} and the feedback files")
+    say(f"The written answers are in {marks.sheet.path}. Next: blindrobot mark {folder.path}")
+    _summarise(marks, changes, say)
 
 
-def _summarise(folder: GradeFolder, say: Say) -> None:
-    mistakes = common_mistakes([record.report for record in folder.records])[:10]
+def _summarise(marks: Marks, changes: list[str], say: Say) -> None:
+    records = marks.folder.records
+    mistakes = common_mistakes([record.report for record in records])[:10]
     rows = [f"{mistake.students:>5}  {mistake.title}" for mistake in mistakes] or ["  none"]
-    reviews = [f"Review {r.key}: {r.report.review}" for r in folder.records if r.report.review]
-    for line in ("", "Most common mistakes, with the number of students:", *rows, "", *reviews):
+    for line in ("", "Most common mistakes, with the number of students:", *rows, "", *changes):
         say(line)
-    say(f"{len(reviews)} of {len(folder.records)} need a look.")
+    looks = 0
+    for record in records:
+        marked = [marks.sheet.find(record.key, item) for item in (*POINTS, *QUESTIONS)]
+        stale = ", ".join(row.item for row in marked if row and marks.is_stale(row))
+        if record.review:
+            say(f"Review {record.key}: {record.review}")
+        if stale:
+            say(f"Changed since it was marked: {record.key}, {stale}")
+        if record.review or stale:
+            looks += 1
+    say(f"{looks} of {len(records)} need a look.")

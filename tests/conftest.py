@@ -97,6 +97,7 @@ def fake_the_demo(folder, monkeypatch):
     """Give each student by hand what the real grader gives them."""
     from grading.demo import demo_class
     from grading.report import Line
+    from grading.uploads.tidy import as_upload
 
     no_minus = Line("heuristics", 16.25 / 20, [("h is 0 at a goal.", ".#..", "Subtract 1.")])
     slips = {
@@ -111,7 +112,7 @@ def fake_the_demo(folder, monkeypatch):
 
     def grade(files, *_):
         report = fake_grade(files)
-        (name,) = (student.name for student in students if student.files is files)
+        (name,) = (student.name for student in students if as_upload(student.files) == files)
         report.lines.update({line.name: line for line in slips.get(name, [])})
         return report
 

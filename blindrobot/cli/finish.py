@@ -35,6 +35,17 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="NAME",
         help="from the late penalty, for good",
     )
+    parser.add_argument(
+        "--overrule",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="send our grade, though it was changed in the gradebook",
+    )
+    parser.add_argument(
+        "--changed-only", action="store_true", help="upload only what differs from the gradebook"
+    )
+    parser.add_argument("--zero-missing", action="store_true", help="give 0 for sending nothing")
     add_points(parser)
 
 
@@ -46,5 +57,8 @@ def run(arguments: Namespace) -> int:
         arguments.late_penalty,
         arguments.excuse,
         dict(arguments.points),
+        overruled=arguments.overrule,
+        changed_only=arguments.changed_only,
+        zero_missing=arguments.zero_missing,
     )
     return int(any(final.unmarked for final in finals))

@@ -22,13 +22,21 @@ def add_arguments(parser: ArgumentParser) -> None:
     source.add_argument("--demo", action="store_true", help="grade a small made-up class")
     parser.add_argument("--out", required=True, metavar="DIR", help="for grades and feedback")
     parser.add_argument("--student", default="", metavar="NAME", help="grade just this one again")
+    parser.add_argument(
+        "--use-attempt",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="count this download's attempt, even if it is older",
+    )
     add_points(parser)
     add_seconds(parser, SECONDS, "for each student's script, in processor time")
 
 
 @tidy_on_kill()
 def run(arguments: Namespace) -> int:
-    options = (arguments.seconds, _say, arguments.student, dict(arguments.points))
+    points = dict(arguments.points)
+    options = (arguments.seconds, _say, arguments.student, points, arguments.use_attempt)
     if arguments.demo:
         grade_students(demo_class(arguments.out), arguments.out, *options)
     else:

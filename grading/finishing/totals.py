@@ -5,10 +5,11 @@ from __future__ import annotations
 import textwrap
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 from grading.report import AUTOMATIC, Report, number
 from grading.storage.folder import Record
-from grading.storage.marks import Mark, worths
+from grading.storage.marks import FILES, Mark, worths
 from self_check.reading.answers import QUESTIONS, split_answers
 
 
@@ -33,10 +34,16 @@ class Final:
             return None if unmarked else round(sum(self.marks[q].points or 0 for q in QUESTIONS), 2)
         return self.report.lines[item].points if item in AUTOMATIC else None
 
-    @property
+    @cached_property
     def unmarked(self) -> list[str]:
-        items = AUTOMATIC + QUESTIONS if self.score("answers") is None else AUTOMATIC
-        return [item for item in items if self.score(item) is None]
+        """What holds the total back: items with no mark, or with one for earlier work."""
+        answers = QUESTIONS if self.marks["answers"].points is None else ("answers",)
+        out_of = worths(self.points)
+        items = [item for item in (*AUTOMATIC, *answers) if out_of[item]]
+        held = [item for item in items if self.score(item) is None or self.marks[item].changed]
+        if self.record.borrowed and (self.marks[FILES].points is None or self.marks[FILES].changed):
+            held.append(FILES)
+        return held
 
     @property
     def possible(self) -> float:
@@ -66,8 +73,8 @@ class Final:
         """What the student reads."""
         total = f"Total: {number(self.total) or 'not known yet'} / {self.possible:g}"
         parts = [
-            f"Blind Robot: {self.record.name}\n{total}",
-            "\n".join(self.report.notes + self.report.doubts),
+            f"{self.record.title}\n{total}",
+            "\n".join([*self.report.notes, *self.report.doubts, self.record.gaps]).strip(),
         ]
         parts += [*map(self._line, AUTOMATIC), self._heading("answers")]
         answers = split_answers(self.report.answers)

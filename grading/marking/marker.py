@@ -7,10 +7,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from grading.report import AUTOMATIC, number
-from grading.storage import marks
-from grading.storage.folder import GradeFolder, Record, digest
+from grading.storage.folder import Record, digest
+from grading.storage.marks import FILES, fit_in_cell, is_wanted, texts, worths
+from grading.storage.opening import opened, require_results
 from grading.storage.sheet import Row, Sheet, editing
-from self_check.reading.answers import QUESTIONS, split_answers
+from self_check.reading.answers import QUESTIONS
 
 REVIEW = "review"  # the queue of lines that the grader couldn't score
 
@@ -19,10 +20,10 @@ class Marker:
     """What the marking window shows and does, without the window."""
 
     def __init__(self, path: str | Path) -> None:
-        self.folder = GradeFolder.graded(path)
-        with editing(self.folder.path) as self._sheet:
-            marks.given_marks(self._sheet, self.folder)  # refuse a sheet that finish would refuse
-            marks.update(self._sheet, self.folder)
+        require_results(path)
+        with opened(path, print) as self.marks:
+            self.marks.given()  # refuse a sheet that finish would refuse
+        self.folder, self._sheet = self.marks.folder, self.marks.sheet
         # Shuffled, so that a place in the queue doesn't give away a name.
         self.students = sorted(self.folder.records, key=lambda record: digest(record.key))
         self.open(next((name for name in (*QUESTIONS, REVIEW) if self.left(name)), "q1"))
@@ -39,9 +40,8 @@ class Marker:
         return [
             (each, line)
             for each in self.students
-            for line in AUTOMATIC
-            if each.report.lines[line].review
-            or self._row(each, line).text.startswith(marks.CHANGED)
+            for line in (FILES, *AUTOMATIC, "answers")
+            if is_wanted(each, line) or self.marks.is_stale(self._row(each, line))
         ]
 
     def _row(self, record: Record, item: str) -> Row:
@@ -50,7 +50,7 @@ class Marker:
     def _is_left(self, record: Record, item: str) -> bool:
         row = self._row(record, item)
         covered = item in QUESTIONS and self._row(record, "answers").points
-        return not (row.points or covered) or row.text.startswith(marks.CHANGED)
+        return not covered and (not row.points or self.marks.is_stale(row))
 
     def left(self, queue: str) -> int:
         """How many in a queue are unmarked, or have changed since they were marked."""
@@ -70,13 +70,13 @@ class Marker:
 
     @property
     def out_of(self) -> float:
-        return marks.worths(self.folder.points)[self.item]
+        return worths(self.folder.points)[self.item]
 
     @property
     def text(self) -> str:
         """The whole answer, or why the line needs review."""
-        if self.item in QUESTIONS:
-            return split_answers(self.record.report.answers)[self.item]
+        if self.item not in AUTOMATIC:
+            return texts(self.record)[self.item]
         line = self.folder.report(self.record).lines[self.item]
         return line.review or str(line)
 
@@ -108,13 +108,26 @@ class Marker:
             theirs = row.points if row.points != shown else ""
             if not theirs:
                 row.points, row.out_of = number(points), number(self.out_of)
-                row.text = marks.texts(self.record)[self.item]
+                self._stamp(row)
         if theirs:
             raise ValueError(
                 f"Someone else has just given this {theirs}. Mark it again to overrule."
             )
         if points is not None:
             self._move_on()
+
+    def _stamp(self, row: Row) -> None:
+        """A mark is for the attempt on show, even if a newer one has been graded meanwhile."""
+        row.text, row.attempt = fit_in_cell(self.text), str(self.record.attempt)
+
+    def confirm(self) -> None:
+        """Keep a mark that was given for earlier work, and move on."""
+        with self._changing() as sheet:
+            row = sheet.row(self.record.key, self.item)
+            if not row.points:
+                raise ValueError("There is no mark to keep.")
+            self._stamp(row)
+        self._move_on()
 
     @property
     def bank(self) -> list[str]:

@@ -32,7 +32,6 @@ from PyQt6.QtWidgets import (
 from grading.marking.evidence import Exhibit, exhibits
 from grading.marking.guide import GUIDE, model_answers
 from grading.marking.marker import REVIEW, Marker, comments
-from grading.storage.marks import CHANGED, WAS
 from grading.storage.tables import read_number
 from maze_window.painter import Grid, Scene, paint_scene, theme_for
 from maze_window.player import button
@@ -174,6 +173,8 @@ class MarkingWindow(QWidget):
         banked = dict(zip(_BANK_KEYS, marker.bank))
         if letter in points or event.key() == Qt.Key.Key_Delete:
             self._do(lambda: marker.give(points.get(letter)))
+        elif letter == "=":
+            self._do(marker.confirm)
         elif event.key() in steps:
             self._do(lambda: marker.move(steps[event.key()]))
         elif letter in ("P", "C"):
@@ -260,9 +261,9 @@ class MarkingWindow(QWidget):
         if row.points:
             mark = f"{row.points} of {row.out_of or marker.out_of}"
         shown = [Exhibit(f"{who}, {marker.item}: {mark}", marker.text)]
-        if row.text.startswith(CHANGED):
-            earlier = row.text.rpartition(WAS)[2]
-            shown.append(Exhibit("This has changed since it was marked. It was:", earlier))
+        if marker.marks.is_stale(row):
+            title = "This has changed since it was marked. Press = to keep the mark. It was:"
+            shown.append(Exhibit(title, marker.marks.as_marked(row)))
         if row.comment:
             shown.append(Exhibit("Comments", row.comment))
         return shown

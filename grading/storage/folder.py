@@ -10,13 +10,14 @@ import unicodedata
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any
 
 from grading import Say
 from grading.report import Report, checked_points
 from grading.rubric import POINTS
 from grading.storage.atomic import spare_name, write_whole
 
-_VERSION = 1  # of the files in results/
+_VERSION = 2  # of the files in results/
 _UNSAFE_IN_FILE_NAMES = re.compile(r"[^\w-]")
 _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.I)
 
@@ -28,6 +29,25 @@ def digest(*parts: object) -> str:
 def plain(name: str) -> str:
     """A name without what a spreadsheet or a typist may change: case, spaces and leading zeros."""
     return " ".join(unicodedata.normalize("NFC", name).casefold().split()).lstrip("0")
+
+
+def plain_id(cell: str) -> str:
+    """A spreadsheet may save 1001 as 1001.0."""
+    return re.sub(r"^(\d+)[.,]0+$", r"\1", cell.strip())
+
+
+@dataclass
+class Attempt:
+    """What a student sent on one occasion."""
+
+    files: str  # the name of a zip in results/attempts
+    when: str = ""  # sorts by time, if the platform gave one
+    late: bool = False
+    return_as: str = ""
+    notes: list[str] = field(default_factory=list)  # these three are its Upload's
+    doubts: list[str] = field(default_factory=list)
+    unread: list[str] = field(default_factory=list)
+    upgraded: bool = False  # from a release that kept only part of it
 
 
 @dataclass
@@ -44,11 +64,28 @@ class Record:
     report: Report = field(default_factory=lambda: Report({}, "", ""))
     files: dict[str, str] = field(default_factory=dict)  # as text, for a person to read
     graded: str = ""  # a digest of the upload, the grader and its limit
-    typed: str = ""  # into the answers column of grades.csv
+    grader: str = ""  # a digest of the grader alone
+    group: bool = False  # then the id is a group's
+    attempts: list[Attempt] = field(default_factory=list)  # in the order that they reached us
+    attempt: int = 0  # the one that counts, from 1
+    borrowed: list[str] = field(default_factory=list)  # its files that came from earlier attempts
+    real_name: str = ""  # from a gradebook
 
-    def is_called(self, name: str) -> bool:
-        names = [plain(each) for each in (self.key, self.name, self.canvas_id) if each]
-        return bool(name.strip()) and plain(name) in names
+    @property
+    def title(self) -> str:
+        return f"Blind Robot: {self.real_name or self.name}"
+
+    @property
+    def gaps(self) -> str:
+        """What a person must agree to, if this attempt was not whole."""
+        names = ", ".join(self.borrowed)
+        return (
+            f"Taken from an earlier attempt, since this one lacks them: {names}." if names else ""
+        )
+
+    @property
+    def review(self) -> str:
+        return f"{self.report.review} {self.gaps}".strip()
 
 
 class GradeFolder:
@@ -57,24 +94,51 @@ class GradeFolder:
     def __init__(self, path: str | Path) -> None:
         self.path = Path(path)
         self.results = self.path / "results"
-        self._records = {each.key: each for each in map(_load, self.results.glob("*.json"))}
-        self._chosen = _read_json(self.path / "points.json")
+        self.by_key: dict[str, Record] = {}
+        self.ignored: list[str] = []  # copies of results, such as a sync tool makes
+        self._by_identity: dict[tuple[str, str], list[Record]] = {}
+        self._keys: set[str] = set()
+        self._stems: set[str] = set()
+        self._load_records()
+        self._chosen = read_json(self.path / "points.json")
+        if not all(isinstance(each, (int, float)) for each in self._chosen.values()):
+            raise ValueError(
+                f"{self.path / 'points.json'} is damaged. Delete it, and give --points"
+            )
         self._ledger = self.results / "written.log"  # a digest of each file as we last wrote it
         log = self._ledger.read_text("utf-8", "replace") if self._ledger.exists() else ""
         self._written = {line[65:]: line[:64] for line in log.splitlines()}
 
-    @classmethod
-    def graded(cls, path: str | Path) -> GradeFolder:
-        """A folder that must already hold results."""
-        if not (folder := cls(path)).records:
-            raise ValueError(
-                f"{path} holds no results. First run: blindrobot grade PATH --out {path}"
-            )
-        return folder
+    def _load_records(self) -> None:
+        real_names = self.recall("names")
+        for path in sorted(self.results.glob("[!.]*.json")):
+            record = _load(path)
+            if plain(path.stem) == plain(record.stem):
+                record.real_name = real_names.get(record.key, "")
+                self._add(record)
+            elif path.with_name(f"{record.stem}.json").exists():
+                self.ignored.append(path.name)
+            else:
+                raise ValueError(f"{path} has been renamed. Call it {record.stem}.json again")
+
+    def _add(self, record: Record) -> Record:
+        self.by_key[record.key] = record
+        self._by_identity.setdefault(_identity(record.name, record.canvas_id), []).append(record)
+        self._keys.add(plain(record.key))
+        self._stems.add(record.stem.casefold())
+        return record
+
+    def recall(self, name: str) -> dict[str, Any]:
+        """One of the logs in results/log."""
+        return read_json(self.results / "log" / f"{name}.json")
+
+    def remember(self, name: str, log: Mapping[str, Any]) -> None:
+        if log != self.recall(name):
+            write_whole(self.results / "log" / f"{name}.json", json.dumps(log).encode())
 
     @property
     def records(self) -> list[Record]:
-        return sorted(self._records.values(), key=lambda record: (record.name, record.canvas_id))
+        return sorted(self.by_key.values(), key=lambda record: (record.name, record.canvas_id))
 
     @property
     def points(self) -> dict[str, float]:
@@ -89,31 +153,42 @@ class GradeFolder:
     def report(self, record: Record) -> Report:
         return record.report.worth(self.points)
 
-    def find(self, name: str, canvas_id: str) -> Record | None:
-        """An id outlasts a change of name."""
-        for record in self._records.values():
-            if plain(record.canvas_id) == plain(canvas_id) and (canvas_id or record.name == name):
-                return record
-        return None
+    def find(self, name: str, canvas_id: str, group: bool = False) -> Record | None:
+        """An id outlasts a change of name. A group may have the same number as a person."""
+        found = self._by_identity.get(_identity(name, canvas_id), [])
+        fitting = [each for each in found if each.name == name]
+        fitting += [each for each in found if each.group == group]
+        return fitting[0] if fitting else None
 
     def new_record(self, name: str, canvas_id: str, namesake: bool = False) -> Record:
-        """A record with a key and a file name of its own. It counts once it has been saved."""
-        keys = {plain(key) for key in self._records}
+        """A record with a key and a file name of its own. It lasts once it has been saved."""
+        keys, stems, stem = self._keys, self._stems, file_stem(name, canvas_id)
         key = f"{name} ({canvas_id})" if canvas_id and (namesake or plain(name) in keys) else name
-        stem = _file_stem(name, canvas_id)
-        stems = {each.stem.casefold() for each in self._records.values()}
         endings = range(2, len(keys) + 3)
-        return Record(
-            next(k for k in (key, *(f"{key} ({n})" for n in endings)) if plain(k) not in keys),
-            next(s for s in (stem, *(f"{stem}.{n}" for n in endings)) if s.casefold() not in stems),
-            name,
-            canvas_id,
-        )
+        if plain(key) in keys:
+            key = next(f"{key} ({n})" for n in endings if plain(f"{key} ({n})") not in keys)
+        if stem.casefold() in stems:
+            stem = next(f"{stem}.{n}" for n in endings if f"{stem}.{n}".casefold() not in stems)
+        return self._add(Record(key, stem, name, canvas_id))
+
+    def called(self, name: str) -> Record:
+        """The one student whom the instructor means by a name or an id."""
+        if name in self.by_key:
+            return self.by_key[name]
+        found = [
+            each
+            for each in self.records
+            if _words(name) in map(_words, (each.key, each.name, each.canvas_id, each.real_name))
+        ]
+        if len(found) != 1 or not name.strip():
+            raise ValueError(
+                f"{len(found) or 'no'} students are called {name!r}; see marks.csv for their names"
+            )
+        return found[0]
 
     def save(self, record: Record) -> None:
         content = json.dumps({"version": _VERSION, **asdict(record)})
         write_whole(self.results / f"{record.stem}.json", content.encode())
-        self._records[record.key] = record
 
     def was_edited(self, name: str) -> bool:
         """Whether a text file is there, and is not as we last wrote it."""
@@ -145,7 +220,18 @@ class GradeFolder:
         return True
 
 
-def _file_stem(name: str, canvas_id: str) -> str:
+def _identity(name: str, canvas_id: str) -> tuple[str, str]:
+    if canvas_id:
+        return "id", plain_id(canvas_id).casefold()
+    return "name", unicodedata.normalize("NFC", name)
+
+
+def _words(name: str) -> list[str]:
+    """A gradebook may put the family name first."""
+    return sorted(plain(plain_id(name)).replace(",", " ").split())
+
+
+def file_stem(name: str, canvas_id: str) -> str:
     """Such as studentone_1001: a name that any system can store."""
     stem = _UNSAFE_IN_FILE_NAMES.sub("_", name)[:60]
     if canvas_id not in stem[5:]:  # anon_1001 has its id already
@@ -155,15 +241,21 @@ def _file_stem(name: str, canvas_id: str) -> str:
     return stem
 
 
-def _read_json(path: Path) -> dict:
+def read_json(path: Path) -> dict:
     try:
         return dict(json.loads(path.read_bytes())) if path.exists() else {}
     except (ValueError, TypeError) as error:
-        raise ValueError(f"{path} is damaged ({error}). Delete it, and grade again") from None
+        raise ValueError(f"{path} is damaged ({error}). Move it away, and grade again") from None
 
 
 def _load(path: Path) -> Record:
-    fields = _read_json(path)
-    if fields.pop("version", None) != _VERSION:
-        raise ValueError(f"{path} was not written by this release of blindrobot")
-    return Record(**{**fields, "report": Report.from_dict(fields["report"])})
+    """A record of version 1 has no attempts, until it has been migrated."""
+    fields = read_json(path)
+    if fields.pop("version", None) not in (1, _VERSION):
+        raise ValueError(f"{path} is no result that this release can read. Move it away")
+    fields.pop("typed", None)
+    try:
+        fields["attempts"] = [Attempt(**each) for each in fields.get("attempts", [])]
+        return Record(**{**fields, "report": Report.from_dict(fields["report"])})
+    except (AttributeError, KeyError, TypeError, ValueError) as error:
+        raise ValueError(f"{path} is damaged ({error!r}). Move it away, and grade again") from None

@@ -2,67 +2,60 @@
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 from grading.report import AUTOMATIC, number, share_out
-from grading.storage.folder import GradeFolder, Record, digest, plain
+from grading.storage.attempts import Comparer
+from grading.storage.folder import GradeFolder, Record, plain
 from grading.storage.sheet import Row, Sheet
 from grading.storage.tables import read_number
 from self_check.reading.answers import BLANK, QUESTIONS, split_answers
 
-CHANGED = "[CHANGED since it was marked. Mark it again, or empty this cell to keep the mark.]\n"
+CHANGED = "[CHANGED since it was marked. If the mark is still right, empty its attempt cell.]\n"
 WAS = "\n\n[When it was marked, it was:]\n"
+FILES = "files"  # the item with which a person agrees to files from an earlier attempt
 _CELL = 15_000  # two of these fit in a cell of Excel's
 
 
 def worths(points: Mapping[str, float]) -> dict[str, float]:
     """What each rubric line and each question is out of."""
-    return {**points, **dict(zip(QUESTIONS, share_out(points["answers"], [1] * len(QUESTIONS))))}
+    questions = share_out(points["answers"], [1] * len(QUESTIONS))
+    return {**points, **dict(zip(QUESTIONS, questions)), FILES: 0}
+
+
+def remember_worths(folder: GradeFolder) -> dict[str, list[str]]:
+    """All that each item has ever been out of, which now includes what it is out of today."""
+    known = folder.recall("out_of")
+    for item, worth in worths(folder.points).items():
+        known[item] = [*dict.fromkeys([*known.get(item, []), number(worth)])]
+    folder.remember("out_of", known)
+    return known
 
 
 def texts(record: Record) -> dict[str, str]:
-    """What a person is marking, for each item. It changes when the student's work does."""
-    upload = f"[upload {digest(record.files)[:8]}]"
-    lines = {name: f"{line.review} {upload}".strip() for name, line in record.report.lines.items()}
-    answers = record.report.answers
-    whole = {**lines, **split_answers(answers), "answers": answers or BLANK}
-    return {item: _fit_in_cell(text) for item, text in whole.items()}
+    """What a person is marking, for each item."""
+    lines = {name: line.review for name, line in record.report.lines.items()}
+    gaps = f"{record.gaps} Give 0 points to agree." if record.borrowed else ""
+    return {**lines, **_answers(record.report.answers), FILES: gaps}
 
 
-def _fit_in_cell(text: str) -> str:
+def _answers(text: str) -> dict[str, str]:
+    return {**split_answers(text), "answers": text or BLANK}
+
+
+def is_wanted(record: Record, item: str) -> bool:
+    """Whether an item needs a person."""
+    if item in AUTOMATIC:
+        return bool(record.report.lines[item].review)
+    return item in QUESTIONS or (item == FILES and bool(record.borrowed))
+
+
+def fit_in_cell(text: str) -> str:
     if len(text) <= _CELL:
         return text
     return text[:_CELL] + "\n[There is more, in the feedback file and in blindrobot mark.]"
-
-
-def update(sheet: Sheet, folder: GradeFolder) -> None:
-    """Add the rows that are wanted, and bring their text up to date. No mark is touched."""
-    out_of, unwanted = worths(folder.points), set()
-    for record in folder.records:
-        for item, text in texts(record).items():
-            wanted = item in QUESTIONS or (item in AUTOMATIC and record.report.lines[item].review)
-            if row := sheet.row(record.key, item) if wanted else sheet.find(record.key, item):
-                if not (wanted or row.points or row.comment or any(row.others)):
-                    unwanted.add(id(row))
-                _refresh(row, text, out_of[item])
-    sheet.rows = [row for row in sheet.rows if id(row) not in unwanted]
-
-
-def _refresh(row: Row, text: str, out_of: float) -> None:
-    """A mark keeps the out_of that it was given under, and the text that it was given for."""
-    if not row.points or (not row.out_of and (read_number(row.points) or 0) <= out_of):
-        row.out_of = number(out_of)
-    seen = row.text.rpartition(WAS)[2]
-    changed = row.points and seen.strip() and _letters(seen) != _letters(text)
-    row.text = f"{CHANGED}{text}{WAS}{seen}" if changed else text
-
-
-def _letters(text: str) -> str:
-    """Spreadsheets change spaces, line ends and quotation marks. Students change the rest."""
-    return re.sub(r"[\s\0-\x1f'\"?\ud800-\udfff]", "", text)
 
 
 @dataclass
@@ -72,47 +65,112 @@ class Mark:
     points: float | None = None  # out of what the item is worth now
     comment: str = ""
     changed: bool = False  # whether the work changed after it was marked
+    given: str = ""  # its cells, which a change of points leaves alone
 
 
-def given_marks(sheet: Sheet, folder: GradeFolder) -> dict[str, dict[str, Mark]]:
-    """Each student's marks, by item. Raises a ValueError that names each row that is wrong."""
-    keys = {plain(record.key): record.key for record in folder.records}
-    out_of = worths(folder.points)
-    marks: dict[str, dict[str, Mark]] = {key: defaultdict(Mark) for key in keys.values()}
-    problems = []
-    for row in sheet.rows:
-        try:
-            if plain(row.student) not in keys:
-                raise ValueError(f"no student is called {row.student!r}")
-            _add(marks[keys[plain(row.student)]][row.item], row, _points(row, out_of))
-        except ValueError as error:
-            problems.append(f"row {row.number}: {error}")
-    if problems:
-        more = f"; and {len(problems) - 5} more" if len(problems) > 5 else ""
-        raise ValueError(f"{sheet.path}, {'; '.join(problems[:5])}{more}")
-    return marks
+class Marks:
+    """A folder's marks: the sheet, read in the light of the work and the points."""
 
+    def __init__(self, folder: GradeFolder, sheet: Sheet) -> None:
+        self.folder, self.sheet = folder, sheet
+        self._records = {plain(record.key): record for record in folder.records}
+        self._comparer = Comparer(folder)
 
-def _points(row: Row, out_of: Mapping[str, float]) -> float | None:
-    """A row's points, scaled if the item is now worth more or less than when they were given."""
-    possible = sum(out_of[line] for line in (*AUTOMATIC, "answers"))
-    ranges = {
-        **{item: (0.0, read_number(row.out_of) or most) for item, most in out_of.items()},
-        "adjust": (-possible, possible),
-        "late_penalty": (0, possible),
-    }
-    if row.item not in ranges:
-        raise ValueError(f"the item {row.item!r} is none of {', '.join(ranges)}")
-    if row.misaligned:
-        raise ValueError(f"is {row.points},{row.comment} one number? Write it with a point")
-    if not row.points:
-        return None
-    points, (least, most) = read_number(row.points), ranges[row.item]
-    if points is None or not least <= points <= most:
-        raise ValueError(
-            f"points for {row.item} must be from {least:g} to {most:g}, not {row.points!r}"
+    def update(self) -> None:
+        """Add the rows that are wanted, and bring their cells up to date. No mark is touched."""
+        self._known, self._worths = remember_worths(self.folder), worths(self.folder.points)
+        shown = {key: texts(record) for key, record in self._records.items()}
+        for record in self._records.values():
+            for item in self._worths:
+                if is_wanted(record, item):
+                    self.sheet.row(record.key, item)
+        for row in self.sheet.rows:
+            if row.item in self._worths:
+                self._refresh(row, shown.get(plain(row.student), {}).get(row.item, ""))
+        self.sheet.keep(self._is_needed)
+
+    def _is_needed(self, row: Row) -> bool:
+        record = self._records.get(plain(row.student))
+        if record and row.item in self._worths and not is_wanted(record, row.item):
+            return bool(row.points or row.comment or any(row.others))
+        return True
+
+    def _refresh(self, row: Row, text: str) -> None:
+        """A mark keeps the out_of and the attempt that it was given under."""
+        if not (row.points and row.out_of):
+            row.out_of = number(self._worths[row.item])
+        if record := self._records.get(plain(row.student)):
+            if not (row.points and row.attempt):
+                row.attempt = str(record.attempt)
+            text = fit_in_cell(text)
+            if self.is_stale(row):
+                text = f"{CHANGED}{text}{WAS}{fit_in_cell(self.as_marked(row))}"
+            row.text = text
+
+    def is_stale(self, row: Row) -> bool:
+        """Whether the work for a mark has changed since it was given."""
+        if not (row.points and row.attempt and row.item in self._worths):
+            return False
+        record = self._records[plain(row.student)]
+        if row.item == FILES and not record.borrowed:
+            return False
+        return self._comparer.changed(record, row.item, _attempt(row))
+
+    def as_marked(self, row: Row) -> str:
+        """What a stale mark was given for."""
+        record, attempt = self._records[plain(row.student)], _attempt(row)
+        if not 1 <= attempt <= len(record.attempts):
+            return row.text.rpartition(WAS)[2]
+        files = f"The files in results/attempts/{record.attempts[attempt - 1].files}"
+        return _answers(self._comparer.answers(record, attempt)).get(row.item, files)
+
+    def given(self) -> dict[str, dict[str, Mark]]:
+        """Each student's marks, by item. Raises a ValueError that names each row that is wrong."""
+        marks: dict[str, dict[str, Mark]] = {key: defaultdict(Mark) for key in self.folder.by_key}
+        problems = []
+        for row in self.sheet.rows:
+            try:
+                if not (record := self._records.get(plain(row.student))):
+                    raise ValueError(f"no student is called {row.student!r}")
+                _add(marks[record.key][row.item], row, self.points(row))
+                marks[record.key][row.item].changed |= self.is_stale(row)
+            except ValueError as error:
+                problems.append(f"row {row.number}: {error}")
+        if problems:
+            more = f"; and {len(problems) - 5} more" if len(problems) > 5 else ""
+            raise ValueError(f"{self.sheet.path}, {'; '.join(problems[:5])}{more}")
+        return marks
+
+    def points(self, row: Row) -> float | None:
+        """A row's points, scaled if the item is now worth more or less than when they were given."""
+        possible = sum(self.folder.points.values())
+        ranges = {"adjust": (-possible, possible), "late_penalty": (0.0, possible)}
+        if row.item not in (items := [*self._worths, *ranges]):
+            raise ValueError(f"the item {row.item!r} is none of {', '.join(items)}")
+        if row.misaligned:
+            raise ValueError(f"is {row.points},{row.comment} one number? Write it with a point")
+        if not row.points:
+            return None
+        points, (least, most) = read_number(row.points), ranges.get(row.item) or self._range(row)
+        if points is None or not least <= points <= most:
+            raise ValueError(
+                f"points for {row.item} must be from {least:g} to {most:g}, not {row.points!r}"
+            )
+        return (
+            points * self._worths[row.item] / most if row.item in self._worths and most else points
         )
-    return points * out_of[row.item] / most if row.item in out_of and most else points
+
+    def _range(self, row: Row) -> tuple[float, float]:
+        out_of = number(read_number(row.out_of))
+        if out_of not in self._known[row.item]:
+            raise ValueError(
+                f"{row.item} was never out of {row.out_of}; it is out of {self._worths[row.item]:g}"
+            )
+        return 0, float(out_of)
+
+
+def _attempt(row: Row) -> int:
+    return int(read_number(row.attempt) or 0)
 
 
 def _add(mark: Mark, row: Row, points: float | None) -> None:
@@ -122,5 +180,5 @@ def _add(mark: Mark, row: Row, points: float | None) -> None:
             raise ValueError(f"an earlier row gives {row.student} other points for {row.item}")
         earlier = mark.points if row.item == "adjust" else None
         mark.points = points + (earlier or 0)
+        mark.given += f"{read_number(row.points)} {read_number(row.out_of)} {_attempt(row)};"
     mark.comment = "\n".join(dict.fromkeys(filter(None, [mark.comment, row.comment.strip()])))
-    mark.changed |= row.text.startswith(CHANGED.strip())

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from dataclasses import astuple, dataclass, field
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from grading.storage.atomic import write_whole
 from grading.storage.folder import plain
+from grading.storage.lock import locked
 from grading.storage.tables import as_cell, from_cell, read_number, read_table, table_bytes
 
-COLUMNS = ("student", "item", "points", "comment", "out_of", "text")
+COLUMNS = ("student", "item", "points", "comment", "out_of", "text", "attempt")
 
 
 @dataclass
@@ -25,6 +25,7 @@ class Row:
     comment: str = ""
     out_of: str = ""
     text: str = ""
+    attempt: str = ""  # which of the student's attempts the mark is for
     others: list[str] = field(default_factory=list)  # in columns that someone added
     number: int = 0  # as a spreadsheet shows it
     misaligned: bool = False
@@ -39,10 +40,8 @@ class Sheet:
         self._other_columns: list[str] = []
         if path.exists():
             self._read()
-        self._index = {
-            (plain(row.student), row.item): row
-            for row in sorted(self.rows, key=lambda row: bool(row.points))
-        }
+        self.keep(lambda row: True)
+        self._saved = self._table()
 
     def _read(self) -> None:
         rows, at, self.separator = read_table(
@@ -56,11 +55,12 @@ class Sheet:
             is_title = number < at and filled == 1  # Numbers puts one above the header
             if filled and number != at and not is_title:
                 padded = cells + [""] * len(header)
-                student, item, points, comment, out_of, text = (
+                student, item, points, comment, out_of, text, attempt = (
                     "" if i is None else from_cell(padded[i]) for i in ours
                 )
                 item, out_of = item.strip().casefold(), out_of.strip()
-                row = Row(student, item, points.strip(), comment, out_of, text, number=number + 1)
+                row = Row(student, item, points.strip(), comment, out_of, text, attempt.strip())
+                row.number = number + 1
                 row.others = [cell for i, cell in enumerate(cells) if i not in ours]
                 # 2,5 typed between commas with no quotes pushes the 5 into the next column.
                 row.misaligned = (
@@ -70,6 +70,14 @@ class Sheet:
                     and comment.isdigit()
                 )
                 self.rows.append(row)
+
+    def keep(self, is_needed: Callable[[Row], bool]) -> None:
+        """Drop the other rows, and index those that are left."""
+        self.rows = [*filter(is_needed, self.rows)]
+        self._index = {
+            (plain(row.student), row.item): row
+            for row in sorted(self.rows, key=lambda row: bool(row.points))
+        }
 
     def find(self, student: str, item: str) -> Row | None:
         return self._index.get((plain(student), item))
@@ -81,13 +89,22 @@ class Sheet:
             self._index[plain(student), item] = self.rows[-1]
         return self._index[plain(student), item]
 
-    def content(self) -> bytes:
-        return table_bytes(
-            [[*COLUMNS, *self._other_columns], *map(self._cells, self.rows)], self.separator
-        )
+    def save(self) -> None:
+        """Write the sheet, if it has changed."""
+        if (table := self._table()) != self._saved:
+            try:
+                write_whole(self.path, table_bytes(table, self.separator))
+            except PermissionError:
+                raise PermissionError(
+                    f"could not save {self.path}. If a spreadsheet has it open, close that"
+                ) from None
+            self._saved = table
+
+    def _table(self) -> list[list[str]]:
+        return [[*COLUMNS, *self._other_columns], *map(self._cells, self.rows)]
 
     def _cells(self, row: Row) -> list[str]:
-        cells = [as_cell(cell) for cell in astuple(row)[: len(COLUMNS)]]
+        cells = [as_cell(getattr(row, column)) for column in COLUMNS]
         for i, cell in ((2, row.points), (4, row.out_of)):
             if read_number(cell) is not None:  # where ; separates, the decimal mark is a comma
                 cells[i] = cell.replace(".", ",") if self.separator == ";" else cell
@@ -99,24 +116,7 @@ class Sheet:
 @contextmanager
 def editing(folder: Path) -> Iterator[Sheet]:
     """Read the sheet afresh, and save any change, while no other marker can."""
-    (folder / "results").mkdir(parents=True, exist_ok=True)
-    # SQLite is used only for its lock, which works on every system and ends with its process.
-    try:
-        with closing(sqlite3.connect(folder / "results" / "lock", timeout=60)) as lock:
-            lock.execute("BEGIN EXCLUSIVE")
-            sheet = Sheet(folder / "marks.csv")
-            before = sheet.content()
-            yield sheet
-            if (after := sheet.content()) != before:
-                _save(sheet.path, after)
-    except sqlite3.Error as error:
-        raise OSError(f"could not lock {folder / 'marks.csv'}: {error}") from None
-
-
-def _save(path: Path, content: bytes) -> None:
-    try:
-        write_whole(path, content)
-    except PermissionError:
-        raise PermissionError(
-            f"could not save {path}. If a spreadsheet has it open, close that"
-        ) from None
+    with locked(folder):
+        sheet = Sheet(folder / "marks.csv")
+        yield sheet
+        sheet.save()

@@ -17,6 +17,8 @@ _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d\d?)?")
 
 def write_table(path: Path, content: bytes, say: Say) -> Path:
     """Keep the earlier table, since someone may have typed in it. Returns where this one went."""
+    if path.is_file() and path.read_bytes() == content:
+        return path
     draft = spare_name(path, "new")
     write_whole(draft, content)
     try:

@@ -1,0 +1,160 @@
+"""Keep every attempt that a student sent, and decide which one counts and what it consists of."""
+
+from __future__ import annotations
+
+import zipfile
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+
+from grading.report import AUTOMATIC
+from grading.storage.atomic import write_whole
+from grading.storage.folder import Attempt, GradeFolder, Record, digest
+from grading.storage.zips import zip_bytes
+from grading.uploads import Student
+from grading.uploads.tidy import MAIN_FILES, Files, Upload, as_upload
+from self_check.names import PROBLEM, SCRIPT, is_supplied
+from self_check.reading.answers import QUESTIONS, split_answers, unanswered
+from self_check.reading.comments import as_text, find_answers
+
+_CODE = (".py", ".maz")
+_PROSE = (".txt", ".md", ".html")
+_DOCUMENTS = (".pdf", ".docx", ".doc", ".odt", ".rtf", ".pages", ".png", ".jpg", ".jpeg")
+
+
+def store(folder: GradeFolder, files: Files) -> str:
+    """Save some files as a zip that is named after its contents, and return that name."""
+    name = f"{digest(sorted(files.items()))[:24]}.zip"
+    if not (path := folder.results / "attempts" / name).exists():
+        write_whole(path, zip_bytes(files))
+    return name
+
+
+def as_attempt(folder: GradeFolder, student: Student) -> Attempt:
+    upload = as_upload(student.files)
+    remarks = upload.notes, upload.doubts, upload.unread
+    return Attempt(
+        store(folder, upload), student.attempt, student.late, student.return_as, *remarks
+    )
+
+
+def receive(folder: GradeFolder, record: Record, attempt: Attempt, insist: bool = False) -> bool:
+    """Add an attempt if it is new, and return whether it is the one that counts."""
+    attempts = record.attempts
+    same = [
+        number
+        for number, each in enumerate(attempts, 1)
+        if (each.files, each.when) == (attempt.files, attempt.when)
+    ]
+    for number in same:  # a deadline may have moved, so that it is no longer late
+        attempts[number - 1] = attempt
+    is_latest = not same and not any(_is_before(attempt, each) for each in attempts)
+    if not same:
+        attempts.append(attempt)
+    if insist or is_latest:
+        record.attempt = max(same, default=len(attempts))
+    elif not same:
+        # An older attempt may fill a gap. That is other work than was marked, so it is numbered.
+        attempts.append(attempts[record.attempt - 1])
+        if work(folder, record, len(attempts)) == work(folder, record, record.attempt):
+            attempts.pop()
+        else:
+            record.attempt = len(attempts)
+    current = attempts[record.attempt - 1]
+    record.late, record.return_as = current.late, current.return_as
+    return current == attempt
+
+
+def _is_before(one: Attempt, other: Attempt) -> bool:
+    return bool(one.when) and one.when < other.when
+
+
+def work(folder: GradeFolder, record: Record, number: int) -> Upload:
+    """An attempt's files, with whatever it lacks taken from the attempts before it."""
+    attempt, upload = record.attempts[number - 1], Upload()
+    upload.update(_unzip(folder.results / "attempts" / attempt.files))
+    upload.notes, upload.doubts = [*attempt.notes], [*attempt.doubts]
+    earlier = [each for each in record.attempts[: number - 1] if not _is_before(attempt, each)]
+    for each in reversed(sorted(earlier, key=lambda each: each.when)):
+        files = _unzip(folder.results / "attempts" / each.files)
+        while lacking := [name for name in files if _lacks(upload, name)]:
+            upload.update({name: files[name] for name in lacking})
+    upload.unread = [each for each in attempt.unread if each.split()[0] not in upload]
+    return upload
+
+
+def borrowed(folder: GradeFolder, record: Record, upload: Upload) -> list[str]:
+    """Which files of the work that counts came from earlier attempts."""
+    own = _unzip(folder.results / "attempts" / record.attempts[record.attempt - 1].files)
+    return sorted(upload.keys() - own.keys())
+
+
+def _lacks(files: Files, name: str) -> bool:
+    """Whether some work still needs an earlier file. One that it doesn't was dropped on purpose."""
+    if name in files or is_supplied(name):
+        return False
+    if name.lower().endswith(_CODE):
+        code = b"\n".join(files[each] for each in files if each.endswith(".py"))
+        return name in MAIN_FILES or Path(name).stem.encode() in code
+    if name.lower().endswith(_PROSE + _DOCUMENTS) and SCRIPT in files:
+        return not _documents(files) and bool(unanswered(find_answers(files)))
+    return False
+
+
+def _unzip(path: Path) -> Files:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return {name: archive.read(name) for name in archive.namelist()}
+    except zipfile.BadZipFile:
+        raise ValueError(f"{path} is damaged. Delete it, and grade its download again") from None
+
+
+def _documents(files: Files) -> list[bytes]:
+    """We can't read these, so any answer may be in them."""
+    return sorted(files[name] for name in files if name.lower().endswith(_DOCUMENTS))
+
+
+def readable(files: Files) -> dict[str, str]:
+    """The files that a marker may need to read, or that feedback is returned in."""
+    return {
+        name: as_text(name, content)[:200_000]
+        for name, content in files.items()
+        if name.lower().endswith(_CODE + _PROSE) and not is_supplied(name)
+    }
+
+
+class Comparer:
+    """Tells whether the work for an item differs between two attempts, both read by today's code."""
+
+    def __init__(self, folder: GradeFolder) -> None:
+        self._folder = folder
+        self._read = lru_cache(maxsize=None)(self._read_afresh)
+
+    def changed(self, record: Record, item: str, since: int) -> bool:
+        if since == record.attempt:
+            return False
+        if not 1 <= since <= len(record.attempts):
+            return True
+        return (
+            self._read(record.key, since)[1][item]
+            != self._read(record.key, record.attempt)[1][item]
+        )
+
+    def answers(self, record: Record, number: int) -> str:
+        return self._read(record.key, number)[0]
+
+    def _read_afresh(self, key: str, number: int) -> tuple[str, dict[str, str]]:
+        """An attempt's answers, and a digest of its work for each item."""
+        files = work(self._folder, self._folder.by_key[key], number)
+        answers, documents = find_answers(files), digest(_documents(files))
+        texts = {name: text.splitlines() for name, text in sorted(readable(files).items())}
+        digests = dict.fromkeys([*AUTOMATIC, "files"], digest(texts, documents))
+        if PROBLEM in files:  # then these lines don't depend on the script, or on any prose
+            code = [texts[name] for name in texts if name.endswith(".py") and name != SCRIPT]
+            digests |= dict.fromkeys(["is_goal", "get_successors", "heuristics"], digest(code))
+        digests["answers"] = digest(answers.split(), documents)
+        parts, missing = split_answers(answers), unanswered(answers)
+        for question in QUESTIONS:  # one that wasn't found may lie within any other
+            own = digest(parts[question].split(), documents)
+            digests[question] = digests["answers"] if question in missing else own
+        return answers, digests

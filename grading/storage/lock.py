@@ -1,0 +1,43 @@
+"""Let one program at a time change the folder, whoever's account it runs under."""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+_PATIENCE = 60  # seconds
+
+
+@contextmanager
+def locked(folder: Path, name: str = "folder") -> Iterator[None]:
+    """The system's own lock, which ends with its process. Raises OSError if it can't be had."""
+    path = folder / "results" / f"{name}.lock"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with open(path, "ab") as file:
+        with suppress(PermissionError):  # only its owner can, and has done so
+            os.chmod(path, 0o666)
+        deadline = time.monotonic() + _PATIENCE
+        while not _try_to_lock(file.fileno()):
+            if time.monotonic() > deadline:
+                raise OSError(f"could not lock {path}. Is blindrobot still at work on this folder?")
+            time.sleep(0.02)
+        yield
+
+
+def _try_to_lock(descriptor: int) -> bool:
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):
+        return False
+    return True

@@ -1,0 +1,146 @@
+"""Open the folders of earlier releases. Each step can be run again after a crash."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+
+from grading import Say
+from grading.report import AUTOMATIC, Line, Report, number
+from grading.rubric import POINTS
+from grading.storage.attempts import readable, store
+from grading.storage.folder import Attempt, GradeFolder, Record, file_stem, plain_id, read_json
+from grading.storage.marks import remember_worths
+from grading.storage.score_tables import Cells, ScoreTable, Written, adds_up, automatic_cells, who
+from grading.storage.sheet import Sheet
+from grading.storage.tables import read_number
+from grading.uploads.tidy import Files
+
+_OLD_FLAG = "[CHANGED since it was marked. Mark it again, or empty this cell"
+_MOODLE_FOLDER = re.compile(r"(.+)_(\d+)_assignsubmission_\w+")
+_CAUSES = {"a newer grader": ""}  # nothing else is known of what its totals rested on
+_CANVAS_FILE = re.compile(r"_\d+_(\d+)_")
+
+
+def migrate(folder: GradeFolder, sheet: Sheet, say: Say) -> None:
+    for row in sheet.rows:
+        if row.points and not row.attempt and row.text.startswith(_OLD_FLAG):
+            row.attempt = "0"  # it was given for work that was not kept
+    grades = ScoreTable(folder, "grades.csv")
+    rows = grades.read()
+    if old := [record for record in folder.records if not record.attempts]:
+        _from_1_1(folder, old, sheet, grades)
+    if rows and "review" not in rows[0] and {"late", "possible"} <= rows[0].keys():
+        old += _from_1_0(folder, rows, grades)
+    for record in old:  # last, since this is what shows that a student is done
+        texts = record.files if record.graded else {}
+        files = {name: text.encode(errors="replace") for name, text in texts.items()}
+        file_id = _CANVAS_FILE.search(record.return_as) if record.platform == "canvas" else None
+        when = file_id[1].zfill(20) if file_id else ""
+        attempt = Attempt(store(folder, files), when, record.late, record.return_as, upgraded=True)
+        record.attempts, record.attempt = [attempt], 1
+        folder.save(record)
+    if old:
+        say(f"Upgraded {folder.path} from an earlier release, which can no longer open it")
+
+
+def recognise(record: Record, attempt: Attempt, files: Files) -> None:
+    """Earlier releases kept only part of an attempt. If this is the whole, put it in its place."""
+    if not (record.attempts and record.attempts[0].upgraded and record.attempt == 1):
+        return
+    if record.graded:
+        same = readable(files) == record.files
+    else:  # release 1.0 kept nothing but the answers
+        sent = _letters(" ".join(readable(files).values()))
+        lines = record.report.answers.splitlines()
+        same = all(_letters(line) in sent for line in lines if not line.startswith("(blank"))
+    if same and attempt.when >= record.attempts[0].when:
+        record.attempts[0] = attempt
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\W_]", "", text)
+
+
+def _from_1_1(folder: GradeFolder, old: list[Record], sheet: Sheet, grades: ScoreTable) -> None:
+    """It kept no history, so work out what it wrote, and what the items have been worth."""
+    known = remember_worths(folder)
+    for row in sheet.rows:
+        if row.item in known and (value := read_number(row.out_of)) is not None:
+            without_comma = [each.replace(".", "") for each in known[row.item]]
+            if number(value) not in known[row.item] + without_comma:
+                known[row.item].append(number(value))
+    folder.remember("out_of", known)
+    for table in (grades, ScoreTable(folder, "final.csv")):
+        found = {(row["student"], plain_id(row.get("canvas_id", ""))): row for row in table.read()}
+        written = []
+        for record in old:
+            cells = found.get((record.name, record.canvas_id), {})
+            points = next(
+                (p for p in (folder.points, POINTS) if _fits(cells, p, table is grades)), None
+            )
+            if table is grades:
+                typed = read_json(folder.results / f"{record.stem}.json").get("typed", "")
+                ours = automatic_cells(record, points or folder.points, typed)
+                cells = ours if points or not cells else {**_untyped(cells), "answers": typed}
+            elif cells:
+                cells = _untyped(cells)
+            if cells:
+                written.append(
+                    (record.key, Written(cells, 1, dict(points or folder.points), _CAUSES))
+                )
+        table.remember(written)
+
+
+def _fits(cells: Cells, points: dict[str, float], automatic_only: bool) -> bool:
+    """Whether a row may have been written with these points."""
+    possible = sum(points[line] for line in (AUTOMATIC if automatic_only else points))
+    return read_number(cells.get("possible", "")) == round(possible, 2)
+
+
+def _untyped(cells: Cells) -> Cells:
+    """A row that we can't work out again. If it doesn't add up, a person must look at it."""
+    return {**cells, "total": cells.get("total", "") if adds_up(cells) else ""}
+
+
+def _from_1_0(folder: GradeFolder, rows: list[Cells], grades: ScoreTable) -> list[Record]:
+    """It had only grades.csv and the feedback files. Returns a record for each row with none."""
+    names, written = Counter(row["student"] for row in rows), []
+    for row in rows:
+        name, canvas_id, platform = row["student"], plain_id(row.get("canvas_id", "")), ""
+        path = folder.path / f"{file_stem(name, canvas_id)}.txt"
+        if moodle := _MOODLE_FOLDER.fullmatch(name):
+            name, canvas_id, platform = moodle[1], moodle[2], "moodle"
+        if not folder.find(name, canvas_id):
+            record = folder.new_record(name, canvas_id, namesake=names[name] > 1)
+            record.late, record.platform = row["late"].casefold() == "yes", platform
+            text = path.read_text("utf-8", "replace") if path.is_file() else ""
+            record.files = {path.name: text}
+            scores = _read_feedback(record, text, row)
+            cells = {**who(record), "student": row["student"], "canvas_id": row["canvas_id"]}
+            written.append((record.key, Written(cells | scores, 1, dict(POINTS), _CAUSES)))
+    grades.remember(written)
+    return [folder.by_key[key] for key, _ in written]
+
+
+def _read_feedback(record: Record, text: str, row: Cells) -> Cells:
+    """Fill in a record's report, and return the scores that the grader is known to have given.
+
+    If the file was edited or moved then none is known, and all of them count as typed.
+    """
+    prose = re.sub(r"(?m)^#", "", text).partition("\nanswers: not scored")[2].partition("\n")[2]
+    answers, _, feedback = prose.partition("\n\nOpening comments, with the feedback:\n")
+    record.report = Report({}, answers, feedback)
+    scores = dict.fromkeys(POINTS, "")
+    for name in AUTOMATIC:
+        line = Line.for_review(name, "Release 1.0's feedback has no score for this.")
+        if found := re.search(rf"^{name}: ([\d.]+) / ([\d.]+)((?:\n  .*)*)", text, re.M):
+            scores[name], line = found[1], Line(name, float(found[1]) / (float(found[2]) or 1))
+            if "Not met" in found[3]:
+                line.failures = [("Graded by an earlier release.", found[3], "")]
+        record.report.lines[name] = line
+    stated = re.search(r"(?m)^Total[^:\n]*: ([\d.]+) /", text)
+    if stated and adds_up({**scores, "total": stated[1]}):
+        return {**scores, "total": stated[1]}
+    total = stated[1] if stated else _untyped(row)["total"]
+    return {**dict.fromkeys(POINTS, ""), "total": total}
