@@ -93,7 +93,7 @@ def _receive(
     names = Counter(student.name for student in students)
     sent = {}
     for student in students:
-        record = folder.find(student.name, student.canvas_id, student.group)
+        record = folder.find(student.name, student.canvas_id, student.platform)
         if record is None or record.key in sent:
             record = folder.new_record(student.name, student.canvas_id, names[student.name] > 1)
         record.group, sent[record.key] = student.group, student
@@ -107,9 +107,7 @@ def _receive(
         record.name, record.platform = student.name, student.platform
         recognise(record, attempt, as_upload(student.files))
         if not attempts.receive(folder, record, attempt, key in map(keys.get, insisted)):
-            say(
-                f"{key}: another attempt counts, not this download's. --use-attempt NAME swaps them."
-            )
+            say(f"{key}: a later attempt counts. To go back to this one, give --use-attempt")
     return [folder.by_key[key] for key in sent]
 
 
@@ -185,7 +183,7 @@ def _write_tables(marks: Marks, say: Say) -> None:
         causes = {"a newer grader": record.grader}
         rows[record.key] = Written(cells, record.attempt, folder.points, causes)
     changes = ScoreTable(folder, "grades.csv").write(rows, say)
-    say(f"Wrote {folder.path / 'grades.csv'} and the feedback files")
+    say(f"Wrote the grades and the feedback files in {folder.path}")
     say(f"The written answers are in {marks.sheet.path}. Next: blindrobot mark {folder.path}")
     _summarise(marks, changes, say)
 

@@ -100,10 +100,10 @@ def _people(folder: GradeFolder, owners: Mapping[Person, Record], name: str) -> 
 def _zeros(
     folder: GradeFolder, book: Gradebook, owners: Mapping[Person, Record], say: Say
 ) -> dict[Person, float]:
-    """0 for those with no work and no grade. Work that matched nobody might be theirs."""
+    """0 for those with no work and no grade. Unmatched work might be theirs, unless by user id."""
     matched = {record.key for record in owners.values()}
-    unsure = [r.key for r in folder.records if r.key not in matched and r.platform != book.platform]
-    unsure += [r.key for r in folder.records if r.key not in matched and r.group]
+    strays = [record for record in folder.records if record.key not in matched]
+    unsure = [r.key for r in strays if (r.platform, book.platform) != ("canvas", "canvas")]
     if unsure:
         say(f"Gave nobody 0, since it isn't known whose work this is: {'; '.join(unsure)}")
         return {}

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import zipfile
-from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -75,7 +74,7 @@ def work(folder: GradeFolder, record: Record, number: int) -> Upload:
     upload.update(_unzip(folder.results / "attempts" / attempt.files))
     upload.notes, upload.doubts = [*attempt.notes], [*attempt.doubts]
     earlier = [each for each in record.attempts[: number - 1] if not _is_before(attempt, each)]
-    for each in reversed(sorted(earlier, key=lambda each: each.when)):
+    for each in sorted(earlier, key=lambda each: each.when)[::-1]:
         files = _unzip(folder.results / "attempts" / each.files)
         while lacking := [name for name in files if _lacks(upload, name)]:
             upload.update({name: files[name] for name in lacking})
@@ -124,7 +123,7 @@ def readable(files: Files) -> dict[str, str]:
 
 
 class Comparer:
-    """Tells whether the work for an item differs between two attempts, both read by today's code."""
+    """Tells whether an item's work differs between two attempts, both read by today's code."""
 
     def __init__(self, folder: GradeFolder) -> None:
         self._folder = folder

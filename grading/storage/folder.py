@@ -65,7 +65,7 @@ class Record:
     files: dict[str, str] = field(default_factory=dict)  # as text, for a person to read
     graded: str = ""  # a digest of the upload, the grader and its limit
     grader: str = ""  # a digest of the grader alone
-    group: bool = False  # then the id is a group's
+    group: bool = False  # whether it is known to be a Moodle group's work
     attempts: list[Attempt] = field(default_factory=list)  # in the order that they reached us
     attempt: int = 0  # the one that counts, from 1
     borrowed: list[str] = field(default_factory=list)  # its files that came from earlier attempts
@@ -153,12 +153,11 @@ class GradeFolder:
     def report(self, record: Record) -> Report:
         return record.report.worth(self.points)
 
-    def find(self, name: str, canvas_id: str, group: bool = False) -> Record | None:
-        """An id outlasts a change of name. A group may have the same number as a person."""
+    def find(self, name: str, canvas_id: str, platform: str) -> Record | None:
+        """An id outlasts a change of name. But in Moodle a group may have a person's number."""
         found = self._by_identity.get(_identity(name, canvas_id), [])
-        fitting = [each for each in found if each.name == name]
-        fitting += [each for each in found if each.group == group]
-        return fitting[0] if fitting else None
+        named = [each for each in found if plain(each.name) == plain(name)]
+        return next(iter(named if named or platform == "moodle" else found), None)
 
     def new_record(self, name: str, canvas_id: str, namesake: bool = False) -> Record:
         """A record with a key and a file name of its own. It lasts once it has been saved."""

@@ -142,7 +142,7 @@ class Marks:
         return marks
 
     def points(self, row: Row) -> float | None:
-        """A row's points, scaled if the item is now worth more or less than when they were given."""
+        """A row's points, scaled if the item's worth has changed since they were given."""
         possible = sum(self.folder.points.values())
         ranges = {"adjust": (-possible, possible), "late_penalty": (0.0, possible)}
         if row.item not in (items := [*self._worths, *ranges]):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from collections.abc import Mapping
 
 from grading import Say
 from grading.report import AUTOMATIC, Line, Report, number
@@ -92,7 +93,7 @@ def _from_1_1(folder: GradeFolder, old: list[Record], sheet: Sheet, grades: Scor
         table.remember(written)
 
 
-def _fits(cells: Cells, points: dict[str, float], automatic_only: bool) -> bool:
+def _fits(cells: Cells, points: Mapping[str, float], automatic_only: bool) -> bool:
     """Whether a row may have been written with these points."""
     possible = sum(points[line] for line in (AUTOMATIC if automatic_only else points))
     return read_number(cells.get("possible", "")) == round(possible, 2)
@@ -111,7 +112,7 @@ def _from_1_0(folder: GradeFolder, rows: list[Cells], grades: ScoreTable) -> lis
         path = folder.path / f"{file_stem(name, canvas_id)}.txt"
         if moodle := _MOODLE_FOLDER.fullmatch(name):
             name, canvas_id, platform = moodle[1], moodle[2], "moodle"
-        if not folder.find(name, canvas_id):
+        if not folder.find(name, canvas_id, platform):
             record = folder.new_record(name, canvas_id, namesake=names[name] > 1)
             record.late, record.platform = row["late"].casefold() == "yes", platform
             text = path.read_text("utf-8", "replace") if path.is_file() else ""

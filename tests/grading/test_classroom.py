@@ -56,6 +56,7 @@ def test_folders_are_left_alone_and_old_grades_kept(command, tmp_path):
     (row,) = rows(tmp_path / "class/out").values()
     assert row["total"] == row["possible"]
     assert {path.name: path.read_text() for path in folder.iterdir()} == vandal
+    command("grade", "class", "--out", "class/out", "--points", "astar=5")
     assert (tmp_path / "class/out/grades-old-1.csv").exists()
     assert command("grade", "class", "--out", "class/first")[0] == 2
 
@@ -104,7 +105,7 @@ def test_a_table_that_is_open_elsewhere(command, tmp_path, monkeypatch):
     write(tmp_path / "class/a", {"notes.txt": ""})
     command("grade", "class", "--out", "out")
     monkeypatch.setattr(Path, "rename", refuse)
-    assert "grades-new-1.csv" in command("grade", "class", "--out", "out")[1]
+    assert "grades-new-1.csv" in command("grade", "class", "--out", "out", "--points", "astar=5")[1]
     assert submissions.rows(tmp_path / "out/grades-new-1.csv")[0]["student"] == "a"
 
 

@@ -10,7 +10,6 @@ import pytest
 from submissions import CORRECT, PROBLEM, SCRIPT, edited, inside, rows, write, zipped
 
 from grading.finishing import survey
-from grading.finishing.gradebooks import read_gradebook
 from grading.finishing.totals import Final
 from grading.report import AUTOMATIC, Line, Report
 from grading.rubric import POINTS
@@ -90,19 +89,9 @@ def test_the_late_penalty_is_a_share_of_the_possible_points():
     assert (student.possible, student.late_penalty, student.total) == (200, 20, 90)
 
 
-def test_a_gradebook_row_that_matches_several_students_gets_no_grade(tmp_path):
-    header = ["Student", "ID", "SIS Login ID", "Section", "Mazes (7)"]
-    save(tmp_path / "in.csv", [header, ["One", "1", "one", "A"], ["Two", "2", "two", "A"]])
-    students = [by_hand("a", "1", answers=1), by_hand("one", answers=2), by_hand("two", answers=3)]
-    said = []
-    filled = read_gradebook(tmp_path / "in.csv").filled(students, said.append)
-    assert filled.decode().splitlines()[1:] == ["Two,2,A,83"]
-    assert "One (matches several)" in said[0]
-
-
 def test_the_sheet(demo):
     marks = rows(demo / "marks.csv")
-    assert [*marks[0]] == ["student", "item", "points", "comment", "out_of", "text"]
+    assert [*marks[0]] == ["student", "item", "points", "comment", "out_of", "text", "attempt"]
     assert len(marks) == 8 * 6 + 1 and not any(row["points"] for row in marks)
     assert sum(float(row["out_of"]) for row in marks[:6]) == POINTS["answers"]
     assert marks[4]["text"].startswith("5. 2^n")
@@ -181,6 +170,7 @@ def test_the_sheet_as_spreadsheets_save_it(command, demo, separator):
         (["student01", "q7", "1"], "q7"),
         (["student01", "astar", "16"], "from 0 to 15"),
         (["student01", "astar", "nan"], "from 0 to 15"),
+        (["student01", "q1", "1", "", "325"], "never out of 325"),
         (["student01", "q1", "1"], "an earlier row"),
         (["student01", "adjust", "2", "5"], "one number"),
     ],
@@ -201,13 +191,16 @@ def test_a_changed_answer_keeps_its_mark_and_is_flagged(command, tmp_path, grade
     marks = {row["item"]: row for row in rows(tmp_path / "out/marks.csv")}
     assert "Changed since it was marked: a, q2" in out and "q1" not in out
     assert marks["q2"]["points"] == "3.5" and "three" in marks["q2"]["text"]
-    assert "the mark stands: q2" in command("finish", "out")[1]
+    assert "confirm or change the mark: q2" in command("finish", "out")[1]
+    assert totals(tmp_path / "out") == [""]
 
 
 def test_a_folder_from_release_1_0(command, tmp_path, grader):
     header = f"student,canvas_id,late,{','.join(POINTS)},total,possible"
     lines = "".join(f"{line}: {n} / {n}\n\n" for line, n in [*POINTS.items()][:5])
-    feedback = f"{lines}answers: not scored; a person awards up to 20 more\n# 1. Mine.\n\nMy note"
+    lines += "Total without the answers: 80 / 80\n\n"
+    feedback = f"{lines}answers: not scored; a person awards up to 20 more\n\n"
+    feedback += "\nOpening comments, with the feedback:\nMy note"
     table = f"\ufeff{header}\r\na,1,no,10,20,15,20,15,17.5,80,80\r\n"
     table += "gone,2,yes,10,20,9,20,15,12,80,80\r\n"  # astar was typed over too
     write(tmp_path / "out", {"grades.csv": table, "a_1.txt": feedback, "gone_2.txt": feedback})

@@ -110,7 +110,8 @@ def test_evidence(demo):
             shown.state == state and f"estimate {len(state) - 1}, true cost {truth}:" in shown.text
         )
     assert "not a floor square" in exhibits(record, "q1", "(1, 2) and (0, 0)")[0].text
-    room, _, _, printed, _ = exhibits(record, "q4", "")
+    *mazes, printed, _ = exhibits(record, "q4", "")
+    (room,) = (each for each in mazes if "room.maz" in each.title)
     assert str(room.maze) == record.files["room.maz"].strip() and room.text.startswith("One pillar")
     assert "moves / explored" in printed.text
 

@@ -1,0 +1,167 @@
+"""Random weeks of grading, against a separate model of what each total should be."""
+
+import csv
+import random
+import shutil
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pytest
+from conftest import fake_grade
+from submissions import PROBLEM, SCRIPT, rows
+
+from grading.classroom import grade_students
+from grading.finishing import finish
+from grading.report import Line
+from grading.uploads import Student
+
+NAMES = ("ann", "bo")
+
+
+class Killed(BaseException):
+    """Stands for the process being killed, just before it replaces a file."""
+
+
+@dataclass
+class Pupil:
+    """The model of one student. An attempt is (time, skill or None if no code, essay, late)."""
+
+    attempts: set = field(default_factory=set)
+    marks: dict = field(default_factory=dict)  # by item: (share, the work that it was for)
+    adjust: int = 0
+
+    def work(self, item):
+        *_, (_, own, essay, _) = ordered = sorted(self.attempts, key=lambda each: each[0])
+        skill = [each[1] for each in ordered if each[1] is not None][-1:]
+        borrowed = own is None and bool(skill)
+        return {"answers": essay, "is_goal": skill, "files": (skill, essay), "gap": borrowed}[item]
+
+    def total(self, points):
+        needed = {"answers", "files"} if self.work("gap") else {"answers"}
+        for item in needed | self.marks.keys() - {"files"}:
+            if item not in self.marks or self.marks[item][1] != self.work(item):
+                return None
+        share = self.marks["is_goal"][0] if "is_goal" in self.marks else sum(self.work("is_goal"))
+        earned = 70 + share * points["is_goal"] + self.marks["answers"][0] * points["answers"]
+        late = max(self.attempts, key=lambda each: each[0])[3]
+        return earned + self.adjust - (0.1 * (70 + sum(points.values())) if late else 0)
+
+
+def save(path, table):
+    with open(path, "w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, [*table[0]])
+        writer.writeheader()
+        writer.writerows(table)
+
+
+def by_skill(files, *_):
+    report = fake_grade(files)
+    report.lines["is_goal"] = Line("is_goal", float(files.get(PROBLEM, 0)))
+    return report
+
+
+class Week:
+    """Does each thing to both the product and the model."""
+
+    def __init__(self, out, seed, monkeypatch):
+        self.out, self.random, self.monkeypatch = out, random.Random(seed), monkeypatch
+        self.pupils = {name: Pupil() for name in NAMES}
+        self.points = {"is_goal": 10, "answers": 20}
+        self.sent = {name: [self.attempt(time) for time in range(5)] for name in NAMES}
+
+    def attempt(self, time):
+        pick = self.random.choice
+        return time, pick([0.5, 1, 1, None]), pick(["cats", "dogs"]), pick([True, False])
+
+    def run(self, command):
+        """Sometimes the command is killed part of the way, and then run again."""
+        replace, lives = Path.replace, iter(range(self.random.randrange(25)))
+
+        def mortal(*paths):
+            if next(lives, None) is None:
+                raise Killed
+            return replace(*paths)
+
+        with self.monkeypatch.context() as patch:
+            patch.setattr(Path, "replace", mortal)
+            try:
+                return command()
+            except Killed:
+                pass
+        return command()
+
+    def download(self, points=None):
+        students = []
+        for number, name in enumerate(NAMES, 1):
+            time, skill, essay, late = attempt = self.random.choice(self.sent[name])
+            self.pupils[name].attempts.add(attempt)
+            files = {SCRIPT: f"x = 1\n# Part 5\n# 1. It is all about {essay}.".encode()}
+            if skill is not None:
+                files[PROBLEM] = str(skill).encode()
+            students.append(Student(name, str(number), late, files, "canvas", attempt=str(time)))
+        self.run(lambda: grade_students(students, self.out, say=len, points=points))
+
+    def change_points(self):
+        points = {self.random.choice([*self.points]): self.random.choice([10, 20, 40])}
+        self.points |= points
+        self.random.choice([self.download, self.finish])(points)
+
+    def mark(self):
+        name = self.random.choice(NAMES)
+        pupil, table = self.pupils[name], rows(self.out / "marks.csv")
+        for item in self.random.sample(["answers", "is_goal", "files", "adjust"], 3):
+            row = {"student": name, "item": item}
+            if item == "adjust":
+                pupil.adjust -= 1
+                table.append(row | {"points": -1})
+                continue
+            share = self.random.choice([0.5, 1])
+            pupil.marks[item] = share, pupil.work(item)
+            table = [each for each in table if (each["student"], each["item"]) != (name, item)]
+            table.append(row | {"points": share * self.points.get(item, 0)})
+        save(self.out / "marks.csv", table)
+
+    def confirm(self):
+        save(
+            self.out / "marks.csv", [row | {"attempt": ""} for row in rows(self.out / "marks.csv")]
+        )
+        for pupil in self.pupils.values():
+            pupil.marks = {item: (s, pupil.work(item)) for item, (s, _) in pupil.marks.items()}
+
+    def type_over(self):
+        self.finish()
+        table = rows(self.out / "final.csv")
+        row = self.random.choice(table)
+        if "is_goal" not in (pupil := self.pupils[row["student"]]).marks:
+            row["is_goal"] = self.points["is_goal"] / 5
+            pupil.marks["is_goal"] = 0.2, pupil.work("is_goal")
+            save(self.out / "final.csv", table)
+            self.finish()
+
+    def finish(self, points=None):
+        self.run(lambda: finish(self.out, late_percent=10, points=points, say=len))
+        self.check(self.out)
+
+    def check(self, folder):
+        marked = {(r["student"], r["item"]) for r in rows(folder / "marks.csv") if r["points"]}
+        for row in rows(folder / "final.csv"):
+            pupil = self.pupils[row["student"]]
+            total = float(row["total"]) if row["total"] else None
+            assert total == pytest.approx(pupil.total(self.points))
+            assert {(row["student"], item) for item in pupil.marks} <= marked
+
+
+@pytest.mark.parametrize(
+    "seed", [*range(4), *(pytest.param(n, marks=pytest.mark.slow) for n in range(4, 24))]
+)
+def test_every_total_is_the_models(tmp_path, monkeypatch, seed):
+    monkeypatch.setattr("grading.classroom.grade", by_skill)
+    monkeypatch.setattr("os.fsync", bool)
+    week = Week(tmp_path / "out", seed, monkeypatch)
+    week.download()
+    steps = [week.download, week.mark, week.mark, week.change_points, week.confirm, week.type_over]
+    for number in range(16):
+        week.random.choice(steps)()
+        copy = shutil.copytree(week.out, tmp_path / str(number))  # so that looking changes nothing
+        finish(copy, late_percent=10, say=len)
+        week.check(copy)
