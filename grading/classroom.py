@@ -64,7 +64,7 @@ def grade_students(
     with locked(Path(out), "grade"):  # the folder itself is left free, so that marking can go on
         with opened(out, say, points) as marks:
             folder = marks.folder
-        records = _receive(folder, students, only, insisted, say)
+            records = _receive(marks, students, only, insisted, say)
         _grade(folder, records, seconds, bool(only), say)
         present = {record.key for record in records}
         if not only and (absent := [key for key in folder.by_key if key not in present]):
@@ -87,11 +87,12 @@ def _students(path: Path, out: Path, say: Say) -> list[Student]:
 
 
 def _receive(
-    folder: GradeFolder, students: Sequence[Student], only: str, insisted: Sequence[str], say: Say
+    marks: Marks, students: Sequence[Student], only: str, insisted: Sequence[str], say: Say
 ) -> list[Record]:
     """The students' records, with this download's attempts added. Nothing is saved yet."""
     names = Counter(student.name for student in students)
-    sent = {}
+    folder = marks.folder
+    sent: dict[str, Student] = {}
     for student in students:
         record = folder.find(student.name, student.canvas_id, student.platform)
         if record is None or record.key in sent:
@@ -105,9 +106,9 @@ def _receive(
     for key, student in sent.items():
         record, attempt = folder.by_key[key], attempts.as_attempt(folder, student)
         record.name, record.platform = student.name, student.platform
-        recognise(record, attempt, as_upload(student.files))
+        recognise(record, attempt, as_upload(student.files), marks.sheet)
         if not attempts.receive(folder, record, attempt, key in map(keys.get, insisted)):
-            say(f"{key}: a later attempt counts. To go back to this one, give --use-attempt")
+            say(f"{key}: another attempt counts. If this one should, give --use-attempt")
     return [folder.by_key[key] for key in sent]
 
 

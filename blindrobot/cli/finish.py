@@ -24,9 +24,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--late-penalty",
         type=_percent,
-        default=0,
         metavar="P",
-        help="per cent of the possible points",
+        help="per cent of the possible points, from now on",
     )
     parser.add_argument(
         "--excuse",

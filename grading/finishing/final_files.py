@@ -26,7 +26,7 @@ def finish(
     path: str | Path,
     gradebook: str | Path | None = None,
     column: str = "",
-    late_percent: float = 0,
+    late_percent: float | None = None,
     excused: Sequence[str] = (),
     points: Mapping[str, float] | None = None,
     say: Say = print,
@@ -42,6 +42,9 @@ def finish(
         raise ValueError("--overrule, --changed-only and --zero-missing need --gradebook")
     with opened(path, say, points) as marks:
         folder = marks.folder
+        if late_percent is not None:
+            folder.remember("late_penalty", {"percent": late_percent})
+        percent = folder.recall("late_penalty").get("percent", 0)
         owners = _owners(folder, book, say) if book else {}
         insisted = [person for name in overruled for person in _people(folder, owners, name)]
         for record in [folder.called(name) for name in excused]:
@@ -50,7 +53,7 @@ def finish(
         marks.sheet.save()
         given = marks.given()
         finals = [
-            Final(r, folder.report(r), given[r.key], folder.points, late_percent)
+            Final(r, folder.report(r), given[r.key], folder.points, percent)
             for r in folder.records
         ]
         changes = ScoreTable(folder, "final.csv").write(
@@ -62,6 +65,9 @@ def finish(
             if zero_missing:
                 totals |= _zeros(folder, book, owners, say)
             totals = to_send(folder, book, totals, insisted, say)
+            kept_out = {r.key for person, r in owners.items() if person not in totals}
+            kept_out -= {r.key for person, r in owners.items() if person in totals}
+            ready = {key: total for key, total in ready.items() if key not in kept_out}
             if changed_only:
                 totals = {p: total for p, total in totals.items() if number(total) != held_there(p)}
                 ready = {owners[p].key: total for p, total in totals.items() if p in owners}

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import Any
 
 from grading import Say
-from grading.finishing.gradebooks import Gradebook, Person
+from grading.finishing.gradebooks import Gradebook, Person, read_gradebook
 from grading.report import number
 from grading.storage.folder import GradeFolder
 from grading.storage.tables import read_number
@@ -32,6 +35,19 @@ def held_there(person: Person) -> str:
     return number(read_number(person.grade)) or person.grade.strip(" -")
 
 
+def _from_earlier_uploads(folder: GradeFolder) -> dict[str, Any]:
+    """Release 1.1 kept no log, but did keep each gradebook that it wrote."""
+    log: dict[str, Any] = {}
+    for path in sorted(folder.path.glob("gradebook*.csv"), key=lambda path: path.stat().st_mtime):
+        with suppress(ValueError):  # it has no rows, or is not ours
+            if re.fullmatch(r"gradebook(-old-\d+)?", path.stem):
+                book = read_gradebook(path)
+                for person in book.people:
+                    history = log.setdefault(f"{book.platform} {person.id}", {"grades": [""]})
+                    history["grades"].append(held_there(person))
+    return log
+
+
 def to_send(
     folder: GradeFolder,
     book: Gradebook,
@@ -40,7 +56,7 @@ def to_send(
     say: Say,
 ) -> dict[Person, float]:
     """The totals that overwrite nobody's decision. They are added to the log of what was sent."""
-    log, chosen = folder.recall("sent"), {}
+    log, chosen = folder.recall("sent") or _from_earlier_uploads(folder), {}
     for person, total in totals.items():
         if person.excused:
             say(f"Left out of gradebook.csv, since it has them as excused: {person.name}")

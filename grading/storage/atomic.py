@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import os
+import shutil
+import stat
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
 
 def write_whole(path: Path, content: bytes) -> None:
     """Replace a file in one step, so that it is never found half written."""
-    path.parent.mkdir(parents=True, exist_ok=True)
+    make_folder(path.parent)
     draft = path.with_name(f".{path.name}.{os.getpid()}.part")
     try:
         with open(draft, "wb") as file:
@@ -19,6 +22,16 @@ def write_whole(path: Path, content: bytes) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def make_folder(path: Path) -> None:
+    """Whoever may write in the folder above may write in this one, so that markers can share it."""
+    if not path.is_dir():
+        make_folder(path.parent)
+        path.mkdir(exist_ok=True)
+        if not path.parent.stat().st_mode & stat.S_ISVTX:  # but don't copy the mode of /tmp
+            with suppress(OSError):
+                shutil.copymode(path.parent, path)
 
 
 def spare_name(path: Path, word: str) -> Path:

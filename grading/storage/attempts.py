@@ -47,7 +47,7 @@ def receive(folder: GradeFolder, record: Record, attempt: Attempt, insist: bool 
     ]
     for number in same:  # a deadline may have moved, so that it is no longer late
         attempts[number - 1] = attempt
-    is_latest = not same and not any(_is_before(attempt, each) for each in attempts)
+    is_latest = not same and not any(is_before(attempt, each) for each in attempts)
     if not same:
         attempts.append(attempt)
     if insist or is_latest:
@@ -64,7 +64,10 @@ def receive(folder: GradeFolder, record: Record, attempt: Attempt, insist: bool 
     return current == attempt
 
 
-def _is_before(one: Attempt, other: Attempt) -> bool:
+def is_before(one: Attempt, other: Attempt) -> bool:
+    """Whether it is known to be. An earlier release may have kept only that work was late."""
+    if other.upgraded and not other.when:
+        return other.late and not one.late
     return bool(one.when) and one.when < other.when
 
 
@@ -73,7 +76,7 @@ def work(folder: GradeFolder, record: Record, number: int) -> Upload:
     attempt, upload = record.attempts[number - 1], Upload()
     upload.update(_unzip(folder.results / "attempts" / attempt.files))
     upload.notes, upload.doubts = [*attempt.notes], [*attempt.doubts]
-    earlier = [each for each in record.attempts[: number - 1] if not _is_before(attempt, each)]
+    earlier = [each for each in record.attempts[: number - 1] if not is_before(attempt, each)]
     for each in sorted(earlier, key=lambda each: each.when)[::-1]:
         files = _unzip(folder.results / "attempts" / each.files)
         while lacking := [name for name in files if _lacks(upload, name)]:
@@ -96,7 +99,7 @@ def _lacks(files: Files, name: str) -> bool:
         code = b"\n".join(files[each] for each in files if each.endswith(".py"))
         return name in MAIN_FILES or Path(name).stem.encode() in code
     if name.lower().endswith(_PROSE + _DOCUMENTS) and SCRIPT in files:
-        return not _documents(files) and bool(unanswered(find_answers(files)))
+        return not documents(files) and bool(unanswered(find_answers(files)))
     return False
 
 
@@ -108,7 +111,7 @@ def _unzip(path: Path) -> Files:
         raise ValueError(f"{path} is damaged. Delete it, and grade its download again") from None
 
 
-def _documents(files: Files) -> list[bytes]:
+def documents(files: Files) -> list[bytes]:
     """We can't read these, so any answer may be in them."""
     return sorted(files[name] for name in files if name.lower().endswith(_DOCUMENTS))
 
@@ -145,15 +148,15 @@ class Comparer:
     def _read_afresh(self, key: str, number: int) -> tuple[str, dict[str, str]]:
         """An attempt's answers, and a digest of its work for each item."""
         files = work(self._folder, self._folder.by_key[key], number)
-        answers, documents = find_answers(files), digest(_documents(files))
+        answers, unread = find_answers(files), digest(documents(files))
         texts = {name: text.splitlines() for name, text in sorted(readable(files).items())}
-        digests = dict.fromkeys([*AUTOMATIC, "files"], digest(texts, documents))
+        digests = dict.fromkeys([*AUTOMATIC, "files"], digest(texts, unread))
         if PROBLEM in files:  # then these lines don't depend on the script, or on any prose
             code = [texts[name] for name in texts if name.endswith(".py") and name != SCRIPT]
             digests |= dict.fromkeys(["is_goal", "get_successors", "heuristics"], digest(code))
-        digests["answers"] = digest(answers.split(), documents)
+        digests["answers"] = digest(answers.split(), unread)
         parts, missing = split_answers(answers), unanswered(answers)
         for question in QUESTIONS:  # one that wasn't found may lie within any other
-            own = digest(parts[question].split(), documents)
+            own = digest(parts[question].split(), unread)
             digests[question] = digests["answers"] if question in missing else own
         return answers, digests

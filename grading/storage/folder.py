@@ -8,6 +8,7 @@ import re
 import shutil
 import unicodedata
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -216,6 +217,8 @@ class GradeFolder:
         self._written[name] = digest(text)
         with open(self._ledger, "a", encoding="utf-8") as ledger:
             ledger.write(f"{digest(text)} {name}\n")
+        with suppress(OSError):  # so that another account can add to it; only its owner need
+            self._ledger.chmod(self.results.stat().st_mode & 0o666)
         return True
 
 

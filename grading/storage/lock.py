@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from grading.storage.atomic import make_folder
+
 _PATIENCE = 60  # seconds
 
 
@@ -16,7 +18,7 @@ _PATIENCE = 60  # seconds
 def locked(folder: Path, name: str = "folder") -> Iterator[None]:
     """The system's own lock, which ends with its process. Raises OSError if it can't be had."""
     path = folder / "results" / f"{name}.lock"
-    path.parent.mkdir(parents=True, exist_ok=True)
+    make_folder(path.parent)
     with open(path, "ab") as file:
         with suppress(PermissionError):  # only its owner can, and has done so
             os.chmod(path, 0o666)

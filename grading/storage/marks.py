@@ -153,9 +153,10 @@ class Marks:
             return None
         points, (least, most) = read_number(row.points), ranges.get(row.item) or self._range(row)
         if points is None or not least <= points <= most:
-            raise ValueError(
-                f"points for {row.item} must be from {least:g} to {most:g}, not {row.points!r}"
-            )
+            why = f"points for {row.item} must be from {least:g} to {most:g}, not {row.points!r}"
+            if (worth := self._worths.get(row.item, most)) != most:
+                why += f" (to mark it out of {worth:g}, empty its out_of cell)"
+            raise ValueError(why)
         return (
             points * self._worths[row.item] / most if row.item in self._worths and most else points
         )

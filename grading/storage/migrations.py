@@ -9,13 +9,14 @@ from collections.abc import Mapping
 from grading import Say
 from grading.report import AUTOMATIC, Line, Report, number
 from grading.rubric import POINTS
-from grading.storage.attempts import readable, store
+from grading.storage.attempts import documents, is_before, readable, store
 from grading.storage.folder import Attempt, GradeFolder, Record, file_stem, plain_id, read_json
 from grading.storage.marks import remember_worths
 from grading.storage.score_tables import Cells, ScoreTable, Written, adds_up, automatic_cells, who
 from grading.storage.sheet import Sheet
 from grading.storage.tables import read_number
 from grading.uploads.tidy import Files
+from self_check.reading.answers import QUESTIONS
 
 _OLD_FLAG = "[CHANGED since it was marked. Mark it again, or empty this cell"
 _MOODLE_FOLDER = re.compile(r"(.+)_(\d+)_assignsubmission_\w+")
@@ -45,7 +46,7 @@ def migrate(folder: GradeFolder, sheet: Sheet, say: Say) -> None:
         say(f"Upgraded {folder.path} from an earlier release, which can no longer open it")
 
 
-def recognise(record: Record, attempt: Attempt, files: Files) -> None:
+def recognise(record: Record, attempt: Attempt, files: Files, sheet: Sheet) -> None:
     """Earlier releases kept only part of an attempt. If this is the whole, put it in its place."""
     if not (record.attempts and record.attempts[0].upgraded and record.attempt == 1):
         return
@@ -55,8 +56,16 @@ def recognise(record: Record, attempt: Attempt, files: Files) -> None:
         sent = _letters(" ".join(readable(files).values()))
         lines = record.report.answers.splitlines()
         same = all(_letters(line) in sent for line in lines if not line.startswith("(blank"))
-    if same and attempt.when >= record.attempts[0].when:
-        record.attempts[0] = attempt
+    if not same or is_before(attempt, record.attempts[0]):
+        return
+    record.attempts[0] = attempt
+    # A mark for what was not kept may be for other work, so a person must confirm it.
+    unsure = [] if record.graded else [*AUTOMATIC]
+    if documents(files):
+        unsure += [*QUESTIONS, "answers"]
+    for item in unsure:
+        if (row := sheet.find(record.key, item)) and row.points:
+            row.attempt = "0"
 
 
 def _letters(text: str) -> str:

@@ -66,16 +66,22 @@ class ScoreTable:
         """Write a row for each key. Returns lines that tell whose totals changed, and why."""
         earlier = {key: self.history[key][-1] for key in rows if key in self.history}
         changes = [text for key in earlier for text in _change(key, earlier[key], rows[key])]
-        self.remember([*rows.items()])  # first, so that nothing of ours can pass for typing
+        self._note_behind(True)  # these two first, so that nothing of ours can pass for typing
+        self.remember([*rows.items()])
         table = [
             [as_cell(cell) if name not in _SCORES else cell for name, cell in row.cells.items()]
             for row in rows.values()
         ]
         content = table_bytes([[*next(iter(rows.values())).cells], *table])
         write_table(self.path, content, say)
+        self._note_behind(not self.path.is_file() or self.path.read_bytes() != content)
         if changes:
             return [f"Totals that changed in {self.path.name}:", *changes]
         return [f"No total changed in {self.path.name}."] if earlier else []
+
+    def _note_behind(self, is_behind: bool) -> None:
+        """Whether the file may still hold earlier rows, because we could not replace it."""
+        self.folder.remember("behind", self.folder.recall("behind") | {self.path.name: is_behind})
 
     def read(self) -> list[Cells]:
         if not self.path.is_file():
@@ -97,7 +103,11 @@ class ScoreTable:
             if any(not _typed(cells, self.history[key][-1]) for key in found):
                 continue
             if any(not _typed(cells, each) for key in found for each in self.history[key]):
-                say(f"{self.path.name} has an earlier row for {cells['student']}. It is not taken.")
+                if not self.folder.recall("behind").get(self.path.name):
+                    problems.append(
+                        f"{self.path} has an earlier row for {cells['student']}. If that is meant, "
+                        f"set its scores in marks.csv. Then move {self.path.name} away."
+                    )
             elif found:
                 try:
                     taken.append(self._take_row(cells, found, marks, say))

@@ -24,6 +24,13 @@ def type_over(path, **cells):
     save(path, [first, (first | cells).values(), *(row.values() for row in rest)])
 
 
+def confirm(command, grades):
+    """A typed score for code that was not kept holds its student back, until it is confirmed."""
+    assert command("finish", grades)[0] == 1
+    marks = rows(grades / "marks.csv")
+    save(grades / "marks.csv", [marks[0], *((row | {"attempt": ""}).values() for row in marks)])
+
+
 def released(version, tmp_path):
     shutil.unpack_archive(ROOT / f"tests/released/grades-{version}.zip", tmp_path)
     return tmp_path / "grades"
@@ -34,8 +41,10 @@ def test_a_folder_that_release_1_0_wrote(command, tmp_path):
     type_over(grades / "grades.csv", canvas_id="1.0")
     assert command("finish", grades)[0] == 0 and totals(grades) == ["30.25", "21.25"]
     assert "bo: 3.75 to 80 (a newer grader)" in command("grade", "first.zip", "--out", grades)[1]
+    confirm(command, grades)
     assert command("finish", grades)[0] == 0 and totals(grades) == ["91.5", "97.5"]
     command("grade", "moodle-class", "--out", "moodle")
+    confirm(command, tmp_path / "moodle")
     assert command("finish", "moodle")[0] == 0 and totals(tmp_path / "moodle") == ["91.5"]
 
 
@@ -46,6 +55,7 @@ def test_1_0_with_a_typed_total_and_no_feedback(command, tmp_path):
     assert status == 2 and "ann: the total is 3.75" in err
     type_over(grades / "grades.csv", total="12.75")
     command("grade", "first.zip", "--out", grades)
+    confirm(command, grades)
     assert command("finish", grades)[0] == 0 and totals(grades)[0] == "30.25"
 
 
@@ -55,7 +65,7 @@ def test_a_folder_that_release_1_1_wrote(command, tmp_path):
     status, out, _ = command("finish", grades)
     assert status == 1 and "uploads: bo (q2)" in out
     assert totals(grades) == [f"{float(before[0]['total']) + 7:g}", ""]
-    assert "bo: a later attempt counts" in command("grade", "first.zip", "--out", grades)[1]
+    assert "bo: another attempt counts" in command("grade", "first.zip", "--out", grades)[1]
     command("grade", "second.zip", "--out", grades)
     marker = Marker(grades)
     assert "Answer 2 of bo." in marker.marks.as_marked(marker.row)
@@ -71,7 +81,7 @@ def test_attempts_without_a_time(command, tmp_path):
     grade("one")
     mark(tmp_path / "out")
     assert "marked: a, q1, q2, q3, q4, q5, q6\n1 of 1 need a look" in grade("two")
-    assert "a later attempt counts" in grade("one") and command("finish", "out")[0] == 1
+    assert "another attempt counts" in grade("one") and command("finish", "out")[0] == 1
     grade("one", "--use-attempt", "a")
     assert command("finish", "out")[0] == 0
 
@@ -135,3 +145,30 @@ def test_what_is_sent(command, demo, tmp_path):
         (name,) = archive.namelist()
         assert archive.read(name).startswith(b"# Blind Robot: One, Ann")
     assert send("110", "96.25", "--zero-missing")[0] == {"1001": "110", "9": "0"}
+
+
+def test_the_late_penalty_is_remembered(command, demo):
+    mark(demo)
+    command("finish", demo, "--late-penalty", 10)
+    penalised = totals(demo)
+    assert command("finish", demo)[0] == 0 and totals(demo) == penalised
+    assert command("finish", demo, "--late-penalty", 0)[0] == 0 and totals(demo) != penalised
+
+
+def test_a_score_typed_back_to_an_earlier_one_is_not_dropped(command, demo):
+    mark(demo)
+    command("finish", demo)
+    earlier = (demo / "final.csv").read_bytes()
+    type_over(demo / "final.csv", astar="3")
+    command("finish", demo)
+    (demo / "final.csv").write_bytes(earlier)
+    status, _, err = command("finish", demo)
+    assert status == 2 and "an earlier row for student01" in err
+
+
+def test_an_upload_of_the_last_release_counts_as_sent(command, demo):
+    mark(demo)
+    for name, grade in (("gradebook.csv", 70), ("export.csv", 99)):
+        save(demo / name, [["Student", "ID", "Section", "Maze (1)"], ["One", 1001, "", grade]])
+    assert "changed there" in command("finish", demo, "--gradebook", demo / "export.csv")[1]
+    assert not any("1001" in name for name in zipfile.ZipFile(demo / "feedback.zip").namelist())
