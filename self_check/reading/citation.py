@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 
 from self_check.names import CITATION_PROMPT, FEEDBACK_PROMPTS, PROBLEM, SCRIPT, SEARCH
-from self_check.reading.comments import as_text, comments, opening_comments, says_nothing
+from self_check.reading.comments import as_text, comments, is_blank, opening_comments, says_nothing
 from self_check.reading.provided_search import is_near_copy
 
 _SEARCH = re.compile(r"\ba ?\*|\ba[-_ ]?star|\bsearch\b", re.I)
@@ -47,7 +47,10 @@ def has_feedback(files: Mapping[str, bytes]) -> bool:
     """Whether either main file opens with more than a citation."""
     openings = (opening_comments(as_text(name, files.get(name, b""))) for name in (SCRIPT, PROBLEM))
     sentences = (sentence for text in openings for sentence in _sentences(text))
-    return any(not (says_nothing(s) or _clearly_cites(s) or _LABEL.match(s)) for s in sentences)
+    return any(
+        not (is_blank(s) or says_nothing(s) or _clearly_cites(s) or _LABEL.match(s))
+        for s in sentences
+    )
 
 
 def _sentences(text: str) -> list[str]:

@@ -6,10 +6,23 @@ import ast
 import re
 import textwrap
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from importlib.util import decode_source
 
-from self_check.names import CITATION_PROMPT, FEEDBACK_PROMPTS, PROBLEM, QUESTION_PROMPTS, SCRIPT
+from self_check.names import (
+    CITATION_PROMPT,
+    FEEDBACK_PROMPTS,
+    PROBLEM,
+    QUESTION_PROMPTS,
+    SCRIPT,
+    is_supplied,
+)
+
+Reader = Callable[[str, bytes], str]  # a document's text, from its name and content
+
+DOCUMENTS = (".pdf", ".docx", ".doc", ".odt", ".rtf", ".pages")
+UNREAD = "(This document can't be shown here. Open the original.)"
+GARBLED = ", which is not UTF-8, so some of it is garbled"
 
 _HASH_LINES = r"(?:^[ \t]*#.*\n)+"
 _NAMED_OR_PRINTED = r"\w+ *= *|print\( *"  # as in ANSWERS = """...""", or print("""...""")
@@ -18,10 +31,14 @@ _COMMENT = re.compile(
     rf"{_HASH_LINES}|^[ \t]*(?:{_NAMED_OR_PRINTED})?{_LONG_STRING}(?: *\))?", re.M
 )
 _IMPORTS = re.compile(r"^(?:from \S+ import \([^)]*\)|(?:from|import) .*|sys\.path.*)", re.M)
-_RULE = re.compile(r"[\s#*=~_+-]{4,}|(BEGIN|END) SOLUTION.*|!/.*|.*\bcoding[:=].*")
+_NOT_WORDS = re.compile(r"\W*((BEGIN|END) SOLUTION.*|!/.*|(en)?coding[:=] *[-\w.]+\W*)")  # a line
 _HEADING = re.compile(r"\W*(part \w+\W*)?(answers?|questions?|feedback)?\W*(q?[1-6]\W*)?", re.I)
+_PICTURE = re.compile(r"^\W*\*[.#]|[.#]\*\W*$")  # a row such as *#**, which is no ruled line
+_PART_5 = re.compile(r"^\W*part (5|five|v)\b", re.I | re.M)
 _ANSWERS = re.compile(r"^\W*(part (5|five|v)\b|answer|question|q[1-6]\b)", re.I | re.M)
 _NUMBERED = re.compile(r"^\W*[1-6][.):]", re.M)
+_KEYWORD = r"^(import|from|def|for|if|while|return|pass|else)\b"
+_LIKE_CODE = re.compile(rf"{_KEYWORD}|\w\w\(|\w = [\[\"']")  # run(x), but not O(n)
 _PLACEHOLDER = re.compile(r"\b(TODO|TBD|FIXME)\b.*|(?i:\b(to ?do|tbd|your answer here)\W*$)", re.M)
 # How the docstrings, the first comments and the README of every released starter begin.
 _STARTER_TEXT = ("Run the searches and watch their plans.", "The blind robot as a search problem.")
@@ -40,19 +57,17 @@ def as_text(name: str, content: bytes) -> str:
 
 
 def _words(comment: re.Match[str]) -> str:
-    """A comment without its marks, its ruled lines, or the starter's prompts for answers."""
+    """A comment as it was written, without the # that starts each line."""
     text = comment["string"]
-    text = re.sub(r"^[ \t]*#+", "", comment[0], flags=re.M) if text is None else text
-    for prompt in QUESTION_PROMPTS:
-        text = text.replace(prompt, "")
-    lines = [line.rstrip() for line in text.splitlines() if not _RULE.fullmatch(line.strip())]
+    text = re.sub(r"^[ \t]*#", "", comment[0], flags=re.M) if text is None else text
+    lines = [line.rstrip() for line in text.splitlines() if not _NOT_WORDS.fullmatch(line[:200])]
     return textwrap.dedent("\n".join(lines)).strip("\n")
 
 
 def _is_code(line: str) -> bool:
     """Whether a line is a statement that someone commented out. An equation is not."""
     line = line.strip()
-    if not re.search(r"\w\(|^(import|from|def|for|if|while|return|pass|else)\b|\w = [\[\"']", line):
+    if len(line) > 200 or not _LIKE_CODE.search(line):
         return False
     if line.endswith(":"):  # a statement that needs a body
         line = "pass" if line == "else:" else f"{line} pass"
@@ -69,14 +84,25 @@ def _is_code(line: str) -> bool:
 
 def is_blank(text: str) -> bool:
     """Whether there is nothing here but headings, numbers, prompts and commented-out code."""
-    for prompt in (CITATION_PROMPT, *FEEDBACK_PROMPTS):
-        text = text.replace(prompt, "")
-    return all(_HEADING.fullmatch(line[:200]) or _is_code(line) for line in text.splitlines())
+    return all(_is_frame(line) or _is_code(line) for line in without_prompts(text).splitlines())
 
 
 def says_nothing(text: str) -> bool:
-    """Whether a text is blank, but for notes such as TODO."""
-    return is_blank(_PLACEHOLDER.sub("", text))
+    """Whether there is nothing here but headings, numbers, prompts and notes such as TODO."""
+    return all(map(_is_frame, _PLACEHOLDER.sub("", without_prompts(text)).splitlines()))
+
+
+def without_prompts(text: str) -> str:
+    """Only the student's own words."""
+    for prompt in (CITATION_PROMPT, *FEEDBACK_PROMPTS, *QUESTION_PROMPTS):
+        text = text.replace(prompt, "")
+    return text
+
+
+def _is_frame(line: str) -> bool:
+    line = line.strip()[:200]
+    is_picture = " " not in line and not re.search(r"\w", line) and _PICTURE.search(line)
+    return bool(_HEADING.fullmatch(line.replace("_", "-")) and not is_picture)
 
 
 def comments(text: str) -> Iterator[str]:
@@ -104,18 +130,19 @@ def closing_comments(text: str) -> str:
     for comment in _COMMENT.finditer(text):
         joined = runs and not text[runs[-1][1] : comment.start()].strip()
         runs.append(([*(runs.pop()[0] if joined else []), _words(comment)], comment.end()))
-    found = []
+    found, have_begun = [], False
     for run, end in runs:
-        # A number alone is kept, for the answer in the next paragraph.
-        words = "\n\n".join(
-            w for w in run if not is_blank(w) or _NUMBERED.search(w) or _ANSWERS.search(w)
-        )
-        if _ANSWERS.search(words) or _NUMBERED.search(words) or not text[end:].strip():
+        words = "\n\n".join(run)
+        is_headed = _ANSWERS.search(words) or _NUMBERED.search(words)
+        if is_headed or have_begun or not text[end:].strip():
             found.append(words)
-    return "\n\n".join(words for words in found if not is_blank(words))
+        # Code between two paragraphs doesn't end an answer.
+        have_begun |= bool(_PART_5.search(words) or QUESTION_PROMPTS[0] in words)
+    answers = "\n\n".join(found)
+    return "" if is_blank(answers) else answers
 
 
-def find_answers(files: Mapping[str, bytes]) -> str:
+def find_answers(files: Mapping[str, bytes], read_document: Reader | None = None) -> str:
     """The answers from the script, and from wherever else students put them."""
     found = []
     for name in sorted(files, key=lambda name: (name != SCRIPT, name != PROBLEM, name)):
@@ -124,11 +151,15 @@ def find_answers(files: Mapping[str, bytes]) -> str:
             words = closing_comments(text).removeprefix(_feedback_only(text))
         elif name.lower().endswith((".txt", ".md")):
             words = _prose(name, as_text(name, files[name]))
-        elif name.lower().endswith((".pdf", ".docx", ".doc", ".odt", ".rtf", ".pages")):
-            words = "(This document can't be shown here. Open it in the download.)"
+        elif name.lower().endswith(DOCUMENTS):
+            words = read_document(name, files[name]) if read_document else UNREAD
         else:
             continue
-        if words.strip():
+        if is_blank(words):
+            continue
+        if "\N{REPLACEMENT CHARACTER}" in words:
+            found.append(f"[In {name}{GARBLED}]\n{words.strip()}")
+        else:
             found.append(words.strip("\n") if name == SCRIPT else f"[In {name}]\n{words.strip()}")
     return "\n\n".join(found)
 
@@ -141,10 +172,11 @@ def _feedback_only(text: str) -> str:
 
 def _prose(name: str, text: str) -> str:
     """A text file's words, or "" if it is a maze, a script, or came with the starter."""
-    other = re.search(r"requirements|licen[sc]e|\.(py|maz)\b|/.*/", name, re.I)
+    other = re.search(r"requirements|licen[sc]e|\.(py|maz)\b", name, re.I) or is_supplied(name)
+    other = other or not text.strip(".#\n \t")
     if _STARTER_README in text:
         text = _STARTER_README_END.split(text, maxsplit=1)[-1]  # all that was added to it
-    return "" if other or is_blank(text) else text[:30_000]
+    return "" if other or is_blank(text) else text
 
 
 def find_feedback(files: Mapping[str, bytes]) -> str:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection
 
 from self_check.names import EXPERIMENTS_PROMPT
-from self_check.reading.comments import says_nothing
+from self_check.reading.comments import is_blank, says_nothing
 
 _STRING = re.compile(r"\"[^\"]*\"|'[^']*'")
 _ANOTHER_EXPERIMENT = re.compile(r"\b(experiment|astar_search)\(|\.maz\b")
@@ -37,7 +37,7 @@ def _by_line(lines: list[str], at: int) -> str:
             break
         found.insert(0, _words(line))
     theirs = (each for each in found if not each.startswith(_STARTERS))
-    return " ".join(each for each in theirs if not says_nothing(each))
+    return " ".join(each for each in theirs if not (is_blank(each) or says_nothing(each)))
 
 
 def _words(line: str) -> str:

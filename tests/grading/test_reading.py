@@ -4,7 +4,7 @@ import pytest
 from submissions import PROBLEM, SCRIPT
 
 from self_check.names import CITATION_PROMPT
-from self_check.reading.answers import QUESTIONS, split_answers
+from self_check.reading.answers import QUESTIONS, UNSPLIT, split_answers
 from self_check.reading.citation import find_citation
 from self_check.reading.comments import find_answers, find_feedback
 
@@ -109,7 +109,7 @@ def test_lists_within_answers_and_answers_left_out():
         "A preface.\n1. alpha\n   1. one\n   2. two\n2. bravo\n4. delta\n5.\n6. end"
     )
     assert answers["q1"].startswith("A preface.") and answers["q1"].endswith("2. two")
-    assert (answers["q2"], answers["q5"]) == ("2. bravo", "5. (blank)")
+    assert (answers["q2"], answers["q5"]) == ("2. bravo", "5.")
     assert "Nothing is numbered 3" in answers["q3"]
 
 
@@ -117,4 +117,4 @@ def test_lists_within_answers_and_answers_left_out():
     "text", ["No numbers at all.", "1. alpha\n2. bravo\n1. again\n2. and again"]
 )
 def test_what_cannot_be_split_is_shown_whole(text):
-    assert set(split_answers(text).values()) == {text}
+    assert set(split_answers(text).values()) == {f"{UNSPLIT}\n{text}"}

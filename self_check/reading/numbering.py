@@ -1,0 +1,151 @@
+"""Find where each of the six answers starts. When two readings fit, neither is chosen."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from self_check.names import QUESTION_PROMPTS
+from self_check.reading.comments import says_nothing
+
+_NAMES = {
+    "digit": [*"123456"],
+    "word": ["one", "two", "three", "four", "five", "six"],
+    "roman": ["i", "ii", "iii", "iv", "v", "vi"],
+    "letter": [*"abcdef"],
+}
+_MARGIN = r"^(?P<indent>[ \t]*)[-*#>=_ ]{0,8}?"  # an indent, and then decoration such as "## "
+_WORD = r"(?:q|ques(?:tion)?|problem|ans(?:wer)?|a(?=\d))"
+_NAMED = rf"(?:part ?(?:5|v)\W{{0,3}})?(?:answer to )?{_WORD} ?[.#]? ?"  # "Part 5: question #"
+_DIGIT = r"(?P<digit>[1-6])(?!\w|\.\d)"  # the 2 of "Q2", but not of "2nd" or "2.5"
+_CLOSED = r" ?(?:[.):\]](?!\d)|[-–—]\s|(?=\*\*| *$))"  # what follows the 2 in "2)" or "2 - "
+_FORMS = [
+    re.compile(_MARGIN + f"(?P<label>{form})", re.I | re.ASCII)
+    for form in (
+        rf"{_NAMED}(?:5\.)?{_DIGIT}",  # Q2
+        rf"{_NAMED}(?P<word>{'|'.join(_NAMES['word'])})\b",  # Question two
+        rf"(?:(?:part )?5[.-]|#){_DIGIT}",  # 5.2, #2
+        rf"[(\[]?(?P<digit>[1-6]){_CLOSED}",  # 2. and (2)
+        r"[(\[]?(?P<roman>i{1,3}|iv|vi?)[.):\]](?=\s|$)",  # ii.
+        r"[(\[]?5?(?P<letter>[a-f])[.):\]](?=\s|$)",  # (b)
+        r"(?P<digit>[1-6]) +(?-i:(?=[A-Z]))",  # 2 Because
+    )
+]
+_MOST_LABELS = 300  # more than that is a table, or a program's output
+
+
+@dataclass(frozen=True)
+class Label:
+    """A line that starts with something like a question's number."""
+
+    line: int
+    number: int
+    style: tuple[str, str, int]  # digit or letter, what stands round it, and the indent
+    is_prompt: bool = False  # the starter's own, which is certain
+    may_be_wrapped: bool = False  # the line before is long, and stops in mid-sentence
+
+
+def find_starts(lines: Sequence[str]) -> list[Label] | None:
+    """The labels that start answers, in order, or None if that can't be told."""
+    labels = [label for at in range(len(lines)) if (label := _label(lines, at))]
+    prompts = [label for label in labels if label.is_prompt]
+    if len({label.number for label in prompts}) == 6:
+        return prompts
+    if not labels or len(labels) > _MOST_LABELS:
+        return None
+    styles = dict.fromkeys(label.style for label in prompts or labels)
+    groups = [
+        [each for each in labels if each.style == style or each.is_prompt] for style in styles
+    ]
+    mixed = [label for label in labels if label.style[0] == "digit"]
+    for group in groups:
+        if _readings(group):
+            return _all_six(group, labels)
+    return _out_of_order(groups, labels) or _fewer(groups[0], mixed, lines)
+
+
+def _label(lines: Sequence[str], at: int) -> Label | None:
+    line = lines[at][:200]
+    prompt = next((n for n, text in enumerate(QUESTION_PROMPTS, 1) if text in line), 0)
+    match = next(filter(None, (form.match(line) for form in _FORMS)), None)
+    if match is None:
+        return Label(at, prompt, ("digit", "N.", 0), True) if prompt else None
+    kind = next(kind for kind in _NAMES if kind in match.re.groupindex)
+    before, after = (
+        line[match.start("label") : match.start(kind)],
+        line[match.end(kind) : match.end()],
+    )
+    style = (kind, f"{before}N{after}".lower().strip().replace("n", "N"), len(match["indent"]) // 2)
+    above = lines[at - 1].rstrip() if at else ""
+    wrapped = len(above) > 50 and not above.endswith((*".?!:)]", "**"))
+    return Label(
+        at, prompt or _NAMES[kind].index(match[kind].lower()) + 1, style, bool(prompt), wrapped
+    )
+
+
+def _readings(labels: list[Label]) -> list[list[Label]]:
+    """The best two ways to take 1 to 6, in order, for the questions, if they are equally good.
+
+    Any other label should continue a list within an answer. Each that doesn't counts against.
+    """
+    # By (questions so far, items in the inner list so far): the fewest strays, and those ways.
+    best: dict[tuple[int, int], tuple[int, list[list[Label]]]] = {(0, 0): (0, [[]])}
+    for label in labels:
+        earlier, best = best, {}
+        for (done, items), (strays, ways) in earlier.items():
+            options = []
+            if label.number == done + 1:
+                options.append(((done + 1, 0), strays, [[*way, label] for way in ways]))
+            if not label.is_prompt:
+                in_list = done and label.number in (1, items + 1)
+                options.append(
+                    ((done, label.number if in_list else items), strays + (not in_list), ways)
+                )
+            for place, cost, its_ways in options:
+                best[place] = _better(best.get(place), (cost, its_ways))
+    finished = None
+    for (done, _), each in best.items():
+        if done == 6:
+            finished = _better(finished, each)
+    return finished[1] if finished else []
+
+
+def _better(
+    a: tuple[int, list[list[Label]]] | None, b: tuple[int, list[list[Label]]]
+) -> tuple[int, list[list[Label]]]:
+    if a is None or a[0] != b[0]:
+        return b if a is None or b[0] < a[0] else a
+    return a[0], [*a[1], *(way for way in b[1] if way not in a[1])][:2]
+
+
+def _all_six(group: list[Label], labels: list[Label]) -> list[Label] | None:
+    """The one reading of a style's labels, unless some of it may be an accident of wrapping."""
+    if len(readings := _readings(group)) != 1:
+        return None
+    (starts,) = readings
+    unwrapped = [label for label in group if label.is_prompt or not label.may_be_wrapped]
+    if _readings(unwrapped) not in ([], readings):
+        return None
+    is_within = any(label.line < starts[0].line and "q" in label.style[1] for label in labels)
+    return None if is_within else starts
+
+
+def _out_of_order(groups: list[list[Label]], labels: list[Label]) -> list[Label] | None:
+    """Each question once, in the student's own order."""
+    numbers = sorted(label.number for label in groups[0])
+    return groups[0] if numbers == [1, 2, 3, 4, 5, 6] and len(labels) == 6 else None
+
+
+def _fewer(first: list[Label], mixed: list[Label], lines: Sequence[str]) -> list[Label] | None:
+    """Some questions were skipped, or the style changes. Then nothing else may be numbered."""
+    margin = first[0].style[2]
+    outer = [label for label in mixed if label.style[2] <= margin]
+    if first[0].style[0] != "digit":
+        outer = first
+    numbers = [label.number for label in outer]
+    is_clear = numbers == sorted(set(numbers)) and not any(each.may_be_wrapped for each in outer)
+    if not is_clear or (outer != first and len(outer) < 6 and "q" not in first[0].style[1]):
+        return None
+    opening = "\n".join(lines[: outer[0].line])
+    return outer if len(outer) >= 5 or says_nothing(opening) else None

@@ -1,0 +1,98 @@
+"""Mixtures of numbering, lists, pictures and wrapping: nothing is lost, and nothing misplaced."""
+
+import random
+import re
+from collections import Counter
+
+import pytest
+
+from self_check.names import QUESTION_PROMPTS, SCRIPT
+from self_check.reading.answers import QUESTIONS, split, unanswered
+from self_check.reading.comments import find_answers, find_feedback
+
+FORMS = ["{}.", "{})", "({})", "Q{}:", "Question {}.", "**{}.**", "5.{}"]
+PICTURE = ["*#**", "****", "**#*"]
+
+
+def read(lines):
+    return find_answers({SCRIPT: ("main()\n" + "".join(f"# {x}\n" for x in lines)).encode()})
+
+
+def body(chance, number):
+    """Every word says which answer it belongs to."""
+    word = f"w{number}x"
+    lines = []
+    for kind in chance.choices(["list", "letters", "picture", "wrap", "formula", "words"], k=2):
+        indent, form = chance.choice(["", "", "   "]), chance.choice(FORMS[:3])
+        if kind == "list":
+            lines += [f"{indent}{form.format(n + 1)} {word}." for n in range(chance.randint(2, 4))]
+        elif kind == "letters":
+            lines += [f"{indent}({letter}) {word}." for letter in "abc"]
+        elif kind == "wrap":
+            lines += [f"{word} " * 16 + "by", f"{chance.randint(1, 6)}. So {word}."]
+        else:
+            lines += {"picture": PICTURE, "formula": ["", "O(2^n)"], "words": [f"{word}."]}[kind]
+    return lines
+
+
+def mixture(seed, prompts):
+    chance = random.Random(seed)
+    form, lines = chance.choice(FORMS), ["Part 5: answers"]
+    answered = chance.sample(range(1, 7), chance.choice([6, 6, 6, 5, 3, 1]))
+    for number in range(1, 7):
+        if prompts:
+            lines.append(f"{number}. {QUESTION_PROMPTS[number - 1]}")
+        if number in answered:
+            lines.append(f"w{number}x." if prompts else f"{form.format(number)} w{number}x.")
+            lines += body(chance, number)
+    return lines, answered
+
+
+@pytest.mark.parametrize("prompts", [True, False])
+def test_each_split_is_right_or_unknown(prompts):
+    known = Counter()
+    for seed in range(600):
+        lines, answered = mixture(seed, prompts)
+        answers = split(read(lines))
+        kept = " ".join([*answers.by_question.values(), answers.unsplit]).split()
+        assert not Counter(" ".join(lines[1:]).split()) - Counter(kept), lines
+        for number, question in enumerate(QUESTIONS, 1):
+            assert {*re.findall(r"w(\d)x", answers.by_question[question])} <= {str(number)}, lines
+            assert not (answers.is_blank(question) and number in answered)
+            assert not prompts or answers.is_blank(question) != (number in answered)
+        known[len(answered) == 6, not answers.unsplit] += 1
+    assert known[True, False] <= (0 if prompts else 0.1 * known[True, True])
+    assert not prompts or not known[False, False]
+
+
+def test_the_numbers_in_order_beat_any_list_inside_them():
+    lines = ["1. a", "2. Two steps:", "1. one", "2. two", "3. c", "4. d", "(a) x", "(b) y", "(c) z"]
+    answers = split(read([*lines, "5. e", "6. f"])).by_question
+    assert (answers["q2"], answers["q4"]) == ("\n".join(lines[1:4]), "\n".join(lines[5:]))
+
+
+def test_some_prompts_written_over():
+    lines = [f"{n}. {text}" for n, text in enumerate(QUESTION_PROMPTS, 1)]
+    lines[2:4] = ["1. step", "2. step", "3. Mine.", "4. Mine too."]
+    assert unanswered(read(lines)) == ["q1", "q5", "q6"]
+
+
+@pytest.mark.parametrize("words", [PICTURE, ["O(2^n)"], ["ı) İ.", "İ. ı"], ["x" * 300_000 + "."]])
+def test_an_answer_is_kept_as_written(words):
+    answers = split(read(["1.", *words, "2. Yes."]))
+    assert answers.by_question["q1"] == "\n".join(["1.", *words]) and not answers.is_blank("q1")
+
+
+def test_time_spent_coding_is_no_encoding():
+    script = b"# -*- coding: utf-8 -*-\n# Time spent coding: 3 hours\nx = 1"
+    assert find_feedback({SCRIPT: script}) == "Time spent coding: 3 hours"
+
+
+def test_a_long_report_is_read_to_its_end():
+    report = "Some words.\n" * 5000 + "".join(f"{n}. Answer {n}.\n" for n in range(1, 7))
+    answers = split(find_answers({"a/b/report.txt": report.encode()}))
+    assert answers.by_question["q6"] == "6. Answer 6."
+
+
+def test_a_file_that_is_not_utf8_is_said_to_be_garbled():
+    assert "not UTF-8" in find_answers({"a.txt": "1. Café".encode("cp1252")})
