@@ -13,6 +13,7 @@ from functools import cache
 from pathlib import Path
 
 from grading import Say
+from grading.documents import LIBRARIES
 from grading.grader import SECONDS, grade
 from grading.report import Report, common_mistakes, number
 from grading.rubric import POINTS
@@ -148,7 +149,7 @@ def _grader_version() -> str:
         | supplied_code()
     )
     del files["grading/rubric.py"]
-    return digest(sys.version_info[:2], files)
+    return digest(sys.version_info[:2], LIBRARIES, files)
 
 
 def _grade_in_parallel(

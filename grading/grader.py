@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import threading
 
+from grading.documents import read_document
 from grading.report import AUTOMATIC, Line, Report, Result
 from grading.running.job import Job, Outcome
 from grading.running.processes import run_worker
@@ -30,7 +31,8 @@ def grade(
 ) -> Report:
     """Grade one student's files. Raises OSError if the machine, not the student, is at fault."""
     upload = as_upload(files)
-    report = Report({}, find_answers(upload), find_feedback(upload), upload.notes, upload.doubts)
+    answers = find_answers(upload, read_document)
+    report = Report({}, answers, find_feedback(upload), upload.notes, upload.doubts)
     grading = _Grading(upload, report, seconds, megabytes, stop or threading.Event())
     for name in AUTOMATIC:
         line = grading.line(name)

@@ -27,7 +27,7 @@ _NEEDED = (
     PROBLEM, SEARCH, "blindrobot/*.py", "blindrobot/cli/*.py", "blindrobot/checks/*.py",
     "blindrobot/planners/*.py",
     *(f"grading/{name}.py" for name in ("__init__", "grader", "gradescope", "report", "rubric")),
-    "grading/supplied.py", "mazes/challenge/*.maz",
+    "grading/supplied.py", "grading/documents.py", "mazes/challenge/*.maz",
     *(f"grading/{name}/*.py" for name in ("checks", "running", "storage", "uploads")),
 )  # fmt: skip
 _PYTHONS = "python3.14 python3.13 python3.12"

@@ -32,15 +32,13 @@ def class_page(finals: Sequence[Final]) -> str:
         "Scores": _scores(finals),
         "Commonest mistakes": _mistakes(finals),
         "Time taken, in their own estimate": _times(finals),
-        "What was hard": _remarks(finals, r"hard|difficult|trick|struggl|challeng"),
-        "What was unclear": _remarks(finals, r"unclear|not clear|confus|ambig|unsure"),
         "Worth a look": "<p>These have no effect on scores, and may be innocent. Code is not "
         "compared: the four methods are too short for a match to mean anything.</p>"
         + _list(likenesses({record.key: record.report for record in records})),
-        "Feedback comments in full": "".join(
-            f"<details><summary>{escape(r.key)}</summary><pre>{escape(r.report.feedback)}</pre></details>"
-            for r in records
-            if r.report.feedback
+        "Feedback comments": "".join(
+            f"<h3>{escape(each.key)}</h3><pre>{escape(each.report.feedback)}</pre>"
+            for each in records
+            if each.report.feedback
         ),
     }
     body = "".join(
@@ -104,11 +102,3 @@ def _times(finals: Sequence[Final]) -> str:
         f"<p>The median is {median(times):.1f} hours, among the {len(times)} who gave a time.</p>"
     )
     return summary + _histogram(labels, (int(time / 2) for time in times))
-
-
-def _remarks(finals: Sequence[Final], topic: str) -> str:
-    said = Counter(
-        text for final in finals for text in {*survey.remarks(final.report.feedback, topic)}
-    )
-    ranked = sorted(said, key=lambda text: (-said[text], text))
-    return _list(f"{text} ({said[text]} students)" if said[text] > 1 else text for text in ranked)

@@ -11,6 +11,7 @@ from itertools import chain
 
 from grading.marking.guide import model_answers
 from grading.report import Report
+from self_check.reading.comments import without_prompts
 
 _ALIKE = 0.6  # the share of three-word runs that two texts have in common
 _FEWEST_RUNS = 20  # in less text than this, likeness means nothing
@@ -55,5 +56,6 @@ def _most_shared(sets: Mapping[str, Set[Hashable]]) -> Iterator[tuple[str, str, 
 
 def _runs(text: str) -> set[tuple[str, str, str]]:
     """Every run of three words. Many students copy out the questions, so those are left out."""
-    words = re.findall(r"[^\W_]+", re.sub(r"[^.?!]{0,300}\?", "", text[:30_000]).casefold())
-    return set(zip(words, words[1:], words[2:]))
+    words = without_prompts(text[:30_000])
+    found = re.findall(r"[^\W_]+", re.sub(r"[^.?!]{0,300}\?", "", words).casefold())
+    return set(zip(found, found[1:], found[2:]))

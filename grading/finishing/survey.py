@@ -1,9 +1,8 @@
-"""Look across a class's prose: the time it took, what was hard, and what is nearly the same."""
+"""How long a student says that the assignment took."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 
 _COUNTING = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _WORDS = {"a": 1, "an": 1, "half an": 0.5, "a couple of": 2}
@@ -12,13 +11,9 @@ _AMOUNT = rf"\d+(?:[.,]\d+)?|{'|'.join(sorted(_WORDS, key=len, reverse=True))}" 
 _TIME = re.compile(
     rf"\b(?P<low>{_AMOUNT})(?P<half> and a half)?"  # two and a half
     rf"(?:\s*(?:-|–|to|or)\s*(?P<high>{_AMOUNT}))?"  # to 3
-    r"\s*(?P<unit>hours?|hrs?|h|minutes?|mins?)\b"  # hours
+    r"\s*(?:\+|-?ish)?\s*(?P<unit>hours?|hrs?|h|minutes?|mins?)\b"  # hours
     r"(?P<half_after> and a half)?(?:,? (?:and )?(?P<minutes>\d+) ?min)?"  # and 30 minutes
 )
-_AFTER_PROMPT = r"([?:])[ \t]*\n\s*(?!What\b|Was\b|\d[.)])"  # the line end in "Hard:\nThe proof"
-_IN_SENTENCE = r"\n\s*(?=[a-z])"  # the line end in "It was\nhard"
-_PROMPT = r"^\W*(?:\d[.)] *)?(.{0,60}?[?:](?: |$))?"  # "2. What was hard? ", if it is there
-_NOTHING = re.compile(r"\W*(no|nothing|none|n/a)?\W*", re.I)
 
 
 def hours(feedback: str) -> float | None:
@@ -32,16 +27,3 @@ def hours(feedback: str) -> float | None:
     if match["unit"].startswith("m"):
         return amount / 60
     return amount + int(match["minutes"] or 0) / 60
-
-
-def remarks(feedback: str, topic: str) -> Iterator[str]:
-    """What a comment says on a topic, which is a pattern. A prompt is joined to its answer."""
-    joined = re.sub(f"{_AFTER_PROMPT}|{_IN_SENTENCE}", r"\1 ", feedback)
-    for line in joined.splitlines():
-        prompt, answer = re.findall(f"{_PROMPT}(.*)", line)[0]
-        if re.search(topic, prompt, re.I):
-            said = [answer]
-        else:
-            sentences = re.split(r"(?<=[.!]) ", answer)
-            said = [each for each in sentences if re.search(topic, each, re.I)]
-        yield from (each.strip() for each in said if not _NOTHING.fullmatch(each))

@@ -2,23 +2,29 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
 
-from astar_search import astar_search
-from grading import SOLUTION
+from blindrobot.planners import find_plan
 from grading.report import AUTOMATIC
 from grading.storage.folder import Record
 from maze import BeliefState, Maze
+from self_check.checks.examples import provided_pictures
 from self_check.names import SCRIPT
 from self_check.reading.maze_comments import comment_on
-from sensorless_problem import SensorlessProblem
 
 _SQUARE = r"[(\[]\s*(\d{1,3})\s*,\s*(\d{1,3})\s*[)\]]"  # (2, 1) or [2,1]
 _BETWEEN = r"[\s,;&]*(?:and\s+)?"
 _SQUARES = re.compile(rf"{_SQUARE}(?:{_BETWEEN}{_SQUARE})+")  # (2, 1), (3, 1) and (3, 2)
-_PICTURE = re.compile(r"([.*]#[.*]{2})\s+([.*]{4})\s+([.*]{2}#[.*])")  # of small.maz
+_PICTURE = re.compile(r"(?:^[ \t]*[.#*][.#* ]*\n)+", re.M)  # lines such as *#**
+_WHOLE_FLOOR = re.compile(r"start(ing)? (belief )?state|initial|all (\d+|ten)\b", re.I)
+_THEIR_OWN = re.compile(r"\b(my|our|own) (\w+ )?(maze|room|corridor|grid)", re.I)
+_LARGEST = 5000  # characters in a maze that is drawn or searched
 
 
 @dataclass(frozen=True)
@@ -42,7 +48,7 @@ def exhibits(record: Record, item: str, answer: str) -> list[Exhibit]:
         return [Exhibit(name, record.files[name], is_code=True) for name in names]
     found: list[Exhibit] = []
     if item == "q1":
-        found += _belief_states(answer)
+        found += _belief_states(answer[:20_000], record)
     elif item == "q4":
         found += _experiments(record)
     if record.report.answers.strip() not in answer:
@@ -50,31 +56,85 @@ def exhibits(record: Record, item: str, answer: str) -> list[Exhibit]:
     return found
 
 
-def _belief_states(answer: str) -> Iterator[Exhibit]:
-    """Each belief state that an answer lists, draws or names, read as squares of small.maz."""
-    maze = Maze(SOLUTION / "mazes" / "small.maz")
-    states = [
+def _belief_states(answer: str, record: Record) -> Iterator[Exhibit]:
+    """Each belief state that an answer draws, lists or names, with its true cost."""
+    mazes = _mazes(record)
+    found = [*_drawn(answer, mazes)]
+    listed = [
         frozenset((int(x), int(y)) for x, y in re.findall(_SQUARE, run[0]))
         for run in _SQUARES.finditer(answer)
     ]
-    for rows in _PICTURE.findall(answer):
-        states.append(frozenset((x, y) for x, y in maze.floor_squares() if rows[2 - y][x] == "*"))
-    if re.search(r"start(ing)? (belief )?state|initial|all (10|ten)", answer, re.I):
-        states.append(frozenset(maze.floor_squares()))
-    for state in [*dict.fromkeys(filter(None, states))][:4]:
-        title = f"If this is meant for small.maz: {str(sorted(state))[1:-1]}"
+    for maze in _named(answer, mazes):
+        found += [(maze, state) for state in listed]
+        if _WHOLE_FLOOR.search(answer):
+            found.append((maze, frozenset(maze.floor_squares())))
+    if not found and listed:
+        yield Exhibit("No cost is shown, since it isn't clear which maze is meant.")
+    for maze, state in [*dict.fromkeys(found)][:4]:
+        title = f"If this is meant for {maze.name}: {str(sorted(state))[1:-1][:120]}"
         if strays := state - maze.floor_squares():
-            yield Exhibit(title, f"{min(strays)} is not a floor square of small.maz.")
-            continue
-        problem = SensorlessProblem(maze)
-        problem.start_state = state
-        guess, truth = len(state) - 1, astar_search(problem, problem.bounding_box_heuristic).cost
-        verdict = "an overestimate" if guess > truth else "not an overestimate"
-        yield Exhibit(title, f"Size estimate {guess}, true cost {truth:g}: {verdict}.", maze, state)
+            yield Exhibit(title, f"{min(strays)} is not a floor square of {maze.name}.")
+        else:
+            yield Exhibit(title, _verdict(str(maze), state), maze, state)
+
+
+def _mazes(record: Record) -> list[Maze]:
+    """The student's own, and then the provided ones."""
+    texts = {name: text for name, text in record.files.items() if name.lower().endswith(".maz")}
+    texts |= record.report.mazes
+    texts |= {name: text for name, text in provided_pictures().items() if name not in texts}
+    mazes = {}
+    for name, text in texts.items():
+        with suppress(ValueError):
+            if len(text) < _LARGEST:
+                mazes[Path(name).name] = Maze.from_text(text, Path(name).name)
+    return [*mazes.values()]
+
+
+def _named(answer: str, mazes: list[Maze]) -> list[Maze]:
+    """The mazes that listed squares may be in. maze1 is often named only for its 15 moves."""
+    named = [maze for maze in mazes if _names(answer, maze.name)]
+    own = [maze for maze in named if maze.name not in provided_pictures()]
+    small = [maze for maze in mazes if maze.name == "small.maz"]
+    if own or _THEIR_OWN.search(answer):
+        return own + [maze for maze in small if maze in named]
+    return small + [maze for maze in named if maze not in small and not _names(answer, "small.maz")]
+
+
+def _names(answer: str, name: str) -> bool:
+    words = map(re.escape, re.split("[_ -]", name.partition(".")[0]))
+    return bool(re.search(rf"\b{'[_ -]?'.join(words)}\b", answer, re.I))
+
+
+def _drawn(answer: str, mazes: list[Maze]) -> Iterator[tuple[Maze, BeliefState]]:
+    """Pictures with * in them. A picture holds its own maze."""
+    by_picture = {str(maze): maze for maze in mazes}
+    for picture in _PICTURE.finditer(answer + "\n"):
+        rows = [row.replace(" ", "") for row in picture[0].splitlines()]
+        text = "\n".join(rows).replace("*", ".")
+        marks = ((x, y, mark) for y, row in enumerate(rows[::-1]) for x, mark in enumerate(row))
+        state = frozenset((x, y) for x, y, mark in marks if mark == "*")
+        if state and (len(rows) > 1 or text in by_picture) and len(text) < _LARGEST:
+            with suppress(ValueError):
+                yield by_picture.get(text) or Maze.from_text(text, "the maze drawn"), state
+
+
+@lru_cache(maxsize=1000)
+def _verdict(picture: str, state: BeliefState) -> str:
+    """Bounds may be enough, in a maze too large to solve between two keys."""
+    plan, guess = find_plan(Maze.from_text(picture), start=state, seconds=0.05), len(state) - 1
+    if plan.impossible:
+        return f"Size estimate {guess}, but no plan exists: not an overestimate."
+    most = math.inf if plan.moves is None else len(plan.moves)
+    cost = most if plan.shortest else f"from {plan.lower_bound} to {most}"
+    if plan.lower_bound < guess <= most:
+        return f"Size estimate {guess}, true cost {cost}: can't tell."
+    verdict = "an overestimate" if guess > most else "not an overestimate"
+    return f"Size estimate {guess}, true cost {cost}: {verdict}."
 
 
 def _experiments(record: Record) -> Iterator[Exhibit]:
     for name, picture in [*record.report.mazes.items()][:12]:
         comment = comment_on(name, record.files.get(SCRIPT, "")) or "(no comment found beside it)"
-        yield Exhibit(name, comment, Maze.from_text(picture) if len(picture) < 5000 else None)
+        yield Exhibit(name, comment, Maze.from_text(picture) if len(picture) < _LARGEST else None)
     yield Exhibit("What the script printed", record.report.printed or "(nothing)", is_code=True)

@@ -14,11 +14,11 @@ from grading.uploads import Student
 from grading.uploads.tidy import MAIN_FILES, Files, Upload, as_upload
 from self_check.names import PROBLEM, SCRIPT, is_supplied
 from self_check.reading.answers import QUESTIONS, split_answers, unanswered
-from self_check.reading.comments import as_text, find_answers
+from self_check.reading.comments import DOCUMENTS, as_text, find_answers
 
 _CODE = (".py", ".maz")
 _PROSE = (".txt", ".md", ".html")
-_DOCUMENTS = (".pdf", ".docx", ".doc", ".odt", ".rtf", ".pages", ".png", ".jpg", ".jpeg")
+_DOCUMENTS = (*DOCUMENTS, ".png", ".jpg", ".jpeg")
 
 
 def store(folder: GradeFolder, files: Files) -> str:
@@ -112,14 +112,14 @@ def _unzip(path: Path) -> Files:
 
 
 def documents(files: Files) -> list[bytes]:
-    """We can't read these, so any answer may be in them."""
+    """We can't read all that is in these, so any answer may be in them."""
     return sorted(files[name] for name in files if name.lower().endswith(_DOCUMENTS))
 
 
 def readable(files: Files) -> dict[str, str]:
     """The files that a marker may need to read, or that feedback is returned in."""
     return {
-        name: as_text(name, content)[:200_000]
+        name: as_text(name, content)
         for name, content in files.items()
         if name.lower().endswith(_CODE + _PROSE) and not is_supplied(name)
     }

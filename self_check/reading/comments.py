@@ -15,7 +15,6 @@ from self_check.names import (
     PROBLEM,
     QUESTION_PROMPTS,
     SCRIPT,
-    is_supplied,
 )
 
 Reader = Callable[[str, bytes], str]  # a document's text, from its name and content
@@ -172,7 +171,7 @@ def _feedback_only(text: str) -> str:
 
 def _prose(name: str, text: str) -> str:
     """A text file's words, or "" if it is a maze, a script, or came with the starter."""
-    other = re.search(r"requirements|licen[sc]e|\.(py|maz)\b", name, re.I) or is_supplied(name)
+    other = re.search(r"requirements|licen[sc]e|\.(py|maz)\b|self_check/", name, re.I)
     other = other or not text.strip(".#\n \t")
     if _STARTER_README in text:
         text = _STARTER_README_END.split(text, maxsplit=1)[-1]  # all that was added to it

@@ -32,6 +32,12 @@ _FORMS = [
         r"(?P<digit>[1-6]) +(?-i:(?=[A-Z]))",  # 2 Because
     )
 ]
+_HEADING = re.compile(
+    r"\W*(\d\W*)?(part (5|v|five)\b(?![.-]\d)\D{0,30}|answers\W*|questions\W*)$", re.I
+)
+_WANTS_A_NUMBER = re.compile(  # a line that ends "shrinks by", so that the next starts "1. So"
+    r"\w ([-+=<>]+|by|of|than|at most|at least|equals|minus|plus|costs|exactly|only)$"
+)
 _MOST_LABELS = 300  # more than that is a table, or a program's output
 
 
@@ -52,6 +58,9 @@ def find_starts(lines: Sequence[str]) -> list[Label] | None:
     prompts = [label for label in labels if label.is_prompt]
     if len({label.number for label in prompts}) == 6:
         return prompts
+    headings = [at for at, line in enumerate(lines) if _HEADING.match(line)]
+    if headings and not prompts and labels and headings[0] < labels[-1].line:
+        labels = [label for label in labels if label.line > headings[0]]  # a report has other parts
     if not labels or len(labels) > _MOST_LABELS:
         return None
     styles = dict.fromkeys(label.style for label in prompts or labels)
@@ -66,22 +75,17 @@ def find_starts(lines: Sequence[str]) -> list[Label] | None:
 
 
 def _label(lines: Sequence[str], at: int) -> Label | None:
-    line = lines[at][:200]
+    line, above = lines[at][:200], lines[at - 1].rstrip()[-200:] if at else ""
     prompt = next((n for n, text in enumerate(QUESTION_PROMPTS, 1) if text in line), 0)
     match = next(filter(None, (form.match(line) for form in _FORMS)), None)
-    if match is None:
-        return Label(at, prompt, ("digit", "N.", 0), True) if prompt else None
+    if match is None or _WANTS_A_NUMBER.search(above):
+        return Label(at, prompt, ("digit", "#.", 0), is_prompt=True) if prompt else None
     kind = next(kind for kind in _NAMES if kind in match.re.groupindex)
-    before, after = (
-        line[match.start("label") : match.start(kind)],
-        line[match.end(kind) : match.end()],
-    )
-    style = (kind, f"{before}N{after}".lower().strip().replace("n", "N"), len(match["indent"]) // 2)
-    above = lines[at - 1].rstrip() if at else ""
-    wrapped = len(above) > 50 and not above.endswith((*".?!:)]", "**"))
-    return Label(
-        at, prompt or _NAMES[kind].index(match[kind].lower()) + 1, style, bool(prompt), wrapped
-    )
+    before, after = line[: match.start(kind)].lstrip(), line[match.end(kind) : match.end()].rstrip()
+    style = (kind, f"{before}#{after}".lower(), len(match["indent"]) // 2)
+    number = prompt or _NAMES[kind].index(match[kind].lower()) + 1
+    may_be_wrapped = len(above) > 50 and not above.endswith((*".?!:)]", "**"))
+    return Label(at, number, style, bool(prompt), may_be_wrapped)
 
 
 def _readings(labels: list[Label]) -> list[list[Label]]:
@@ -127,8 +131,8 @@ def _all_six(group: list[Label], labels: list[Label]) -> list[Label] | None:
     unwrapped = [label for label in group if label.is_prompt or not label.may_be_wrapped]
     if _readings(unwrapped) not in ([], readings):
         return None
-    is_within = any(label.line < starts[0].line and "q" in label.style[1] for label in labels)
-    return None if is_within else starts
+    # After some other number, all six may be a list within an answer.
+    return starts if starts[0] == labels[0] else None
 
 
 def _out_of_order(groups: list[list[Label]], labels: list[Label]) -> list[Label] | None:

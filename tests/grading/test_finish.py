@@ -289,7 +289,7 @@ def test_the_report(command, demo):
         "2 of 8. heuristics: Subtract 1",
         ".#..",
         "4.0 hours",
-        "Which way y points. (2 students)",
+        "What was unclear: Which way y points.",
     ):
         assert expected in page
     assert "http" not in page and "<script" not in page
@@ -310,6 +310,7 @@ def test_our_own_answers_are_noticed(command, tmp_path, grader):
     [
         ("~3hrs", 3),
         ("4-6 hours", 5),
+        ("10+ hours", 10),
         ("90 minutes", 1.5),
         ("an hour and a half", 1.5),
         ("2 hours, 30 min", 2.5),

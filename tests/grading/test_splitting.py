@@ -18,18 +18,20 @@ def read(lines):
     return find_answers({SCRIPT: ("main()\n" + "".join(f"# {x}\n" for x in lines)).encode()})
 
 
-def body(chance, number):
+def body(chance, number, forms):
     """Every word says which answer it belongs to."""
     word = f"w{number}x"
     lines = []
     for kind in chance.choices(["list", "letters", "picture", "wrap", "formula", "words"], k=2):
-        indent, form = chance.choice(["", "", "   "]), chance.choice(FORMS[:3])
+        indent, form = chance.choice(["", "", "   "]), chance.choice(forms)
         if kind == "list":
             lines += [f"{indent}{form.format(n + 1)} {word}." for n in range(chance.randint(2, 4))]
         elif kind == "letters":
             lines += [f"{indent}({letter}) {word}." for letter in "abc"]
         elif kind == "wrap":
-            lines += [f"{word} " * 16 + "by", f"{chance.randint(1, 6)}. So {word}."]
+            # A wrap that nothing gives away could fill a skipped question's place, too.
+            ending = chance.choice(["by", "at most", "=", *([word] if len(forms) == 3 else [])])
+            lines += [f"{word} " * 16 + ending, f"{chance.randint(1, 6)}. So {word}."]
         else:
             lines += {"picture": PICTURE, "formula": ["", "O(2^n)"], "words": [f"{word}."]}[kind]
     return lines
@@ -39,12 +41,16 @@ def mixture(seed, prompts):
     chance = random.Random(seed)
     form, lines = chance.choice(FORMS), ["Part 5: answers"]
     answered = chance.sample(range(1, 7), chance.choice([6, 6, 6, 5, 3, 1]))
+    # A list in the questions' own form can fill a skipped question's place, for any reader.
+    forms = FORMS[:3]
+    if not prompts and len(answered) < 6:
+        forms = [each for each in forms if each != form][:2]
     for number in range(1, 7):
         if prompts:
             lines.append(f"{number}. {QUESTION_PROMPTS[number - 1]}")
         if number in answered:
             lines.append(f"w{number}x." if prompts else f"{form.format(number)} w{number}x.")
-            lines += body(chance, number)
+            lines += body(chance, number, forms)
     return lines, answered
 
 
@@ -61,7 +67,7 @@ def test_each_split_is_right_or_unknown(prompts):
             assert not (answers.is_blank(question) and number in answered)
             assert not prompts or answers.is_blank(question) != (number in answered)
         known[len(answered) == 6, not answers.unsplit] += 1
-    assert known[True, False] <= (0 if prompts else 0.1 * known[True, True])
+    assert known[True, False] <= (0 if prompts else 0.05 * known[True, True])
     assert not prompts or not known[False, False]
 
 
@@ -89,7 +95,9 @@ def test_time_spent_coding_is_no_encoding():
 
 
 def test_a_long_report_is_read_to_its_end():
-    report = "Some words.\n" * 5000 + "".join(f"{n}. Answer {n}.\n" for n in range(1, 7))
+    report = (
+        "1. Some words.\n" * 4000 + "Part 5\n" + "".join(f"{n}. Answer {n}.\n" for n in range(1, 7))
+    )
     answers = split(find_answers({"a/b/report.txt": report.encode()}))
     assert answers.by_question["q6"] == "6. Answer 6."
 

@@ -1,0 +1,52 @@
+"""The text of a .pdf or a .docx, if the documents extra is installed."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Iterator
+from importlib.util import find_spec
+
+from self_check.reading.comments import UNREAD
+
+LIBRARIES = [name for name in ("pypdf", "docx") if find_spec(name)]
+_INSTALL = '(To read it here: python -m pip install ".[documents]", and grade again.)'
+_LIST_OF = (  # the outer list that a paragraph is in, if any
+    "./w:pPr/w:numPr[not(w:ilvl) or w:ilvl/@w:val=0]/w:numId/@w:val"
+    " | ./w:pPr/w:pStyle/@w:val[. = 'ListNumber']"
+)
+_TEXT_ONLY = "(This is only its text. Pictures and formulas are in the original.)"
+
+
+def read_document(name: str, content: bytes) -> str:
+    """Its text, or a line that says why that can't be shown."""
+    readers = {"pdf": _pdf, "docx": _docx}
+    if not (reader := readers.get(name.lower().rpartition(".")[2])):
+        return UNREAD
+    try:
+        text = "\n".join(reader(io.BytesIO(content)))
+    except ImportError:
+        return f"{UNREAD} {_INSTALL}"
+    except Exception:  # a damaged file fails in many ways, and must not stop the class
+        return UNREAD
+    return f"{text.strip()}\n{_TEXT_ONLY}" if text.strip() else UNREAD
+
+
+def _pdf(file: io.BytesIO) -> Iterator[str]:
+    import pypdf
+
+    return (page.extract_text().replace("\t", " ") for page in pypdf.PdfReader(file).pages)
+
+
+def _docx(file: io.BytesIO) -> Iterator[str]:
+    """Word doesn't store a list's numbers. Six items of one list are taken for the six answers."""
+    import docx
+
+    paragraphs = docx.Document(file).element.body.xpath(".//w:p")  # those in tables too
+    lists = [paragraph.xpath(_LIST_OF) for paragraph in paragraphs]
+    items = [place for place, each in enumerate(lists) if each]
+    is_six = len(items) == 6 and len({lists[place][0] for place in items}) == 1
+    for place, paragraph in enumerate(paragraphs):
+        if is_six and place in items:
+            yield f"{items.index(place) + 1}. {paragraph.text}"
+        else:
+            yield paragraph.text
