@@ -17,11 +17,13 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="N",
         help="start on this question, from 1 to 6",
     )
+    parser.add_argument("--marker", default="", metavar="NAME", help="you, if not your login")
 
 
 def run(arguments: Namespace) -> int:
-    marker = Marker(arguments.folder)
+    marker = Marker(arguments.folder, arguments.marker)
     if reason := why_no_window():
+        marker.leave()
         raise ValueError(f"no window: {reason} Or fill in marks.csv with a spreadsheet.")
     from grading.marking.window import MarkingWindow
     from maze_window import application, show_until_closed

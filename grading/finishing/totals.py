@@ -10,7 +10,7 @@ from functools import cached_property
 from grading.report import AUTOMATIC, Report, number
 from grading.storage.folder import Record
 from grading.storage.marks import FILES, Mark, worths
-from self_check.reading.answers import QUESTIONS, split_answers
+from self_check.reading.answers import BLANK, QUESTIONS, split
 
 
 @dataclass
@@ -77,11 +77,13 @@ class Final:
             "\n".join([*self.report.notes, *self.report.doubts, self.record.gaps]).strip(),
         ]
         parts += [*map(self._line, AUTOMATIC), self._heading("answers")]
-        answers = split_answers(self.report.answers)
+        answers = split(self.report.answers)
+        if answers.unsplit:
+            parts.append(f"Not under any one question:\n{_quoted(answers.unsplit)}")
         for question in QUESTIONS:
             if self.marks[question].points is not None or self.marks[question].comment:
-                quoted = textwrap.indent(answers[question], "  > ", bool)
-                parts.append(self._heading(question, quoted))
+                own = BLANK if answers.is_blank(question) else answers.by_question[question]
+                parts.append(self._heading(question, _quoted(own)))
         for item, change in (("adjust", self.adjust), ("late_penalty", -self.late_penalty)):
             if change or self.marks[item].comment:
                 parts.append(f"{item.replace('_', ' ')}: {change + 0:+g}{self._comment(item)}")
@@ -101,4 +103,10 @@ class Final:
         return f"{item}: {score}\n{details}".rstrip() + self._comment(item)
 
     def _comment(self, item: str) -> str:
-        return "".join(f"\n  Comment: {line}" for line in self.marks[item].comment.splitlines())
+        mark = self.marks[item]
+        comments = [f"Comment: {line}" for line in mark.comment.splitlines()]
+        return "".join(f"\n  {line}" for line in [*mark.from_guide, *comments])
+
+
+def _quoted(text: str) -> str:
+    return textwrap.indent(text, "  > ", bool)

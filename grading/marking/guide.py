@@ -1,16 +1,29 @@
-"""What each of Part 5's questions asks, what earns its points, and our answer."""
+"""The marking guide: what each question asks, what earns its points, and our answer."""
 
 from __future__ import annotations
 
+import configparser
 import re
+import textwrap
+from dataclasses import dataclass
+from pathlib import Path
 
 from grading import SOLUTION
+from grading.storage.atomic import write_whole
 from self_check.names import SCRIPT
 from self_check.reading.answers import split_answers
-from self_check.reading.comments import find_answers
+from self_check.reading.comments import find_answers, without_prompts
+
+GUIDE_FILE = "marking-guide.txt"
+TICK_KEYS = "JKLMVBZ"  # no vowels, so that no word is a mark
+_HEADER = f"""\
+# An item is a key from {TICK_KEYS}, the share of the question that missing it costs, and the
+# words that the student then reads. Reword, reweigh or add one, and all who have it are updated.
+# "show expected = yes" puts the expected answer in everyone's feedback.
+"""
 
 # For each question: its gist, and then the things that earn about equal shares of its points.
-GUIDE = {
+_GUIDE = {
     "q1": (
         "Show a belief state where the size heuristic guesses too high. What follows for A*?",
         "A belief state whose size, less 1, really is more than the moves it needs.",
@@ -49,7 +62,58 @@ GUIDE = {
 }
 
 
+@dataclass
+class Question:
+    """One question's part of the guide."""
+
+    asks: str
+    items: dict[str, tuple[float, str]]  # by key: the percentage lost by missing it, and its words
+    expected: str
+    show_expected: bool
+
+    def points(self, missed: str, out_of: float) -> float:
+        """What is left once some items are missed. The loss is in quarter points."""
+        lost = sum(self.items[key][0] for key in missed) / 100
+        return 0 if lost >= 1 else max(out_of - round(4 * out_of * lost) / 4, 0)
+
+
+def read_guide(folder: Path) -> dict[str, Question]:
+    """The folder's guide. One that has none is given ours."""
+    if not (path := folder / GUIDE_FILE).exists():
+        write_whole(path, _our_guide().encode())
+    parser = configparser.ConfigParser(interpolation=None)
+    try:
+        parser.read_string(path.read_text("utf-8-sig"), GUIDE_FILE)
+        return {question: _question(parser, question) for question in _GUIDE}
+    except (configparser.Error, ValueError) as error:
+        raise ValueError(f"{path} can't be read: {error}") from None
+
+
+def _question(parser: configparser.ConfigParser, question: str) -> Question:
+    lines = {key: " ".join(text.split()) for key, text in parser.items(question)}
+    items = {}
+    for key in sorted(lines.keys() - {"asks", "expected", "show expected"}):
+        item = re.fullmatch(r"(\d+(?:[.,]\d+)?) ?% ?(.+)", lines[key])
+        if not item or key.upper() not in set(TICK_KEYS):
+            raise ValueError(f'in [{question}], "{key}" must be one of {TICK_KEYS} = 25% Its words')
+        items[key.upper()] = float(item[1].replace(",", ".")), item[2]
+    shown = parser.getboolean(question, "show expected", fallback=False)
+    return Question(lines.get("asks", ""), items, lines.get("expected", ""), shown)
+
+
+def _our_guide() -> str:
+    lines, models = [], model_answers()
+    for question, (asks, *items) in _GUIDE.items():
+        shares = (50, 50) if len(items) == 2 else (34, 33, 33)
+        lines += ["", f"[{question}]", f"asks = {asks}"]
+        lines += [f"{key} = {share}% {text}" for key, share, text in zip(TICK_KEYS, shares, items)]
+        lines += [f"expected = {models[question]}", "show expected = no"]
+    wrapper = textwrap.TextWrapper(96, subsequent_indent="    ", break_on_hyphens=False)
+    return _HEADER + "".join(f"{wrapper.fill(line)}\n" for line in lines)
+
+
 def model_answers() -> dict[str, str]:
     """The answers at the end of our own test_sensorless.py, each as one paragraph."""
     answers = split_answers(find_answers({SCRIPT: (SOLUTION / SCRIPT).read_bytes()}))
+    answers = {q: without_prompts(text) for q, text in answers.items()}
     return {q: re.sub(r"^\d\. ", "", " ".join(text.split())) for q, text in answers.items()}

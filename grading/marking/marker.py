@@ -2,28 +2,41 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import getpass
+import time
+import uuid
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from operator import attrgetter
 from pathlib import Path
+from typing import Any
 
+from grading.marking.guide import read_guide
+from grading.marking.students import alike
 from grading.report import AUTOMATIC, number
 from grading.storage.folder import Record, digest
 from grading.storage.marks import FILES, fit_in_cell, is_wanted, texts, worths
 from grading.storage.opening import opened, require_results
 from grading.storage.sheet import Row, Sheet, editing
-from self_check.reading.answers import QUESTIONS
+from self_check.reading.answers import QUESTIONS, split
 
 REVIEW = "review"  # the queue of lines that the grader couldn't score
+_CLAIM = 15 * 60  # seconds for which other markers are steered round the answer on show
+_UNDONE = ("points", "ticks", "marked_by", "comment", "out_of", "attempt")
+_state, _mark = attrgetter(*_UNDONE), attrgetter("points", "ticks")
+_Cells = dict[tuple[str, str], tuple[str, ...]]  # by student and item
 
 
 class Marker:
     """What the marking window shows and does, without the window."""
 
-    def __init__(self, path: str | Path) -> None:
+    def __init__(self, path: str | Path, name: str = "") -> None:
         require_results(path)
         with opened(path, print) as self.marks:
             self.marks.given()  # refuse a sheet that finish would refuse
-        self.folder, self._sheet = self.marks.folder, self.marks.sheet
+        self.folder, self.name = self.marks.folder, name or getpass.getuser()
+        self._id = uuid.uuid4().hex
+        self._history: list[tuple[str, tuple[Record, str], _Cells, _Cells]] = []
         # Shuffled, so that a place in the queue doesn't give away a name.
         self.students = sorted(self.folder.records, key=lambda record: digest(record.key))
         self.open(next((name for name in (*QUESTIONS, REVIEW) if self.left(name)), "q1"))
@@ -32,7 +45,8 @@ class Marker:
         """Go to the first thing left in a question's queue, or in the queue for review."""
         self.queue, self.tasks, self.place = queue, self._tasks(queue), -1
         self._banks: dict[str, list[str]] = {}
-        self._move_on()
+        self._alike = alike(self.folder, queue) if queue != REVIEW else {}
+        self.move()
 
     def _tasks(self, queue: str) -> list[tuple[Record, str]]:
         if queue != REVIEW:
@@ -41,16 +55,22 @@ class Marker:
             (each, line)
             for each in self.students
             for line in (FILES, *AUTOMATIC, "answers")
-            if is_wanted(each, line) or self.marks.is_stale(self._row(each, line))
+            if is_wanted(each, line) or self._is_stale(each, line)
         ]
 
+    def _is_stale(self, record: Record, item: str) -> bool:
+        row = self.marks.sheet.find(record.key, item)
+        return row is not None and self.marks.is_stale(row)
+
     def _row(self, record: Record, item: str) -> Row:
-        return self._sheet.find(record.key, item) or Row(record.key, item)
+        return self.marks.sheet.find(record.key, item) or Row(record.key, item)
 
     def _is_left(self, record: Record, item: str) -> bool:
+        whole = self.marks.sheet.find(record.key, "answers")
+        if item in QUESTIONS and whole and whole.points:
+            return False
         row = self._row(record, item)
-        covered = item in QUESTIONS and self._row(record, "answers").points
-        return not covered and (not row.points or self.marks.is_stale(row))
+        return not row.points or self.marks.is_stale(row)
 
     def left(self, queue: str) -> int:
         """How many in a queue are unmarked, or have changed since they were marked."""
@@ -80,69 +100,173 @@ class Marker:
         line = self.folder.report(self.record).lines[self.item]
         return line.review or str(line)
 
-    def move(self, step: int) -> None:
-        """Go forward or back, and see what other markers have done meanwhile."""
-        with editing(self.folder.path) as self._sheet:
-            self.place = min(max(self.place + step, 0), len(self.tasks) - 1)
+    @property
+    def group(self) -> list[Record]:
+        """Who gets this mark: those with the same answer, unless they were marked differently."""
+        same = self._alike.get(self.record.key, [])
+        others = (each for each in same if each is not self.record)
+        rows = ((each, self._row(each, self.item)) for each in others)
+        mark = _mark(self.row)
+        return [self.record] + [
+            each
+            for each, row in rows
+            if (not row.points or _mark(row) == mark) and not self.marks.is_stale(row)
+        ]
 
-    def _move_on(self) -> None:
-        """Go to the next that is left, round to the start if need be. If none is, just the next."""
-        order = [*range(self.place + 1, len(self.tasks)), *range(self.place + 1)]
-        following = min(self.place + 1, len(self.tasks) - 1)
-        self.place = next((i for i in order if self._is_left(*self.tasks[i])), following)
+    @property
+    def is_blank(self) -> bool:
+        """Whether it is certain that nothing was written, here or in a document."""
+        answers = split(self.record.report.answers)
+        return self.record.key in self._alike and answers.is_blank(self.item)
+
+    def move(self, step: int | None = None) -> None:
+        """Go forward or back. With no step, go to the next that is left and nobody else has."""
+        with self._editing():
+            claims = self._claims()
+            taken = {(key, item) for key, item, _ in claims.values()}
+            order = [*range(self.place + 1, len(self.tasks)), *range(self.place + 1)]
+            left = (i for i in order if self._is_left(*self.tasks[i]))
+            free = (i for i in left if self._claim(*self.tasks[i]) not in taken)
+            place = next(free, self.place + 1) if step is None else self.place + step
+            self.place = min(max(place, 0), len(self.tasks) - 1)
+            if self.tasks:
+                self._seen = _mark(self.row)
+                claims[self._id] = [*self._claim(self.record, self.item), time.time()]
+            self.folder.remember("marking", claims)
+
+    def _claim(self, record: Record, item: str) -> tuple[str, str]:
+        return self._alike.get(record.key, [record])[0].key, item
+
+    def _claims(self) -> dict[str, list[Any]]:
+        """What the other markers are looking at, and since when."""
+        claims = self.folder.recall("marking")
+        claims.pop(self._id, None)
+        return {who: each for who, each in claims.items() if time.time() - each[2] < _CLAIM}
+
+    def leave(self) -> None:
+        """Let other markers have the answer on show."""
+        with self._editing():
+            self.folder.remember("marking", self._claims())
+
+    @contextmanager
+    def _editing(self) -> Iterator[Sheet]:
+        """The sheet and the guide as they now are. What could not be saved is not shown."""
+        guide = read_guide(self.folder.path)
+        try:
+            with editing(self.folder.path, self.marks.sheet) as self.marks.sheet:
+                if guide != self.marks.guide:
+                    self.marks.guide = guide
+                    self.marks.reweigh()
+                yield self.marks.sheet
+        except OSError:
+            self.marks.sheet = Sheet(self.marks.sheet.path)
+            raise
 
     @contextmanager
     def _changing(self) -> Iterator[Sheet]:
-        """The sheet, read afresh. What is shown changes only once it has been saved."""
-        with editing(self.folder.path) as sheet:
+        """Edit the sheet, and remember how to undo that."""
+        with self._editing() as sheet:
+            before = {id(row): _state(row) for row in sheet.rows}
             yield sheet
-        self._sheet = sheet
+        old, new = {}, {}
+        for row in sheet.rows:
+            if (was := before.get(id(row), ("",) * len(_UNDONE))) != _state(row):
+                old[row.student, row.item], new[row.student, row.item] = was, _state(row)
+        if new:
+            self._history.append((self.queue, self.tasks[self.place], old, new))
 
-    def give(self, points: float | None) -> None:
+    def undo(self) -> None:
+        """Take back this marker's last change, and go to where it was made."""
+        if not self._history:
+            raise ValueError("There is nothing to undo.")
+        queue, task, old, new = self._history[-1]
+        with self._editing() as sheet:
+            if any(_state(sheet.row(*key)) != new[key] for key in new):
+                self._history.pop()
+                raise ValueError("That has been changed since, so it can't be undone.")
+            for key, cells in old.items():
+                vars(sheet.row(*key)).update(zip(_UNDONE, cells))
+        self._history.pop()
+        if queue != self.queue:
+            self.open(queue)
+        if task not in self.tasks:
+            self.tasks.append(task)
+        self.move(self.tasks.index(task) - self.place)
+
+    def give(
+        self,
+        points: float | None,
+        ticks: str = "",
+        from_ticks: bool = False,
+        *,
+        say: Sequence[str] = (),
+    ) -> None:
         """Give points and move on, or with None take a mark back. Raises ValueError to refuse."""
-        if points is not None and not 0 <= points <= self.out_of:
-            raise ValueError(f"Points must be from 0 to {self.out_of:g}.")
-        shown = self.row.points
+        self._check(points, self.item)
         with self._changing() as sheet:
-            row = sheet.row(self.record.key, self.item)
-            theirs = row.points if row.points != shown else ""
-            if not theirs:
-                row.points, row.out_of = number(points), number(self.out_of)
-                self._stamp(row)
-        if theirs:
-            raise ValueError(
-                f"Someone else has just given this {theirs}. Mark it again to overrule."
-            )
-        if points is not None:
-            self._move_on()
+            seen, self._seen = self._seen, _mark(row := self.row)
+            if row.points and self._seen != seen:
+                who = f" ({row.marked_by})" if row.marked_by else ""
+                raise ValueError(
+                    f"Someone else{who} has just given this {row.points}. Again overrules it."
+                )
+            for record in self.group:
+                row = sheet.row(record.key, self.item)
+                self._set(row, record, points)
+                row.ticks = f"{ticks}={row.points}" if from_ticks else ticks
+                if say:
+                    row.comment = "\n".join(dict.fromkeys([*comments(row), *say]))
+        self.move(0 if points is None else None)
 
-    def _stamp(self, row: Row) -> None:
+    def give_experiments(self, points: float) -> None:
+        """Replace the automatic score for this student's mazes."""
+        self._check(points, "experiments")
+        with self._changing() as sheet:
+            self._set(sheet.row(self.record.key, "experiments"), self.record, points)
+
+    @property
+    def experiments(self) -> str:
+        row = self._row(self.record, "experiments")
+        automatic = self.folder.report(self.record).lines["experiments"].points
+        out_of = row.out_of if row.points else number(self.folder.points["experiments"])
+        return f"{row.points or number(automatic) or 'unmarked'} of {out_of}"
+
+    def _check(self, points: float | None, item: str) -> None:
+        if points is not None and not 0 <= points <= (most := worths(self.folder.points)[item]):
+            raise ValueError(f"Points must be from 0 to {most:g}.")
+
+    def _set(self, row: Row, record: Record, points: float | None) -> None:
+        row.points, row.out_of = number(points), number(worths(self.folder.points)[row.item])
+        self._stamp(row, record)
+
+    def _stamp(self, row: Row, record: Record) -> None:
         """A mark is for the attempt on show, even if a newer one has been graded meanwhile."""
-        row.text, row.attempt = fit_in_cell(self.text), str(self.record.attempt)
+        row.text, row.attempt = fit_in_cell(texts(record)[row.item]), str(record.attempt)
+        row.marked_by = self.name if row.points else ""
 
     def confirm(self) -> None:
         """Keep a mark that was given for earlier work, and move on."""
-        with self._changing() as sheet:
-            row = sheet.row(self.record.key, self.item)
-            if not row.points:
+        with self._changing():
+            if not self.row.points:
                 raise ValueError("There is no mark to keep.")
-            self._stamp(row)
-        self._move_on()
+            self._stamp(self.row, self.record)
+        self.move()
 
     @property
     def bank(self) -> list[str]:
         """Every comment made on this item. Each keeps its place, and so its key, as more come."""
         bank = self._banks.setdefault(self.item, [])
-        rows = (row for row in self._sheet.rows if row.item == self.item)
+        rows = (row for row in self.marks.sheet.rows if row.comment and row.item == self.item)
         bank[:] = dict.fromkeys([*bank, *(line for row in rows for line in comments(row))])
         return bank
 
     def comment(self, text: str, toggle: bool = False) -> None:
         """Add a comment. With toggle, one that is there already is taken off."""
         with self._changing() as sheet:
-            row = sheet.row(self.record.key, self.item)
-            others = [line for line in comments(row) if line != text]
-            row.comment = "\n".join(others if toggle and text in comments(row) else [*others, text])
+            added = [] if toggle and text in comments(self.row) else [text]
+            for record in self.group:
+                row = sheet.row(record.key, self.item)
+                row.comment = "\n".join([line for line in comments(row) if line != text] + added)
 
     def reword(self, old: str, new: str) -> None:
         """Change a comment for everyone who got it on this item."""

@@ -1,21 +1,15 @@
-"""The window of blindrobot mark. Students' words are only ever inserted as plain text."""
+"""The window of blindrobot mark."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable, Iterable
+import tempfile
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
 
-from PyQt6.QtCore import Qt
-from PyQt6.QtGui import (
-    QFont,
-    QFontDatabase,
-    QImage,
-    QKeyEvent,
-    QPainter,
-    QTextBlockFormat,
-    QTextCharFormat,
-    QTextCursor,
-)
+from PyQt6.QtCore import Qt, QUrl
+from PyQt6.QtGui import QDesktopServices, QKeyEvent
 from PyQt6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -24,69 +18,37 @@ from PyQt6.QtWidgets import (
     QLineEdit,
     QListWidget,
     QSplitter,
-    QTextEdit,
     QVBoxLayout,
     QWidget,
 )
 
 from grading.marking.evidence import Exhibit, exhibits
-from grading.marking.guide import GUIDE, model_answers
+from grading.marking.guide import GUIDE_FILE
+from grading.marking.keys import BANK_KEYS, Entry, latin, read_entry
 from grading.marking.marker import REVIEW, Marker, comments
+from grading.marking.pane import Pane
+from grading.marking.students import originals, without_name
+from grading.storage.folder import Record
+from grading.storage.marks import missed
 from grading.storage.tables import read_number
-from maze_window.painter import Grid, Scene, paint_scene, theme_for
 from maze_window.player import button
 from self_check.reading.answers import QUESTIONS
 
 _QUEUES = (*QUESTIONS, REVIEW)
-_BANK_KEYS = "QWERTYUIOASDGJKLZXVBM"  # every letter that has no other use here
 _KEYS = (
-    "F full marks, H half, 0 to 9 that many, P any number: each saves and moves on. "
-    "C writes a comment, its letter gives it again, and Shift with its letter rewords it for all. "
-    "Left and Right go back and on, Delete unmarks, N is the next question. "
-    "Page Down scrolls the right-hand column."
+    "Then Enter: the keys of what was missed, F full marks, H half, or a number; a comment's "
+    "letter gives it, and with Shift rewords it; O opens their document, G the guide.\n"
+    "At once: C writes a comment, Left and Right go back and on, N is the next question, "
+    "Delete unmarks, Ctrl+Z undoes, Page Down scrolls the right-hand column."
 )
-_WRAPPED = re.compile(r"(?<=.{60})\n *(?=[a-z]\w)")  # a line end in the middle of a sentence
 _TO_REVIEW = "The grader could not tell. Read the student's files, and score the whole line."
+_UNMARK = "\N{ERASE TO THE LEFT}"
+_TICK = "\N{CHECK MARK} "
 
 
-class _Pane(QTextEdit):
-    """A column of titles, text and drawn mazes."""
-
-    def __init__(self, size: int = 0) -> None:
-        super().__init__()
-        self.setReadOnly(True)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the keys are for marking
-        self.zoomIn(size)
-
-    def fill(self, items: Iterable[Exhibit]) -> None:
-        self.clear()
-        cursor, gap = self.textCursor(), QTextBlockFormat()
-        gap.setTopMargin(12)
-        bold, code = QTextCharFormat(), QTextCharFormat()
-        bold.setFontWeight(QFont.Weight.Bold)
-        code.setFontFamilies(
-            [QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()]
-        )
-        code.setFontStyleHint(QFont.StyleHint.Monospace)
-        for item in items:
-            if not cursor.atStart():
-                cursor.insertBlock(gap)
-            cursor.insertText(item.title, bold)
-            cursor.insertBlock(QTextBlockFormat())
-            text = item.text if item.is_code else _WRAPPED.sub(" ", item.text)
-            cursor.insertText(text, code if item.is_code else QTextCharFormat())
-            if item.maze:
-                cursor.insertBlock()
-                cursor.insertImage(self._drawing(Scene(item.maze, item.state)))
-        self.moveCursor(QTextCursor.MoveOperation.Start)
-
-    def _drawing(self, scene: Scene) -> QImage:
-        grid = Grid(scene.maze, 340, min(50 + 26 * scene.maze.height, 240))
-        image = QImage(grid.width, grid.height, QImage.Format.Format_ARGB32_Premultiplied)
-        image.fill(Qt.GlobalColor.transparent)
-        with QPainter(image) as painter:
-            paint_scene(painter, grid, scene, theme_for(self.palette()), 1)
-        return image
+def _open(path: Path) -> None:
+    if not QDesktopServices.openUrl(QUrl.fromLocalFile(str(path.resolve()))):
+        raise OSError(f"no program would open {path}")
 
 
 class MarkingWindow(QWidget):
@@ -94,17 +56,18 @@ class MarkingWindow(QWidget):
 
     def __init__(self, marker: Marker) -> None:
         super().__init__()
-        self.marker, self._models = marker, model_answers()
+        self.marker = marker
+        self._keys, self._shifted = "", False  # what has been typed, and waits for Enter
+        self._numbers = {record.key: n for n, record in enumerate(marker.students, 1)}
+        self._copies = tempfile.TemporaryDirectory()  # of students' documents
         self._rewording = ""  # the comment that the comment box is changing, if any
         self.queues, self.names = QComboBox(), QCheckBox("Show names")
         self.progress, self.message = QLabel(), QLabel()
-        self.guide, self.answer, self.evidence = _Pane(), _Pane(size=2), _Pane()
-        self.points, self.comment, self.bank = QLineEdit(), QLineEdit(), QListWidget()
+        self.guide, self.answer, self.evidence = Pane(), Pane(size=2), Pane()
+        self.comment, self.bank = QLineEdit(), QListWidget()
         self._lay_out()
         self.queues.activated.connect(lambda index: self._do(lambda: marker.open(_QUEUES[index])))
         self.names.toggled.connect(lambda: self._do(lambda: None))
-        self.points.returnPressed.connect(lambda: self._do(self._give_typed))
-        self.comment.returnPressed.connect(lambda: self._do(lambda: None))
         self.bank.clicked.connect(lambda index: self._do(lambda: self._reuse(index.row())))
         self.setWindowTitle(f"Blind Robot: marking {marker.folder.path.resolve().name}")
         self.resize(1240, 760)
@@ -116,23 +79,20 @@ class MarkingWindow(QWidget):
             widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.queues.addItems(_QUEUES)
         self.queues.setMinimumContentsLength(24)
-        self.points.setPlaceholderText("P: points, then Enter")
         self.comment.setPlaceholderText("C: a new comment, then Enter")
         self.bank.setWordWrap(True)
         self.message.setTextFormat(Qt.TextFormat.PlainText)
         self.message.setStyleSheet("font-weight: bold")
-        top, entry, middle = QHBoxLayout(), QHBoxLayout(), QVBoxLayout(centre := QWidget())
+        top, middle = QHBoxLayout(), QVBoxLayout(centre := QWidget())
         top.addWidget(self.queues)
         top.addWidget(self.progress, 1)
         top.addWidget(button("Back", lambda: self._do(lambda: self.marker.move(-1))))
         top.addWidget(button("Next", lambda: self._do(lambda: self.marker.move(1))))
         top.addWidget(self.names)
-        entry.addWidget(self.points, 2)
-        entry.addWidget(self.comment, 5)
         middle.setContentsMargins(0, 0, 0, 0)
         middle.addWidget(self.answer, 3)
         middle.addWidget(self.message)
-        middle.addLayout(entry)
+        middle.addWidget(self.comment)
         middle.addWidget(self.bank, 1)
         columns = QSplitter()
         for part in (self.guide, centre, self.evidence):
@@ -148,57 +108,107 @@ class MarkingWindow(QWidget):
     def keyPressEvent(self, event: QKeyEvent | None) -> None:
         if event is None or event.isAutoRepeat():  # a held key must not mark the whole class
             return
-        held = event.modifiers() & ~(
-            Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.KeypadModifier
-        )
-        letter, marker = event.text().upper(), self.marker
-        if event.key() == Qt.Key.Key_Escape:
+        key, held = event.key(), event.modifiers()
+        letter = latin(event.text(), event.nativeScanCode(), event.nativeVirtualKey())
+        if key == Qt.Key.Key_Escape:
             self._stop_typing()
-        elif event.key() in (Qt.Key.Key_PageUp, Qt.Key.Key_PageDown):
+        elif key in (Qt.Key.Key_PageUp, Qt.Key.Key_PageDown):
             if bar := self.evidence.verticalScrollBar():
-                pages = -1 if event.key() == Qt.Key.Key_PageUp else 1
+                pages = -1 if key == Qt.Key.Key_PageUp else 1
                 bar.setValue(bar.value() + pages * bar.pageStep())
-        elif held or self.focusWidget() in (self.points, self.comment):
-            return
-        elif letter == "N":
-            self._do(lambda: marker.open((_QUEUES * 2)[_QUEUES.index(marker.queue) + 1]))
-        elif marker.tasks:
-            self._mark_by_key(event, letter)
+        elif self.focusWidget() is self.comment:
+            if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+                self._do(lambda: None)
+        elif held & Qt.KeyboardModifier.ControlModifier:
+            if key == Qt.Key.Key_Z or letter in ("Z", "\x1a"):
+                self._do(self.marker.undo)
+        elif letter == "N" and not self._keys:
+            following = (_QUEUES * 2)[_QUEUES.index(self.marker.queue) + 1]
+            self._do(lambda: self.marker.open(following))
+        elif self.marker.tasks:
+            self._shifted = self._shifted or bool(held & Qt.KeyboardModifier.ShiftModifier)
+            self._mark_by_key(key, letter)
 
-    def _mark_by_key(self, event: QKeyEvent, letter: str) -> None:
-        marker = self.marker
-        points: dict[str, float] = {str(n): n for n in range(10)}
-        points |= {"F": marker.out_of, "H": round(2 * marker.out_of) / 4}
-        steps: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Backspace: -1, Qt.Key.Key_Right: 1}
-        banked = dict(zip(_BANK_KEYS, marker.bank))
-        if letter in points or event.key() == Qt.Key.Key_Delete:
-            self._do(lambda: marker.give(points.get(letter)))
-        elif letter == "=":
-            self._do(marker.confirm)
-        elif event.key() in steps:
-            self._do(lambda: marker.move(steps[event.key()]))
-        elif letter in ("P", "C"):
-            (self.points if letter == "P" else self.comment).setFocus()
-        elif letter in banked and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
-            self._rewording = banked[letter]
+    def _mark_by_key(self, key: int, letter: str) -> None:
+        if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._enter()
+        elif key in (Qt.Key.Key_Left, Qt.Key.Key_Right):
+            self._do(lambda: self.marker.move(-1 if key == Qt.Key.Key_Left else 1))
+        elif key == Qt.Key.Key_Delete and not self._keys:
+            self._do(lambda: self.marker.give(None))
+        elif letter == "C" and not self._keys:
+            self.comment.setFocus()
+        elif key == Qt.Key.Key_Backspace:
+            self._type(self._keys[:-1] if self._keys else _UNMARK)
+        elif letter and letter.isprintable():
+            self._type(self._keys.removeprefix(_UNMARK) + letter)
+
+    def _type(self, keys: str) -> None:
+        self._keys = keys
+        self.message.setText(f"{keys[-30:]}   {self._meaning()[0]}" if keys else "")
+
+    def _meaning(self) -> tuple[str, Callable[[], object] | None]:
+        """What Enter would do, in words and as an action."""
+        marker, keys = self.marker, self._keys
+        if not keys:
+            is_due = marker.is_blank and not marker.row.points
+            return "", partial(marker.give, 0) if is_due else lambda: None
+        commands: dict[str, tuple[str, Callable[[], object]]] = {
+            _UNMARK: ("Enter takes the mark back.", partial(marker.give, None)),
+            "=": ("Enter keeps the mark.", marker.confirm),
+            "O": ("Enter opens their documents.", self._open_originals),
+            "G": ("Enter opens the guide.", partial(_open, marker.folder.path / GUIDE_FILE)),
+        }
+        if keys in commands:
+            return commands[keys]
+        if keys[0] == "X" and marker.item == "q4":
+            if (points := read_number(keys[1:])) is None:
+                return "Now type the points for experiments.", None
+            return "Enter gives that for experiments.", partial(marker.give_experiments, points)
+        if not (entry := read_entry(keys, marker)):
+            return "is no mark. Esc clears it, and then C writes a comment.", None
+        if entry.points is None:
+            return f"Enter changes the comment: {' '.join(entry.comments)}", partial(
+                self._give, entry
+            )
+        return f"Enter gives {entry.points:g} of {marker.out_of:g}.", partial(self._give, entry)
+
+    def _enter(self) -> None:
+        banked = dict(zip(BANK_KEYS, self.marker.bank))
+        if self._shifted and self._keys in banked:
+            self._rewording, self._keys = banked[self._keys], ""
             self.comment.setText(self._rewording)
             self.comment.setFocus()
             self.message.setText("Rewording for all who got it. Enter saves, and Esc cancels.")
-        elif letter in banked:
-            self._do(lambda: self._reuse(_BANK_KEYS.index(letter)))
+        elif action := self._meaning()[1]:
+            self._do(action)
+        else:
+            self._stop_typing()
+            self.message.setText("Not saved: that was no mark. To write a comment, press C first.")
+
+    def _give(self, entry: Entry) -> None:
+        if entry.points is not None:
+            self.marker.give(entry.points, entry.ticks, entry.from_ticks, say=entry.comments)
+        else:
+            for text in entry.comments:
+                self.marker.comment(text, toggle=True)
 
     def _reuse(self, index: int) -> None:
         self.marker.comment(self.marker.bank[index], toggle=True)
 
-    def _give_typed(self) -> None:
-        if (points := read_number(self.points.text())) is None:
-            raise ValueError("Type a number, such as 2.5.")
-        self.marker.give(points)
+    def _open_originals(self) -> None:
+        if not (files := originals(self.marker.folder, self.marker.record)):
+            raise ValueError("This student sent no document.")
+        folder = Path(tempfile.mkdtemp(dir=self._copies.name))
+        for number, (name, content) in enumerate(files.items(), 1):
+            copy = folder / f"document{number}{Path(name).suffix}"  # its own name may be theirs
+            copy.write_bytes(content)
+            _open(copy)
 
     def _stop_typing(self) -> None:
-        self._rewording = ""
-        for box in (self.points, self.comment, self.message):
-            box.clear()
+        self._rewording, self._keys, self._shifted = "", "", False
+        self.comment.clear()
+        self.message.clear()
         self.setFocus()
 
     def _do(self, action: Callable[[], object]) -> None:
@@ -214,55 +224,73 @@ class MarkingWindow(QWidget):
             action()
             self._stop_typing()
         except (ValueError, OSError) as error:
-            self.message.setText(f"Not saved: {error}")
+            self._keys, self._shifted = "", False
+            self.message.setText(f"Not done: {error}")
         self._show()
 
     def closeEvent(self, event: object) -> None:
-        self._do(lambda: None)
+        self._do(self.marker.leave)
 
     def _show(self) -> None:
         marker = self.marker
+        lefts = [*map(marker.left, _QUEUES)]
         for index, queue in enumerate(_QUEUES):
             name = "Lines to review" if queue == REVIEW else f"Question {queue[1]}"
-            self.queues.setItemText(index, f"{name}: {marker.left(queue)} left")
+            self.queues.setItemText(index, f"{name}: {lefts[index]} left")
         self.queues.setCurrentIndex(_QUEUES.index(marker.queue))
-        left = sum(map(marker.left, _QUEUES))
+        left = sum(lefts)
         overall = f"{left} left in all" if left else "All marked. Next: blindrobot finish"
         self.progress.setText(f"  {marker.place + 1} of {len(marker.tasks)}.  {overall}.")
-        for widget in (self.points, self.comment):
-            widget.setEnabled(bool(marker.tasks))
+        self.comment.setEnabled(bool(marker.tasks))
         self.bank.clear()
         self.guide.fill(self._guide())
-        self.answer.fill(self._answer() if marker.tasks else [Exhibit("Nothing needs review.")])
-        self.evidence.fill(
-            exhibits(marker.record, marker.item, marker.text) if marker.tasks else []
-        )
-        for index, text in enumerate(marker.bank if marker.tasks else []):
-            tick = "\N{CHECK MARK} " if text in comments(marker.row) else ""
-            self.bank.addItem(f"{_BANK_KEYS[index : index + 1]}   {tick}{text}")
+        if not marker.tasks:
+            self.answer.fill([Exhibit("Nothing needs review.")])
+            self.evidence.clear()
+            return
+        self.answer.fill(map(self._hidden, self._answer()))
+        self.evidence.fill(map(self._hidden, exhibits(marker.record, marker.item, marker.text)))
+        for index, text in enumerate(marker.bank):
+            tick = _TICK if text in comments(marker.row) else ""
+            self.bank.addItem(f"{BANK_KEYS[index : index + 1]}   {tick}{text}")
+
+    def _hidden(self, shown: Exhibit) -> Exhibit:
+        if self.names.isChecked():
+            return shown
+        hide = partial(without_name, record=self.marker.record)
+        return replace(shown, title=hide(shown.title), text=hide(shown.text))
 
     def _guide(self) -> list[Exhibit]:
-        if (queue := self.marker.queue) == REVIEW:
+        marker = self.marker
+        if marker.queue == REVIEW:
             return [Exhibit("Lines to review", _TO_REVIEW)]
-        gist, *earns = GUIDE[queue]
-        bullets = "\n".join(f"\N{BULLET} {each}" for each in earns)
-        return [
-            Exhibit(f"Question {queue[1]}", gist),
-            Exhibit("What earns the points, about equally", bullets),
-            Exhibit("Our answer", self._models[queue]),
-        ]
+        question = marker.marks.guide[marker.queue]
+        shown = [Exhibit(f"Question {marker.queue[1]}", question.asks)]
+        for key, (share, text) in question.items.items():
+            tick = _TICK if key in missed(marker.row) else ""
+            shown.append(Exhibit(f"{tick}{key} if they missed this: {share:g}% off", text))
+        if marker.queue == "q4":
+            how = "To change that, as when a maze has no comment: X, the points, Enter."
+            shown.append(Exhibit(f"experiments: {marker.experiments}", how))
+        return [*shown, Exhibit("Expected answer", question.expected)]
+
+    def _who(self, record: Record) -> str:
+        return record.key if self.names.isChecked() else f"No. {self._numbers[record.key]}"
 
     def _answer(self) -> list[Exhibit]:
-        marker, row = self.marker, self.marker.row
-        who = f"Student {marker.students.index(marker.record) + 1}"
-        if self.names.isChecked():
-            who = marker.record.key
+        marker, row, group = self.marker, self.marker.row, self.marker.group
         mark = f"unmarked, out of {marker.out_of:g}"
         if row.points:
-            mark = f"{row.points} of {row.out_of or marker.out_of}"
-        shown = [Exhibit(f"{who}, {marker.item}: {mark}", marker.text)]
+            by = f", by {row.marked_by}" if row.marked_by else ""
+            mark = f"{row.points} of {row.out_of or marker.out_of}{by}"
+        shown = [Exhibit(f"{self._who(marker.record)}, {marker.item}: {mark}", marker.text)]
+        everyone = ", ".join(map(self._who, group))
+        if marker.is_blank and not row.points:
+            shown.append(Exhibit(f"Blank answers: {len(group)}. Enter gives them all 0.", everyone))
+        elif len(group) > 1:
+            shown.append(Exhibit(f"{len(group)} wrote just this, and share the mark", everyone))
         if marker.marks.is_stale(row):
-            title = "This has changed since it was marked. Press = to keep the mark. It was:"
+            title = "This has changed since it was marked. = and Enter keep the mark. It was:"
             shown.append(Exhibit(title, marker.marks.as_marked(row)))
         if row.comment:
             shown.append(Exhibit("Comments", row.comment))

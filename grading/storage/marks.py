@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from grading.marking.guide import GUIDE_FILE, read_guide
 from grading.report import AUTOMATIC, number, share_out
 from grading.storage.attempts import Comparer
 from grading.storage.folder import GradeFolder, Record, plain
@@ -66,6 +67,7 @@ class Mark:
     comment: str = ""
     changed: bool = False  # whether the work changed after it was marked
     given: str = ""  # its cells, which a change of points leaves alone
+    from_guide: list[str] = field(default_factory=list)  # lines of feedback
 
 
 class Marks:
@@ -75,9 +77,10 @@ class Marks:
         self.folder, self.sheet = folder, sheet
         self._records = {plain(record.key): record for record in folder.records}
         self._comparer = Comparer(folder)
+        self.guide = read_guide(folder.path)
 
     def update(self) -> None:
-        """Add the rows that are wanted, and bring their cells up to date. No mark is touched."""
+        """Add the rows that are wanted, and bring their cells up to date."""
         self._known, self._worths = remember_worths(self.folder), worths(self.folder.points)
         shown = {key: texts(record) for key, record in self._records.items()}
         for record in self._records.values():
@@ -88,6 +91,30 @@ class Marks:
             if row.item in self._worths:
                 self._refresh(row, shown.get(plain(row.student), {}).get(row.item, ""))
         self.sheet.keep(self._is_needed)
+        self.reweigh()
+
+    def reweigh(self) -> None:
+        """Bring marks into line with the guide, if they came from ticks and weren't typed over."""
+        for row in self.sheet.rows:
+            if "=" in row.ticks and (question := self.guide.get(row.item)):
+                keys, gave = missed(row), read_number(row.ticks.partition("=")[2])
+                from_ticks = gave is not None and gave == read_number(row.points)
+                if not from_ticks:
+                    row.ticks = keys  # for good, even if the same points are typed again
+                elif set(keys) <= question.items.keys():
+                    row.points = number(question.points(keys, read_number(row.out_of) or 0))
+                    row.ticks = f"{keys}={row.points}"
+
+    def _from_guide(self, row: Row) -> list[str]:
+        """What the student is told that they missed, and perhaps what was expected."""
+        if not (row.points and (question := self.guide.get(row.item))):
+            return []
+        if unknown := set(missed(row)) - question.items.keys():
+            raise ValueError(f"{min(unknown)} is ticked, but {GUIDE_FILE} lacks it for {row.item}")
+        lines = [f"Missed: {question.items[key][1]}" for key in missed(row)]
+        if "=" not in row.ticks and read_number(row.points) == read_number(row.out_of):
+            lines = []  # full marks were typed over the ticks
+        return [*lines, f"Expected: {question.expected}"] if question.show_expected else lines
 
     def _is_needed(self, row: Row) -> bool:
         record = self._records.get(plain(row.student))
@@ -134,6 +161,7 @@ class Marks:
                     raise ValueError(f"no student is called {row.student!r}")
                 _add(marks[record.key][row.item], row, self.points(row))
                 marks[record.key][row.item].changed |= self.is_stale(row)
+                marks[record.key][row.item].from_guide += self._from_guide(row)
             except ValueError as error:
                 problems.append(f"row {row.number}: {error}")
         if problems:
@@ -168,6 +196,11 @@ class Marks:
                 f"{row.item} was never out of {row.out_of}; it is out of {self._worths[row.item]:g}"
             )
         return 0, float(out_of)
+
+
+def missed(row: Row) -> str:
+    """The keys of the guide's items that are ticked."""
+    return "".join(sorted(set(filter(str.isalpha, row.ticks.upper()))))
 
 
 def _attempt(row: Row) -> int:

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import lru_cache
+from operator import attrgetter
 from pathlib import Path
 
 from grading.storage.atomic import write_whole
@@ -12,7 +15,10 @@ from grading.storage.folder import plain
 from grading.storage.lock import locked
 from grading.storage.tables import as_cell, from_cell, read_number, read_table, table_bytes
 
-COLUMNS = ("student", "item", "points", "comment", "out_of", "text", "attempt")
+COLUMNS: tuple[str, ...] = ("student", "item", "points", "comment", "out_of", "text", "attempt")
+COLUMNS += ("ticks", "marked_by")
+_cells = attrgetter(*COLUMNS)
+_plain = lru_cache(maxsize=None)(plain)
 
 
 @dataclass
@@ -26,6 +32,8 @@ class Row:
     out_of: str = ""
     text: str = ""
     attempt: str = ""  # which of the student's attempts the mark is for
+    ticks: str = ""  # the guide's items that were missed, and any points that they gave: JL=1.25
+    marked_by: str = ""
     others: list[str] = field(default_factory=list)  # in columns that someone added
     number: int = 0  # as a spreadsheet shows it
     misaligned: bool = False
@@ -38,6 +46,7 @@ class Sheet:
         self.path, self.separator = path, ","
         self.rows: list[Row] = []
         self._other_columns: list[str] = []
+        self._on_disk = path.read_bytes() if path.exists() else None
         if path.exists():
             self._read()
         self.keep(lambda row: True)
@@ -55,12 +64,12 @@ class Sheet:
             is_title = number < at and filled == 1  # Numbers puts one above the header
             if filled and number != at and not is_title:
                 padded = cells + [""] * len(header)
-                student, item, points, comment, out_of, text, attempt = (
+                student, item, points, comment, out_of, text, attempt, ticks, by = (
                     "" if i is None else from_cell(padded[i]) for i in ours
                 )
                 item, out_of = item.strip().casefold(), out_of.strip()
                 row = Row(student, item, points.strip(), comment, out_of, text, attempt.strip())
-                row.number = number + 1
+                row.ticks, row.marked_by, row.number = ticks.strip(), by, number + 1
                 row.others = [cell for i, cell in enumerate(cells) if i not in ours]
                 # 2,5 typed between commas with no quotes pushes the 5 into the next column.
                 row.misaligned = (
@@ -75,48 +84,56 @@ class Sheet:
         """Drop the other rows, and index those that are left."""
         self.rows = [*filter(is_needed, self.rows)]
         self._index = {
-            (plain(row.student), row.item): row
+            (_plain(row.student), row.item): row
             for row in sorted(self.rows, key=lambda row: bool(row.points))
         }
 
     def find(self, student: str, item: str) -> Row | None:
-        return self._index.get((plain(student), item))
+        return self._index.get((_plain(student), item))
 
     def row(self, student: str, item: str) -> Row:
         """The row for a student and item, added if there is none."""
-        if (plain(student), item) not in self._index:
+        if (_plain(student), item) not in self._index:
             self.rows.append(Row(student, item))
-            self._index[plain(student), item] = self.rows[-1]
-        return self._index[plain(student), item]
+            self._index[_plain(student), item] = self.rows[-1]
+        return self._index[_plain(student), item]
+
+    def is_current(self) -> bool:
+        """Whether the file is still as this sheet read or wrote it."""
+        return self.path.exists() and self.path.read_bytes() == self._on_disk
 
     def save(self) -> None:
         """Write the sheet, if it has changed."""
         if (table := self._table()) != self._saved:
+            content = b"".join([BOM_UTF8, *(_line(*each, self.separator) for each in table)])
             try:
-                write_whole(self.path, table_bytes(table, self.separator))
+                write_whole(self.path, content)
             except PermissionError:
                 raise PermissionError(
                     f"could not save {self.path}. If a spreadsheet has it open, close that"
                 ) from None
-            self._saved = table
+            self._saved, self._on_disk = table, content
 
-    def _table(self) -> list[list[str]]:
-        return [[*COLUMNS, *self._other_columns], *map(self._cells, self.rows)]
+    def _table(self) -> list[tuple[tuple[str, ...], tuple[str, ...], bool]]:
+        rows = [(_cells(row), tuple(row.others), row.misaligned) for row in self.rows]
+        return [(COLUMNS, tuple(self._other_columns), False), *rows]
 
-    def _cells(self, row: Row) -> list[str]:
-        cells = [as_cell(getattr(row, column)) for column in COLUMNS]
-        for i, cell in ((2, row.points), (4, row.out_of)):
-            if read_number(cell) is not None:  # where ; separates, the decimal mark is a comma
-                cells[i] = cell.replace(".", ",") if self.separator == ";" else cell
-        if row.misaligned:
-            cells[2:4] = f"{row.points},{row.comment}?", ""  # still for a person to settle
-        return cells + row.others
+
+@lru_cache(maxsize=20_000)  # a mark changes one row of thousands
+def _line(ours: tuple[str, ...], others: tuple[str, ...], misaligned: bool, between: str) -> bytes:
+    cells = [*map(as_cell, ours)]
+    for i in (2, 4):  # points and out_of
+        if read_number(ours[i]) is not None:  # where ; separates, the decimal mark is a comma
+            cells[i] = ours[i].replace(".", ",") if between == ";" else ours[i]
+    if misaligned:
+        cells[2:4] = f"{ours[2]},{ours[3]}?", ""  # still for a person to settle
+    return table_bytes([[*cells, *others]], between).removeprefix(BOM_UTF8)
 
 
 @contextmanager
-def editing(folder: Path) -> Iterator[Sheet]:
-    """Read the sheet afresh, and save any change, while no other marker can."""
+def editing(folder: Path, known: Sheet | None = None) -> Iterator[Sheet]:
+    """The sheet as it now is. Any change is saved, while no other marker can make one."""
     with locked(folder):
-        sheet = Sheet(folder / "marks.csv")
+        sheet = known if known and known.is_current() else Sheet(folder / "marks.csv")
         yield sheet
         sheet.save()

@@ -91,7 +91,7 @@ def test_the_late_penalty_is_a_share_of_the_possible_points():
 
 def test_the_sheet(demo):
     marks = rows(demo / "marks.csv")
-    assert [*marks[0]] == ["student", "item", "points", "comment", "out_of", "text", "attempt"]
+    assert ",".join(marks[0]) == "student,item,points,comment,out_of,text,attempt,ticks,marked_by"
     assert len(marks) == 8 * 6 + 1 and not any(row["points"] for row in marks)
     assert sum(float(row["out_of"]) for row in marks[:6]) == POINTS["answers"]
     assert marks[4]["text"].startswith("5. 2^n")

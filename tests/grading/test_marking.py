@@ -2,22 +2,46 @@
 
 import subprocess
 import sys
+from collections import defaultdict
+from unittest.mock import patch
 
 import oracle
 import pytest
 from conftest import ROOT
-from submissions import rows
+from submissions import rows, write
 
+from grading.finishing.totals import Final
 from grading.marking.evidence import exhibits
+from grading.marking.keys import latin
 from grading.marking.marker import Marker
+from grading.marking.students import without_name
+from grading.report import AUTOMATIC, Line, Report
+from grading.storage.marks import Mark
+from grading.storage.sheet import editing
 from maze import Maze
+from self_check.reading.comments import find_answers
 
 
 @pytest.fixture
-def window(qt, demo):
+def folder(command, tmp_path):
+    """Eight students with different answers to 1 and 2, the same to 3 and 4, and none to 5."""
+    for n in range(8):
+        text = f"# 1. Reason {n}.\n# 2. Proof {n}.\n# 3. It is a bound.\n# 4. The box won.\n"
+        files = {"test_sensorless.py": f"{text}# 5.\n# 6. See my maze.\n"}
+        write(tmp_path / f"class/student{n}", files | ({"student7.png": "x"} if n == 7 else {}))
+    report = {name: Line(name, 1) for name in AUTOMATIC}
+    with patch(
+        "grading.classroom.grade", lambda files, *_: Report(report, find_answers(files), "")
+    ):
+        command("grade", tmp_path / "class", "--out", tmp_path / "grades")
+    return tmp_path / "grades"
+
+
+@pytest.fixture
+def window(qt, folder):
     from grading.marking.window import MarkingWindow
 
-    window = MarkingWindow(Marker(demo))
+    window = MarkingWindow(Marker(folder, "Ann"))
     window.show()
     yield window
     window.close()
@@ -32,7 +56,7 @@ def keys(window, text):
         shift = (
             Qt.KeyboardModifier.ShiftModifier if key.isupper() else Qt.KeyboardModifier.NoModifier
         )
-        special = {"\n": Qt.Key.Key_Return, "<": Qt.Key.Key_Left}
+        special = {"\n": Qt.Key.Key_Return, "<": Qt.Key.Key_Left, "\b": Qt.Key.Key_Backspace}
         QTest.keyClick(window.focusWidget() or window, special.get(key, key), shift)
 
 
@@ -47,43 +71,108 @@ def saved(window, item="q1"):
     ]
 
 
-def test_keys_save_at_once_and_move_on(window):
-    assert "student0" not in window.answer.toPlainText()
-    assert "merge a pair of squares" in window.guide.toPlainText()
-    keys(window, "fh2p1,5\n9")
-    assert [points for points, _ in saved(window)[:5]] == ["3.25", "1.5", "2", "1.5", ""]
+def points(window, item="q1"):
+    return [each for each, _ in saved(window, item)]
+
+
+def test_keys_save_on_enter_and_move_on(window):
+    assert "student" not in window.answer.toPlainText()
+    keys(window, "f\nh\n2\np1,5\n12\n")
+    assert points(window)[:5] == ["3.25", "1.5", "2", "1.5", ""]
     assert "from 0 to 3.25" in window.message.text() and "4 left" in window.queues.currentText()
-    keys(window, "<0")
-    assert saved(window)[3][0] == "0" and window.marker.place == 4
+    keys(window, "<0\n<<\b\n")
+    assert points(window)[2:4] == ["", "0"]
     window.names.setChecked(True)
     assert window.marker.record.key in window.answer.toPlainText()
 
 
+def test_stray_typing_does_no_harm_and_a_mark_is_undone(window, folder):
+    keys(window, "cWhy?\n1\n")
+    before = (folder / "marks.csv").read_bytes()
+    keys(window, "half of this fails for 2 squares\nQuite so\nfine\n")
+    assert (folder / "marks.csv").read_bytes() == before
+    keys(window, "qj\n")
+    assert saved(window)[1] == ("2.25", "Why?")
+    window.marker.undo()
+    assert saved(window)[:2] == [("1", "Why?"), ("", "")] and window.marker.place == 1
+
+
 def test_comments_are_reused_and_reworded(window):
-    keys(window, "c=why?\n1q2cmore\nq0qq3")
-    assert [comment for _, comment in saved(window)[:4]] == ["'=why?", "'=why?", "more\n=why?", ""]
-    keys(window, "Q")
+    keys(window, "c=why?\n1\nq2\nq\nq\n3\nQ\n")
+    assert [comment for _, comment in saved(window)[:3]] == ["'=why?", "'=why?", ""]
     window.comment.setText("<b>Say why.")
     keys(window, "\n<<")
-    assert [comment for _, comment in saved(window)[:3]] == ["<b>Say why."] * 2 + [
-        "more\n<b>Say why."
-    ]
+    assert [comment for _, comment in saved(window)[:2]] == ["<b>Say why."] * 2
     assert "<b>Say why." in window.answer.toPlainText()
 
 
-def test_marking_everything_lets_finish_succeed(window, command, demo):
-    keys(window, "ffffffffn" * 6)
+def test_ticks_follow_the_guide_unless_typed_over(window, folder, command):
+    keys(window, "j\nj\njl\n")
+    assert points(window)[:3] == ["2.25", "2.25", "1"]
+    with editing(folder) as sheet:
+        sheet.row(window.marker.students[1].key, "q1").points = "3"
+    guide = folder / "marking-guide.txt"
+    text = guide.read_text().replace("34% A belief", "100% Some belief")
+    guide.write_text(text.replace("expected = no", "expected = yes", 1))
+    command("finish", folder)
+    assert points(window)[:3] == ["0", "3", "0"]
+    feedback = (folder / f"final/{window.marker.students[0].stem}.txt").read_text("utf-8-sig")
+    assert "Missed: Some belief" in feedback and feedback.count("Expected: ") == 1
+    guide.write_text(text.replace("J =", "M =", 1))
+    assert "J is ticked" in command("finish", folder)[2]
+
+
+@pytest.mark.parametrize("question, marked", [("q3", 7), ("q4", 1), ("q5", 7), ("q6", 1)])
+def test_answers_that_stand_alone_are_marked_once(window, question, marked):
+    window.marker.open(question)
+    window.marker.move(1 if window.marker.record.key == "student7" else 0)
+    keys(window, "\n" if question == "q5" else "0\n")
+    assert points(window, question).count("0") == marked
+
+
+def test_experiments_are_changed_beside_question_4(window, folder):
+    keys(window, "nnnx2\n")
+    (row,) = (row for row in rows(folder / "marks.csv") if row["points"])
+    assert (row["item"], row["points"], row["marked_by"]) == ("experiments", "2", "Ann")
+
+
+def test_an_original_is_opened_without_its_name(window):
+    marker = window.marker
+    marker.move([each.key for each in marker.students].index("student7"))
+    with patch("grading.marking.window._open") as opened:
+        keys(window, "o\n")
+    path = opened.call_args[0][0]
+    assert (path.name, path.read_text()) == ("document1.png", "x")
+    text = "[In Five_answers.md]\nstudent7_room.maz, maze1.maz"
+    assert without_name(text, marker.record) == "[In a file.md]\n(hidden).maz, maze1.maz"
+
+
+def test_a_russian_layout(monkeypatch):
+    monkeypatch.setattr(sys, "platform", "darwin")
+    assert latin("\u0430", 0, 3) + latin("\u043e", 0, 38) + latin("a", 0, 12) == "FJA"
+
+
+def test_marking_everything_lets_finish_succeed(qt, command, demo):
+    from grading.marking.window import MarkingWindow
+
+    window = MarkingWindow(Marker(demo))
+    keys(window, ("f\n" * 8 + "n") * 6)
     assert "looked at a search" in window.answer.toPlainText()
     assert "def get_successors" in window.evidence.toPlainText()
-    keys(window, "f")
+    keys(window, "f\n")
     assert "All marked" in window.progress.text() and command("finish", demo)[0] == 0
 
 
-def test_another_markers_points_are_not_overwritten_unseen(demo):
-    first, second = Marker(demo), Marker(demo)
+def test_two_markers_get_different_students_and_overwrite_nothing_unseen(folder):
+    first, second = Marker(folder, "Ann"), Marker(folder)
+    assert (first.place, second.place) == (0, 1)
+    second.move(-1)
     first.give(1)
-    with pytest.raises(ValueError, match="Someone else"):
+    second.comment("Why?")
+    with pytest.raises(ValueError, match=r"Someone else \(Ann"):
         second.give(2)
+    with pytest.raises(ValueError, match="changed since"):
+        first.undo()
     assert second.row.points == "1"
 
 
@@ -120,3 +209,12 @@ def test_with_no_window_it_points_to_the_sheet(command, demo):
     status, _, err = command("mark", demo)
     assert status == 2 and "marks.csv" in err
     assert "blindrobot grade" in command("mark", "elsewhere")[2]
+
+
+def test_feedback_quotes_unsplit_text_once(folder):
+    marker = Marker(folder)
+    record = marker.record
+    record.report.answers = "All my thoughts, in one lump."
+    marks = defaultdict(Mark, {f"q{n}": Mark(1) for n in range(1, 7)})
+    feedback = Final(record, record.report, marks, marker.folder.points, 0).feedback()
+    assert feedback.count("one lump") == 1

@@ -1,0 +1,60 @@
+"""What marking needs to know of the students: who wrote the same, and what names them."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from pathlib import Path
+
+from grading.storage.attempts import work
+from grading.storage.folder import GradeFolder, Record
+from self_check.reading.answers import BLANK, split
+from self_check.reading.comments import DOCUMENTS, without_prompts
+
+_PICTURES = (".png", ".jpg", ".jpeg")
+_POINTS_ELSEWHERE = re.compile(r"\b(my|our|own|see|above|below|attached|same|previous)\b", re.I)
+_FILE_NAME = re.compile(r"(?<![\w-])[\w-]{1,150}(\.[a-z]{2,5})\b", re.I)
+
+
+def originals(folder: GradeFolder, record: Record) -> dict[str, bytes]:
+    """A student's documents and pictures, as they sent them."""
+    files = work(folder, record, record.attempt)
+    return {name: files[name] for name in files if name.lower().endswith(DOCUMENTS + _PICTURES)}
+
+
+def alike(folder: GradeFolder, question: str) -> dict[str, list[Record]]:
+    """For each student whose answer stands by itself, all who gave that answer."""
+    groups = defaultdict(list)
+    for record in folder.records:
+        answers = split(record.report.answers)
+        text = without_prompts(answers.by_question[question]).strip()
+        mazes = any(Path(name).stem.lower() in text.lower() for name in record.report.mazes)
+        if answers.is_blank(question):
+            groups[BLANK].append(record)
+        elif question != "q4" and not (answers.unsplit or mazes or _POINTS_ELSEWHERE.search(text)):
+            groups[text].append(record)
+    groups.pop("", None)
+    found: dict[str, list[Record]] = {}
+    for text, group in groups.items():
+        if len(group) > 1 or text == BLANK:
+            group = [each for each in group if not originals(folder, each)]  # those may say more
+            found |= {record.key: group for record in group}
+    return found
+
+
+def without_name(text: str, record: Record) -> str:
+    """Only a whole name, or a file's, is hidden: an answer may need the word max, or will."""
+    words = re.findall(
+        r"[^\W_]{2,}", f"{record.name} {record.real_name} {record.canvas_id}".lower()
+    )
+
+    def hidden(file: re.Match[str]) -> str:
+        return f"(hidden){file[1]}" if any(word in file[0].lower() for word in words) else file[0]
+
+    text = _FILE_NAME.sub(hidden, re.sub(r"(?m)^\[In .*?(\.\w+)(?=[],:; ])", r"[In a file\1", text))
+    for name in (record.name, record.real_name):
+        if not name.isalpha() and re.search(r"[^\W\d]", name):
+            parts = re.findall(r"[^\W_]+", name)
+            either = "|".join(r"[ ,_-]*".join(order) for order in (parts, parts[::-1]))
+            text = re.sub(rf"(?i)\b({either})\b", "(hidden)", text)
+    return text
