@@ -126,7 +126,8 @@ class MarkingWindow(QWidget):
             following = (_QUEUES * 2)[_QUEUES.index(self.marker.queue) + 1]
             self._do(lambda: self.marker.open(following))
         elif self.marker.tasks:
-            self._shifted = self._shifted or bool(held & Qt.KeyboardModifier.ShiftModifier)
+            if letter.isalpha():
+                self._shifted = bool(held & Qt.KeyboardModifier.ShiftModifier)
             self._mark_by_key(key, letter)
 
     def _mark_by_key(self, key: int, letter: str) -> None:

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from grading.marking.guide import GUIDE_FILE, read_guide
 from grading.report import AUTOMATIC, number, share_out
 from grading.storage.attempts import Comparer
-from grading.storage.folder import GradeFolder, Record, plain
-from grading.storage.sheet import Row, Sheet
+from grading.storage.folder import GradeFolder, Record
+from grading.storage.sheet import Row, Sheet, student_key
 from grading.storage.tables import read_number
 from self_check.reading.answers import BLANK, QUESTIONS, split_answers
 
@@ -75,7 +75,7 @@ class Marks:
 
     def __init__(self, folder: GradeFolder, sheet: Sheet) -> None:
         self.folder, self.sheet = folder, sheet
-        self._records = {plain(record.key): record for record in folder.records}
+        self._records = {student_key(record.key): record for record in folder.records}
         self._comparer = Comparer(folder)
         self.guide = read_guide(folder.path)
 
@@ -89,7 +89,7 @@ class Marks:
                     self.sheet.row(record.key, item)
         for row in self.sheet.rows:
             if row.item in self._worths:
-                self._refresh(row, shown.get(plain(row.student), {}).get(row.item, ""))
+                self._refresh(row, shown.get(student_key(row.student), {}).get(row.item, ""))
         self.sheet.keep(self._is_needed)
         self.reweigh()
 
@@ -117,7 +117,7 @@ class Marks:
         return [*lines, f"Expected: {question.expected}"] if question.show_expected else lines
 
     def _is_needed(self, row: Row) -> bool:
-        record = self._records.get(plain(row.student))
+        record = self._records.get(student_key(row.student))
         if record and row.item in self._worths and not is_wanted(record, row.item):
             return bool(row.points or row.comment or any(row.others))
         return True
@@ -126,7 +126,7 @@ class Marks:
         """A mark keeps the out_of and the attempt that it was given under."""
         if not (row.points and row.out_of):
             row.out_of = number(self._worths[row.item])
-        if record := self._records.get(plain(row.student)):
+        if record := self._records.get(student_key(row.student)):
             if not (row.points and row.attempt):
                 row.attempt = str(record.attempt)
             text = fit_in_cell(text)
@@ -138,14 +138,14 @@ class Marks:
         """Whether the work for a mark has changed since it was given."""
         if not (row.points and row.attempt and row.item in self._worths):
             return False
-        record = self._records[plain(row.student)]
+        record = self._records[student_key(row.student)]
         if row.item == FILES and not record.borrowed:
             return False
         return self._comparer.changed(record, row.item, _attempt(row))
 
     def as_marked(self, row: Row) -> str:
         """What a stale mark was given for."""
-        record, attempt = self._records[plain(row.student)], _attempt(row)
+        record, attempt = self._records[student_key(row.student)], _attempt(row)
         if not 1 <= attempt <= len(record.attempts):
             return row.text.rpartition(WAS)[2]
         files = f"The files in results/attempts/{record.attempts[attempt - 1].files}"
@@ -157,7 +157,7 @@ class Marks:
         problems = []
         for row in self.sheet.rows:
             try:
-                if not (record := self._records.get(plain(row.student))):
+                if not (record := self._records.get(student_key(row.student))):
                     raise ValueError(f"no student is called {row.student!r}")
                 _add(marks[record.key][row.item], row, self.points(row))
                 marks[record.key][row.item].changed |= self.is_stale(row)

@@ -18,7 +18,7 @@ from grading.storage.tables import as_cell, from_cell, read_number, read_table, 
 COLUMNS: tuple[str, ...] = ("student", "item", "points", "comment", "out_of", "text", "attempt")
 COLUMNS += ("ticks", "marked_by")
 _cells = attrgetter(*COLUMNS)
-_plain = lru_cache(maxsize=None)(plain)
+student_key = lru_cache(maxsize=None)(plain)  # every key press looks up thousands
 
 
 @dataclass
@@ -84,19 +84,19 @@ class Sheet:
         """Drop the other rows, and index those that are left."""
         self.rows = [*filter(is_needed, self.rows)]
         self._index = {
-            (_plain(row.student), row.item): row
+            (student_key(row.student), row.item): row
             for row in sorted(self.rows, key=lambda row: bool(row.points))
         }
 
     def find(self, student: str, item: str) -> Row | None:
-        return self._index.get((_plain(student), item))
+        return self._index.get((student_key(student), item))
 
     def row(self, student: str, item: str) -> Row:
         """The row for a student and item, added if there is none."""
-        if (_plain(student), item) not in self._index:
+        if (student_key(student), item) not in self._index:
             self.rows.append(Row(student, item))
-            self._index[_plain(student), item] = self.rows[-1]
-        return self._index[_plain(student), item]
+            self._index[student_key(student), item] = self.rows[-1]
+        return self._index[student_key(student), item]
 
     def is_current(self) -> bool:
         """Whether the file is still as this sheet read or wrote it."""
