@@ -139,7 +139,7 @@ class Marks:
         if not (row.points and row.attempt and row.item in self._worths):
             return False
         record = self._records[student_key(row.student)]
-        if row.item == FILES and not record.borrowed:
+        if row.attempt == str(record.attempt) or (row.item == FILES and not record.borrowed):
             return False
         return self._comparer.changed(record, row.item, _attempt(row))
 
