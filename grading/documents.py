@@ -46,7 +46,7 @@ def _docx(file: io.BytesIO) -> Iterator[str]:
     items = [place for place, each in enumerate(lists) if each]
     is_six = len(items) == 6 and len({lists[place][0] for place in items}) == 1
     for place, paragraph in enumerate(paragraphs):
-        if is_six and place in items:
-            yield f"{items.index(place) + 1}. {paragraph.text}"
-        else:
-            yield paragraph.text
+        # paragraph.text would leave out tracked changes and formulas.
+        parts = paragraph.xpath(".//w:t | .//m:t | .//w:br")
+        text = "".join("\n" if part.tag.endswith("}br") else part.text or "" for part in parts)
+        yield f"{items.index(place) + 1}. {text}" if is_six and place in items else text

@@ -51,7 +51,10 @@ def exhibits(record: Record, item: str, answer: str) -> list[Exhibit]:
         found += _belief_states(answer[:20_000], record)
     elif item == "q4":
         found += _experiments(record)
-    if record.report.answers.strip() not in answer:
+    if not record.report.answers:
+        script = record.files.get(SCRIPT, ", ".join(record.files))
+        found.append(Exhibit("No answers were found in what they sent", script, is_code=True))
+    elif record.report.answers.strip() not in answer:
         found.append(Exhibit("All of this student's answers", record.report.answers))
     return found
 
@@ -64,7 +67,7 @@ def _belief_states(answer: str, record: Record) -> Iterator[Exhibit]:
         frozenset((int(x), int(y)) for x, y in re.findall(_SQUARE, run[0]))
         for run in _SQUARES.finditer(answer)
     ]
-    for maze in _named(answer, mazes):
+    for maze in dict.fromkeys(maze for maze, _ in found) or _named(answer, mazes):
         found += [(maze, state) for state in listed]
         if _WHOLE_FLOOR.search(answer):
             found.append((maze, frozenset(maze.floor_squares())))

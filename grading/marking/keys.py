@@ -10,7 +10,7 @@ from grading.marking.guide import TICK_KEYS
 from grading.marking.marker import Marker
 from grading.storage.tables import read_number
 
-BANK_KEYS = "QWERTYUIASD"  # every letter that has no other use
+BANK_KEYS = "QWRTYSD"  # the letters with no other use, but for vowels: no word may be a mark
 # The letters of an American keyboard, each at the index of its key's code.
 _MAC = "ASDFHGZXCV BQWERYT             OU IP LJ K    NM"
 _PC = " " * (16 if sys.platform == "win32" else 24) + "QWERTYUIOP    ASDFGHJKL     ZXCVBNM"

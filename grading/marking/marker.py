@@ -130,7 +130,9 @@ class Marker:
             place = next(free, self.place + 1) if step is None else self.place + step
             self.place = min(max(place, 0), len(self.tasks) - 1)
             if self.tasks:
-                self._seen = _mark(self.row)
+                task = self.tasks[self.place]
+                # With nothing left, the next mark that is typed may not be meant for this one.
+                self._seen = None if step is None and not self._is_left(*task) else _mark(self.row)
                 claims[self._id] = [*self._claim(self.record, self.item), time.time()]
             self.folder.remember("marking", claims)
 
@@ -207,9 +209,8 @@ class Marker:
             seen, self._seen = self._seen, _mark(row := self.row)
             if row.points and self._seen != seen:
                 who = f" ({row.marked_by})" if row.marked_by else ""
-                raise ValueError(
-                    f"Someone else{who} has just given this {row.points}. Again overrules it."
-                )
+                given = f"Someone else{who} has just given this" if seen else "This already has"
+                raise ValueError(f"{given} {row.points}. Again overrules it.")
             for record in self.group:
                 row = sheet.row(record.key, self.item)
                 self._set(row, record, points)

@@ -21,6 +21,7 @@ from grading.marking.evidence import Exhibit
 from maze_window.painter import Grid, Scene, paint_scene, theme_for
 
 _WRAPPED = re.compile(r"\n(?<=.{60}\n) *(?=[a-z]\w)")  # a line end in the middle of a sentence
+_PICTURE = re.compile(r"^ *[.#*]{3,}\n *[.#*]{3,}$", re.M)  # its rows must line up
 _LONG_WORD = re.compile(r"\S{500}(?=\S)")  # Qt's time to wrap a word grows as its length squared
 
 
@@ -50,7 +51,9 @@ class Pane(QTextEdit):
             cursor.insertBlock(QTextBlockFormat())
             text = item.text if item.is_code else _WRAPPED.sub(" ", item.text)
             text = _LONG_WORD.sub("\\g<0>\n", text)
-            cursor.insertText(text, code if item.is_code else QTextCharFormat())
+            cursor.insertText(
+                text, code if item.is_code or _PICTURE.search(text) else QTextCharFormat()
+            )
             if item.maze:
                 cursor.insertBlock()
                 cursor.insertImage(self._drawing(Scene(item.maze, item.state)))

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from grading.storage.attempts import work
 from grading.storage.folder import GradeFolder, Record
-from self_check.reading.answers import BLANK, split
+from self_check.names import PROVIDED_MAZES, QUESTION_PROMPTS, SCRIPT
+from self_check.reading.answers import BLANK, QUESTIONS, Answers, split
 from self_check.reading.comments import DOCUMENTS, without_prompts
 
 _PICTURES = (".png", ".jpg", ".jpeg")
@@ -30,7 +31,8 @@ def alike(folder: GradeFolder, question: str) -> dict[str, list[Record]]:
         text = without_prompts(answers.by_question[question]).strip()
         mazes = any(Path(name).stem.lower() in text.lower() for name in record.report.mazes)
         if answers.is_blank(question):
-            groups[BLANK].append(record)
+            if not _may_be_elsewhere(record, answers):
+                groups[BLANK].append(record)
         elif question != "q4" and not (answers.unsplit or mazes or _POINTS_ELSEWHERE.search(text)):
             groups[text].append(record)
     groups.pop("", None)
@@ -42,6 +44,14 @@ def alike(folder: GradeFolder, question: str) -> dict[str, list[Record]]:
     return found
 
 
+def _may_be_elsewhere(record: Record, answers: Answers) -> bool:
+    """Whether a blank answer may have been written above or below all the prompts, or not found."""
+    answered = {question for question in QUESTIONS if not answers.is_blank(question)}
+    if answered:
+        return answered <= {"q1", "q6"}
+    return not all(prompt in record.files.get(SCRIPT, "") for prompt in QUESTION_PROMPTS)
+
+
 def without_name(text: str, record: Record) -> str:
     """Only a whole name, or a file's, is hidden: an answer may need the word max, or will."""
     words = re.findall(
@@ -49,7 +59,8 @@ def without_name(text: str, record: Record) -> str:
     )
 
     def hidden(file: re.Match[str]) -> str:
-        return f"(hidden){file[1]}" if any(word in file[0].lower() for word in words) else file[0]
+        is_named = file[0] not in PROVIDED_MAZES and any(word in file[0].lower() for word in words)
+        return f"(hidden){file[1]}" if is_named else file[0]
 
     text = _FILE_NAME.sub(hidden, re.sub(r"(?m)^\[In .*?(\.\w+)(?=[],:; ])", r"[In a file\1", text))
     for name in (record.name, record.real_name):

@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from PyQt6.QtCore import Qt, QUrl
-from PyQt6.QtGui import QDesktopServices, QKeyEvent
+from PyQt6.QtGui import QCloseEvent, QDesktopServices, QKeyEvent
 from PyQt6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -37,8 +37,9 @@ from self_check.reading.answers import QUESTIONS
 _QUEUES = (*QUESTIONS, REVIEW)
 _KEYS = (
     "Then Enter: the keys of what was missed, F full marks, H half, or a number; a comment's "
-    "letter gives it, and with Shift rewords it; O opens their document, G the guide.\n"
-    "At once: C writes a comment, Left and Right go back and on, N is the next question, "
+    "letter gives it, and with Shift rewords it; O opens their document, G the guide; "
+    "N is the next question.\n"
+    "At once: C writes a comment, Left and Right go back and on, "
     "Delete unmarks, Ctrl+Z undoes, Page Down scrolls the right-hand column."
 )
 _TO_REVIEW = "The grader could not tell. Read the student's files, and score the whole line."
@@ -122,10 +123,7 @@ class MarkingWindow(QWidget):
         elif held & Qt.KeyboardModifier.ControlModifier:
             if key == Qt.Key.Key_Z or letter in ("Z", "\x1a"):
                 self._do(self.marker.undo)
-        elif letter == "N" and not self._keys:
-            following = (_QUEUES * 2)[_QUEUES.index(self.marker.queue) + 1]
-            self._do(lambda: self.marker.open(following))
-        elif self.marker.tasks:
+        elif self.marker.tasks or letter == "N" or self._keys:
             if letter.isalpha():
                 self._shifted = bool(held & Qt.KeyboardModifier.ShiftModifier)
             self._mark_by_key(key, letter)
@@ -154,6 +152,11 @@ class MarkingWindow(QWidget):
         if not keys:
             is_due = marker.is_blank and not marker.row.points
             return "", partial(marker.give, 0) if is_due else lambda: None
+        following = (_QUEUES * 2)[_QUEUES.index(marker.queue) + 1]
+        if keys == "N":
+            return "Enter goes to the next question.", partial(marker.open, following)
+        if not marker.tasks:
+            return "", None
         commands: dict[str, tuple[str, Callable[[], object]]] = {
             _UNMARK: ("Enter takes the mark back.", partial(marker.give, None)),
             "=": ("Enter keeps the mark.", marker.confirm),
@@ -175,7 +178,7 @@ class MarkingWindow(QWidget):
         return f"Enter gives {entry.points:g} of {marker.out_of:g}.", partial(self._give, entry)
 
     def _enter(self) -> None:
-        banked = dict(zip(BANK_KEYS, self.marker.bank))
+        banked = dict(zip(BANK_KEYS, self.marker.bank)) if self.marker.tasks else {}
         if self._shifted and self._keys in banked:
             self._rewording, self._keys = banked[self._keys], ""
             self.comment.setText(self._rewording)
@@ -229,8 +232,10 @@ class MarkingWindow(QWidget):
             self.message.setText(f"Not done: {error}")
         self._show()
 
-    def closeEvent(self, event: object) -> None:
+    def closeEvent(self, event: QCloseEvent | None) -> None:
         self._do(self.marker.leave)
+        if event and self.comment.text().strip():  # it could not be saved. Esc gives it up
+            event.ignore()
 
     def _show(self) -> None:
         marker = self.marker

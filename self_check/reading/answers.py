@@ -6,14 +6,14 @@ import re
 import textwrap
 from dataclasses import dataclass
 
-from self_check.reading.comments import says_nothing
+from self_check.reading.comments import GARBLED, says_nothing
 from self_check.reading.numbering import find_starts
 
 QUESTIONS = ("q1", "q2", "q3", "q4", "q5", "q6")
 BLANK = "(blank)"
 UNSPLIT = "[This could not be split by question, so here is all of it.]"
 _NO_NUMBER = "(Nothing is numbered {}. It may be within another answer.)"
-_SOURCE = re.compile(r"\[In .*\]")  # the line that find_answers puts before a file's text
+_SOURCE = re.compile(rf"\[In .*\.\w{{2,5}}(?:{GARBLED})?\]")  # it comes before a file's text
 
 
 @dataclass
@@ -66,15 +66,15 @@ def _parts(lines: list[str]) -> list[tuple[str, str]]:
     if starts is None:
         whole = "\n".join(lines).strip("\n")
         return [("", whole)] if whole.strip() else []
+    source = lines[:1] if _SOURCE.fullmatch(lines[0]) else []  # it goes with every answer
     ends = [*(start.line for start in starts[1:]), len(lines)]
     parts = [
-        (QUESTIONS[start.number - 1], _paragraphs(lines[start.line : end]))
+        (QUESTIONS[start.number - 1], _paragraphs(source + lines[start.line : end]))
         for start, end in zip(starts, ends)
     ]
-    opening = _paragraphs(lines[: starts[0].line])
-    if not says_nothing(opening):
-        is_a_name = _SOURCE.fullmatch(opening)  # otherwise it may be an unnumbered first answer
-        parts.insert(0, (parts[0][0] if is_a_name else QUESTIONS[0], opening))
+    opening = _paragraphs(lines[len(source) : starts[0].line])
+    if not says_nothing(opening):  # it may be an unnumbered first answer
+        parts.insert(0, (QUESTIONS[0], opening))
     return parts
 
 

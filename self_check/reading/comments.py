@@ -30,15 +30,18 @@ _COMMENT = re.compile(
     rf"{_HASH_LINES}|^[ \t]*(?:{_NAMED_OR_PRINTED})?{_LONG_STRING}(?: *\))?", re.M
 )
 _IMPORTS = re.compile(r"^(?:from \S+ import \([^)]*\)|(?:from|import) .*|sys\.path.*)", re.M)
-_NOT_WORDS = re.compile(r"\W*((BEGIN|END) SOLUTION.*|!/.*|(en)?coding[:=] *[-\w.]+\W*)")  # a line
+_ENCODING = r"(en)?coding[:=] *(?i:utf|latin|iso|cp|ascii)[-\w]*\W*"  # -*- coding: utf-8 -*-
+_NOT_WORDS = re.compile(rf"\W*((BEGIN|END) SOLUTION.*|!/.*|{_ENCODING})")
 _HEADING = re.compile(r"\W*(part \w+\W*)?(answers?|questions?|feedback)?\W*(q?[1-6]\W*)?", re.I)
-_PICTURE = re.compile(r"^\W*\*[.#]|[.#]\*\W*$")  # a row such as *#**, which is no ruled line
-_PART_5 = re.compile(r"^\W*part (5|five|v)\b", re.I | re.M)
-_ANSWERS = re.compile(r"^\W*(part (5|five|v)\b|answer|question|q[1-6]\b)", re.I | re.M)
-_NUMBERED = re.compile(r"^\W*[1-6][.):]", re.M)
+_PICTURE = re.compile(r"[.#]\*|\*[.#]|^\*{1,10}$")  # a row such as *#**, which is no ruled line
+_PART_5 = re.compile(r"^[^\w\n]*part (5|five|v)\b", re.I | re.M)
+_ANSWERS = re.compile(r"^[^\w\n]*(part (5|five|v)\b|answer|question|q[1-6]\b)", re.I | re.M)
+_NUMBERED = re.compile(r"^[^\w\n]*[1-6][.):]", re.M)
 _KEYWORD = r"^(import|from|def|for|if|while|return|pass|else)\b"
 _LIKE_CODE = re.compile(rf"{_KEYWORD}|\w\w\(|\w = [\[\"']")  # run(x), but not O(n)
-_PLACEHOLDER = re.compile(r"\b(TODO|TBD|FIXME)\b.*|(?i:\b(to ?do|tbd|your answer here)\W*$)", re.M)
+_PLACEHOLDER = re.compile(  # "TODO: do this later", but no more, since that may be an answer
+    r"\b((TODO|TBD|FIXME)([ :.-]+[A-Za-z]+){0,4}|(?i:to ?do|tbd|your answer here))[ :.!]*$", re.M
+)
 # How the docstrings, the first comments and the README of every released starter begin.
 _STARTER_TEXT = ("Run the searches and watch their plans.", "The blind robot as a search problem.")
 _STARTER_COMMENTS = ("A heuristic takes (state)", "A test can take a function that shows")
@@ -138,7 +141,13 @@ def closing_comments(text: str) -> str:
         # Code between two paragraphs doesn't end an answer.
         have_begun |= bool(_PART_5.search(words) or QUESTION_PROMPTS[0] in words)
     answers = "\n\n".join(found)
-    return "" if is_blank(answers) else answers
+    return answers if _may_answer(answers) else ""
+
+
+def _may_answer(text: str) -> bool:
+    """Under a number, even pow(2, n) is an answer, and not code that was commented out."""
+    is_numbered = _NUMBERED.search(text) and not says_nothing(text)
+    return bool(is_numbered) or not is_blank(text)
 
 
 def find_answers(files: Mapping[str, bytes], read_document: Reader | None = None) -> str:
@@ -148,13 +157,13 @@ def find_answers(files: Mapping[str, bytes], read_document: Reader | None = None
         if name in (SCRIPT, PROBLEM):
             text = as_text(name, files[name])
             words = closing_comments(text).removeprefix(_feedback_only(text))
-        elif name.lower().endswith((".txt", ".md")):
+        elif name.lower().endswith((".txt", ".md", ".tex")):
             words = _prose(name, as_text(name, files[name]))
         elif name.lower().endswith(DOCUMENTS):
             words = read_document(name, files[name]) if read_document else UNREAD
         else:
             continue
-        if is_blank(words):
+        if not _may_answer(words):
             continue
         if "\N{REPLACEMENT CHARACTER}" in words:
             found.append(f"[In {name}{GARBLED}]\n{words.strip()}")
@@ -166,16 +175,16 @@ def find_answers(files: Mapping[str, bytes], read_document: Reader | None = None
 def _feedback_only(text: str) -> str:
     """Opening comments that only look like answers, because the feedback is numbered too."""
     opening = opening_comments(text)
-    return "" if re.search(r"part (5|five)|^\W*q?[56][.):]", opening, re.I | re.M) else opening
+    return "" if re.search(r"part (5|five)|^[^\w\n]*q?[56][.):]", opening, re.I | re.M) else opening
 
 
 def _prose(name: str, text: str) -> str:
     """A text file's words, or "" if it is a maze, a script, or came with the starter."""
     other = re.search(r"requirements|licen[sc]e|\.(py|maz)\b|self_check/", name, re.I)
-    other = other or not text.strip(".#\n \t")
+    is_a_maze = not text.strip(".#\n \t")
     if _STARTER_README in text:
         text = _STARTER_README_END.split(text, maxsplit=1)[-1]  # all that was added to it
-    return "" if other or is_blank(text) else text
+    return "" if other or is_a_maze else text
 
 
 def find_feedback(files: Mapping[str, bytes]) -> str:

@@ -151,5 +151,7 @@ def _fewer(first: list[Label], mixed: list[Label], lines: Sequence[str]) -> list
     is_clear = numbers == sorted(set(numbers)) and not any(each.may_be_wrapped for each in outer)
     if not is_clear or (outer != first and len(outer) < 6 and "q" not in first[0].style[1]):
         return None
+    if any(lines[each.line].rstrip().endswith(":") for each in outer[:-1]) and len(outer) < 5:
+        return None  # "1. Two reasons:" may lead into a list
     opening = "\n".join(lines[: outer[0].line])
     return outer if len(outer) >= 5 or says_nothing(opening) else None

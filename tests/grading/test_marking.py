@@ -89,7 +89,7 @@ def test_keys_save_on_enter_and_move_on(window):
 def test_stray_typing_does_no_harm_and_a_mark_is_undone(window, folder):
     keys(window, "cWhy?\n1\n")
     before = (folder / "marks.csv").read_bytes()
-    keys(window, "half of this fails for 2 squares\nQuite so\nfine\n")
+    keys(window, "half of this fails for 2 squares\nQuite so\nno\nfine\n")
     assert (folder / "marks.csv").read_bytes() == before
     keys(window, "qj\n")
     assert saved(window)[1] == ("2.25", "Why?")
@@ -131,7 +131,7 @@ def test_answers_that_stand_alone_are_marked_once(window, question, marked):
 
 
 def test_experiments_are_changed_beside_question_4(window, folder):
-    keys(window, "nnnx2\n")
+    keys(window, "n\nn\nn\nx2\n")
     (row,) = (row for row in rows(folder / "marks.csv") if row["points"])
     assert (row["item"], row["points"], row["marked_by"]) == ("experiments", "2", "Ann")
 
@@ -156,7 +156,7 @@ def test_marking_everything_lets_finish_succeed(qt, command, demo):
     from grading.marking.window import MarkingWindow
 
     window = MarkingWindow(Marker(demo))
-    keys(window, ("f\n" * 8 + "n") * 6)
+    keys(window, ("f\n" * 8 + "n\n") * 6)
     assert "looked at a search" in window.answer.toPlainText()
     assert "def get_successors" in window.evidence.toPlainText()
     keys(window, "f\n")
@@ -181,7 +181,7 @@ def test_two_markers_at_once(demo):
 marker = Marker({str(demo)!r})
 for queue in sys.argv[1:]:
     marker.open(queue)
-    for _ in marker.tasks: marker.give(1)"""
+    while marker.left(queue): marker.give(1)"""
     halves = (["q1", "q2", "q3"], ["q4", "q5", "q6"])
     markers = [
         subprocess.Popen([sys.executable, "-c", program, *half], cwd=ROOT) for half in halves

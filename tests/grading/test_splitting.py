@@ -99,8 +99,16 @@ def test_a_long_report_is_read_to_its_end():
         "1. Some words.\n" * 4000 + "Part 5\n" + "".join(f"{n}. Answer {n}.\n" for n in range(1, 7))
     )
     answers = split(find_answers({"a/b/report.txt": report.encode()}))
-    assert answers.by_question["q6"] == "6. Answer 6."
+    assert answers.by_question["q6"] == "[In a/b/report.txt]\n6. Answer 6."
 
 
 def test_a_file_that_is_not_utf8_is_said_to_be_garbled():
     assert "not UTF-8" in find_answers({"a.txt": "1. Café".encode("cp1252")})
+
+
+@pytest.mark.parametrize(
+    "words", ["TODO check: 2^n since subsets", "pow(2, n)", "****", "coding: hard"]
+)
+def test_a_short_answer_is_not_blank(words):
+    answers = split(read(["5.", words]))
+    assert answers.by_question["q5"] == f"5.\n{words}" and not answers.is_blank("q5")
