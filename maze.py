@@ -16,6 +16,8 @@ from operator import index
 from pathlib import Path
 from typing import Any, ClassVar, TextIO
 
+from maze_drawing import page, svg
+
 __all__ = ["MOVES", "BeliefState", "Maze", "Square", "why_no_window"]
 
 Square = tuple[int, int]
@@ -116,7 +118,7 @@ class Maze:
     ) -> None:
         """Play a path, or a solution's, in a window until it is closed. With no window, print it.
 
-        title is for the window. goal is a square to draw a frame round.
+        In a notebook it plays in the cell. title is for the window, and goal is a square to frame.
         """
         about = (getattr(path, name, "") for name in ("problem_name", "search_method"))
         title, path = title or ", ".join(filter(None, about)), _belief_states(path)
@@ -124,6 +126,8 @@ class Maze:
             self.print_path(path)
         elif Maze.viewer:
             Maze.viewer(self, path, title, goal)
+        elif page.notebook():
+            page.show_in_notebook(self, path, goal)
         elif reason := why_no_window():
             _say_once(f"No window, so here is the path as text: {reason}", sys.stdout)
             self.print_path(path)
@@ -131,6 +135,18 @@ class Maze:
             import maze_window
 
             maze_window.play(self, path, title, goal)
+
+    def save_html(
+        self, path: Any, filename: str | Path, *, title: str = "", goal: Square | None = None
+    ) -> None:
+        """Write a web page that plays a path, or a solution's. It needs no other file."""
+        states = _belief_states(path) or [frozenset(self.floor_squares())]
+        page.write_page(filename, title or Path(self.name).name, page.player(self, states, goal))
+
+    def _repr_html_(self) -> str | None:
+        """A notebook calls this to draw a cell's last line."""
+        is_small = self.width * self.height <= page.MAX_SQUARES
+        return svg.still(self, [()], None, str(self)) if is_small else None
 
 
 def _belief_states(path: Any) -> list[BeliefState]:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from grading import STARTER_SIGNATURE
 from grading.storage.zips import write_our_zip
-from grading.supplied import SELF_CHECK, our_files, supplied_mazes
+from grading.supplied import BESIDE_MAZE, our_files, supplied_mazes
 from self_check.names import (
     ALWAYS_OURS,
     CITATION_PROMPT,
@@ -27,7 +27,7 @@ MODULES = (
     "astar_search.py",
     "search_solution.py",
     "test_sensorless.py",
-    *SELF_CHECK,
+    *BESIDE_MAZE,
     "maze_window/*.py",
 )
 _COMMANDS = ("plan", "check", "compare", "watch", "challenge")

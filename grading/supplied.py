@@ -7,7 +7,7 @@ from functools import cache
 from grading import SOLUTION
 from self_check.names import ALWAYS_OURS, PROVIDED_MAZES
 
-SELF_CHECK = ("self_check/**/*.py", "self_check/**/*.json", "self_check/**/*.txt")
+BESIDE_MAZE = (*(f"self_check/**/*.{kind}" for kind in ("py", "json", "txt")), "maze_drawing/*.*")
 
 
 def our_files(*patterns: str) -> dict[str, bytes]:
@@ -19,7 +19,7 @@ def our_files(*patterns: str) -> dict[str, bytes]:
 @cache
 def supplied_code() -> dict[str, bytes]:
     """What a student's files need beside them to run, with no window."""
-    return our_files(*ALWAYS_OURS, *SELF_CHECK)
+    return our_files(*ALWAYS_OURS, *BESIDE_MAZE)
 
 
 @cache

@@ -13,7 +13,7 @@ from PyQt6.QtCore import QCoreApplication, QEventLoop, Qt, QTimer
 from PyQt6.QtGui import QKeySequence, QShortcut
 from PyQt6.QtWidgets import QApplication, QHBoxLayout, QLabel, QWidget
 
-from maze_window.board import Board, Square
+from maze_drawing.motion import Board, Square
 from maze_window.player import Player, button
 
 __all__ = ["application", "play", "show_until_closed", "why_qt_cannot_show"]

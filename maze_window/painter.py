@@ -11,7 +11,7 @@ from functools import lru_cache
 from PyQt6.QtCore import QPointF, QRectF, Qt
 from PyQt6.QtGui import QColor, QFont, QImage, QPainter, QPalette, QPen, QPolygonF
 
-from maze_window.board import COMPASS, Board, Square, slide
+from maze_drawing.motion import COMPASS, Board, Square, bump, glide, slide, swell
 
 
 @dataclass(frozen=True)
@@ -108,10 +108,8 @@ def dot_position(scene: Scene, square: Square) -> tuple[float, float]:
     """Where the dot that began this move on a square has got to."""
     if scene.move is None:
         return square
-    if slide(scene.maze, square, scene.move) == square:
-        distance = 0.2 * math.sin(math.pi * scene.progress) ** 2  # up to the wall, and back
-    else:
-        distance = (1 - math.cos(math.pi * scene.progress)) / 2  # start and stop gently
+    is_blocked = slide(scene.maze, square, scene.move) == square
+    distance = bump(scene.progress) if is_blocked else glide(scene.progress)
     dx, dy = COMPASS[scene.move]
     return (square[0] + dx * distance, square[1] + dy * distance)
 
@@ -206,11 +204,10 @@ def _paint_dots(painter: QPainter, grid: Grid, scene: Scene, theme: Theme, densi
     """A dot for each square of the belief state, part of the way through the move."""
     cell, origin = grid.cell, grid.centre(0, 0)
     arrivals = Counter(slide(scene.maze, s, scene.move) for s in scene.state if scene.move)
-    swell = 1 + 0.25 * math.sin(math.pi * scene.progress**3)  # as two dots become one
     plain = max(0.28 * cell, min(0.45 * cell if len(scene.state) > 99 else cell, grid.margin / 5))
     for square in scene.state:
         x, y = dot_position(scene, square)
-        radius = plain * (swell if arrivals[square] > 1 else 1)
+        radius = plain * (swell(scene.progress) if arrivals[square] > 1 else 1)
         dot = _dot(scene.colours.get(square, theme.dot), radius, density)
         left, top = origin.x() + x * cell - radius - 1, origin.y() - y * cell - radius - 1
         painter.drawImage(QPointF(left, top), dot)

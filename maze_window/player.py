@@ -19,7 +19,7 @@ from PyQt6.QtWidgets import (
     QWidget,
 )
 
-from maze_window.board import COMPASS, Board, Square, slide
+from maze_drawing.motion import COMPASS, Board, Square, slide
 from maze_window.painter import Grid, Scene, dot_position, paint_scene, theme_for
 from maze_window.timeline import Timeline
 

@@ -23,6 +23,7 @@ EXPERIMENTS_PROMPT = "Test maze2.maz, split.maz and at least three mazes of your
 
 def is_supplied(path: str) -> bool:
     """Whether a file came with some starter. An earlier one held self_check as one file."""
-    modules, folders = (*ALWAYS_OURS, "self_check.py"), ("self_check/", "maze_window/")
+    modules = (*ALWAYS_OURS, "self_check.py")
+    folders = ("self_check/", "maze_window/", "maze_drawing/")
     tools = tuple(f"blindrobot/{start}" for start in TOOLS)
     return path in modules or path.startswith(folders + tools)

@@ -18,6 +18,7 @@ class Options:
     check_code: bool = True
     show_plans: bool = True
     text: bool = False  # print every move of a plan, in place of opening a window
+    html: str = ""  # the page to write the plans in, in place of showing them
     remind: bool = True
     table_only: bool = False
     tests: tuple[str, ...] = ()  # parts of the names of the tests to run; none means all
@@ -58,11 +59,15 @@ def _from_command_line(*arguments: str) -> Options:
     add("names", nargs="*", metavar="NAME", help="run only this test or maze: part_4, mine.maz")
     add("--text", action="store_true", help="print every move; open no window")
     add("--table", action="store_true", help="print Part 4's table, and show no plan")
+    add("--html", default="", metavar="run.html", help="write the plans as a web page")
     add("-f", help=argparse.SUPPRESS)  # a notebook's, whose value is no NAME
     given, foreign = parser.parse_known_args(arguments)
+    if given.html and not given.html.lower().endswith((".html", ".htm")):
+        parser.error(f"--html takes a name that ends in .html, not {given.html}")
     mazes = [name for name in given.names if name.lower().endswith(".maz")]
     return Options(
-        show_plans=not given.table,
+        show_plans=not given.table or bool(given.html),
+        html=given.html,
         text=given.text,
         table_only=given.table,
         tests=() if foreign else tuple(name for name in given.names if name not in mazes),

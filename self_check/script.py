@@ -7,19 +7,22 @@ import inspect
 import os
 import sys
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from maze import Maze
+from maze_drawing import page
 from self_check.checks.at_home import load, passed
 from self_check.failures import Failure, ask_to_fix, crash, stop
 from self_check.names import PROBLEM, SCRIPT, SEARCH
 from self_check.options import options
 from self_check.reminder import last_word
-from self_check.running.showing import show
+from self_check.running.showing import show, write_run
 from self_check.running.table import table
 from self_check.searched import note_searches, searched
 
+_KEPT = ("__main__", "maze", "search_solution")  # a notebook's own cells may hold their objects
 _CLOSED_PIPE = (errno.EPIPE, errno.EINVAL)  # the second is how Windows says it
 
 
@@ -34,10 +37,32 @@ def begin() -> None:
     if not options().check_code:
         return
     Maze.viewer = show
+    if shell := page.notebook():
+        _start_afresh_each_time(shell)
     problem_class = _load_or_stop(PROBLEM, "SensorlessProblem")
     _load_or_stop(SEARCH, "astar_search")
     if hasattr(problem_class, "is_goal") and hasattr(problem_class, "get_successors"):
         note_searches(problem_class, lambda problem: getattr(problem, "maze", None))
+
+
+@cache
+def _start_afresh_each_time(shell: Any) -> None:
+    """A notebook keeps its modules from one %run to the next, and so would miss an edit."""
+
+    def forget(*packages: str) -> None:
+        for name, module in [*sys.modules.items()]:
+            is_theirs = Path(getattr(module, "__file__", None) or "").parent == options().folder
+            if name.startswith(packages) or (is_theirs and name not in _KEPT):
+                del sys.modules[name]
+
+    def after_the_cell(_: object) -> None:
+        forget("self_check")
+        Maze.viewer = None
+        shell.events.unregister("post_run_cell", after_the_cell)
+
+    forget()
+    sys.dont_write_bytecode = True  # its copies go by the second, and an edit may be quicker
+    shell.events.register("post_run_cell", after_the_cell)
 
 
 def _load_or_stop(filename: str, member: str) -> Any:
@@ -81,6 +106,8 @@ def _finish(script: Path) -> None:
             stop(f"No experiment that was run is on {name}.")
     if table.rows:
         print(f"\n{table}")
+    if options().html:
+        write_run(str(table))
     if options().tests or options().mazes:
         print("\nThat was only a part. Before you upload, run the script with no names.")
     elif options().remind and script.is_file():

@@ -54,6 +54,25 @@ def display(qt):
         server.terminate()
 
 
+@pytest.fixture(scope="session")
+def browser():
+    playwright = pytest.importorskip("playwright.sync_api")
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("needs Chromium")
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=chromium, args=["--disable-quic"])
+
+
+@pytest.fixture
+def tab(browser):
+    """A browser's tab, offline, in which nothing plays unasked. A script's error fails the test."""
+    page, errors = browser.new_page(reduced_motion="reduce", offline=True), []
+    page.on("pageerror", lambda error: errors.append(error))
+    yield page
+    page.close()
+    assert not errors
+
+
 @pytest.fixture
 def command(capsys, tmp_path, monkeypatch):
     """Run blindrobot in an empty folder. Returns the exit status, stdout and stderr."""

@@ -8,9 +8,9 @@ import pytest
 from conftest import ROOT
 
 FIVE = {"maze", "sensorless_problem", "astar_search", "search_solution", "test_sensorless"}
-STARTER = FIVE | {"self_check", "maze_window"}
+STARTER = FIVE | {"self_check", "maze_window", "maze_drawing"}
 # The tools run in a starter too, where the other three of the five are the student's.
-SUPPLIED = {"maze", "search_solution", "self_check", "maze_window"}
+SUPPLIED = {"maze", "search_solution", "self_check", "maze_window", "maze_drawing"}
 PLANNERS = SUPPLIED | {"blindrobot.planners", "blindrobot.children"}
 CHECKS = PLANNERS | {"blindrobot.checks", "blindrobot.background"}
 WATCH = CHECKS | {"blindrobot.routes", "blindrobot.watch"}
@@ -20,7 +20,8 @@ MAY_IMPORT = {
     **dict.fromkeys(FIVE, STARTER),
     "astar_search": {"search_solution"},
     "self_check": STARTER | {"pytest"},
-    "maze_window": {"maze_window", "PyQt6"},
+    "maze_window": {"maze_window", "maze_drawing", "PyQt6"},
+    "maze_drawing": {"maze_drawing"},
     "pair_planner": FIVE,
     "blindrobot.planners": PLANNERS,
     "blindrobot.children": set(),
@@ -33,7 +34,7 @@ MAY_IMPORT = {
     "blindrobot": {"blindrobot.cli"},
 }
 
-PACKAGES = ("self_check", "maze_window", "blindrobot", "grading")
+PACKAGES = ("self_check", "maze_drawing", "maze_window", "blindrobot", "grading")
 FORWARDERS = {path for path in ROOT.glob("*.py") if "An old import name" in path.read_text("utf-8")}
 FILES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path

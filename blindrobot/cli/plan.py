@@ -28,6 +28,7 @@ from blindrobot.cli.common import (
 from blindrobot.cli.console import nobody_is_reading
 from blindrobot.planners import HEURISTICS, PLANNERS, Plan, find_plan
 from maze import BeliefState, Maze, Square, find_file
+from maze_drawing import page
 
 if TYPE_CHECKING:
     from blindrobot.watch.search.replay import Replay
@@ -52,6 +53,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--steps", action="store_true", help="print each belief state")
     parser.add_argument("--gif", metavar="plan.gif", help="write the animation of the plan")
+    parser.add_argument("--html", metavar="plan.html", help="write a page that plays the plan")
     parser.add_argument("--search-gif", metavar="FILE", help="write an animation of A* searching")
     add_json(parser)
 
@@ -63,13 +65,15 @@ def run(arguments: Namespace) -> int:
     if searching and planner != "astar":
         raise ValueError(f"--heuristic and --search-gif are for --planner astar, not {planner}")
     began, maze = time.monotonic(), Maze(arguments.maze)
+    check_outputs(find_file(arguments.maze), arguments.gif, arguments.search_gif, arguments.html)
+    if arguments.html and maze.width * maze.height > page.MAX_SQUARES:
+        raise ValueError(f"--html is limited to {page.MAX_SQUARES:,} squares")
     if arguments.gif or arguments.search_gif:
         with needing("PyQt6", "Pillow"):
             from blindrobot.watch.editor import check_size
             from blindrobot.watch.plan_gif import plan_gif
             from blindrobot.watch.search.film import film_search
         check_size(maze)
-        check_outputs(find_file(arguments.maze), arguments.gif, arguments.search_gif)
     if arguments.search_gif:
         replay = replay_of(maze, arguments.goal, heuristic, arguments.seconds)
         Path(arguments.search_gif).write_bytes(film_search(replay))
@@ -86,6 +90,9 @@ def run(arguments: Namespace) -> int:
         print_plan(maze, found, arguments.steps)
     if arguments.gif and found.moves is not None:
         Path(arguments.gif).write_bytes(plan_gif(maze, found, arguments.goal))
+    if arguments.html:
+        title = f"{Path(maze.name).name}: {found}"
+        maze.save_html(found.path, arguments.html, title=title, goal=arguments.goal)
     return exit_status(found)
 
 

@@ -27,6 +27,7 @@ from astar_search import astar_search
 from blindrobot.checks.student_code import load_module
 from grading.running import stand_ins
 from maze import BeliefState, Maze
+from self_check.names import is_supplied
 from self_check.options import Options, choose
 from self_check.searched import note_searches, searched
 from sensorless_problem import SensorlessProblem
@@ -51,8 +52,9 @@ def enter(folder: Path) -> None:
     sys.dont_write_bytecode = True
     sys.path[0] = str(folder)
     subfolders = {path.parent for path in folder.glob("*/**/*.py")}
-    ours = folder / "self_check"
-    sys.path += sorted(str(each) for each in subfolders if not each.is_relative_to(ours))
+    for each in sorted(subfolders):
+        if not is_supplied(f"{each.relative_to(folder).as_posix()}/"):
+            sys.path.append(str(each))
     for name in {path.stem for path in folder.glob("*.py")} - _OURS - {*sys.builtin_module_names}:
         sys.modules.pop(name, None)  # a helper of theirs, named like a module that we have loaded
     # Methods are graded on lines of their own, and nobody watches the script or reads reminders.

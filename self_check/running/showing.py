@@ -1,15 +1,18 @@
-"""Show a plan in the way that this run wants: in a window, as text, or not at all."""
+"""Show a plan in the way that this run wants: in a window, a page or a notebook, or as text."""
 
 from __future__ import annotations
 
 import textwrap
 from collections.abc import Sequence
 from functools import cache
+from html import escape
 
 from maze import BeliefState, Maze, Square, why_no_window
+from maze_drawing import page
 from self_check.failures import side_by_side
 from self_check.options import options, under_pytest
 
+_sections: list[str] = []  # of the page that --html asks for
 _skipping = False  # once the student has asked for no more windows
 
 
@@ -24,8 +27,13 @@ def show(
     global _skipping
     if _skipping or not options().show_plans:
         return
-    if options().text or under_pytest():
+    if options().html:
+        _sections.append(f"<h2>{escape(title or maze.name)}</h2>")
+        _sections.append(page.player(maze, path, goal, estimates))
+    elif options().text or under_pytest():
         maze.print_path(path)
+    elif page.notebook():
+        page.show_in_notebook(maze, path, goal, estimates)
     elif _has_window():
         import maze_window
 
@@ -38,10 +46,17 @@ def show(
         maze.print_path(path)
 
 
+def write_run(table: str) -> None:
+    """Write Part 4's table and every plan that was shown, as one page."""
+    body = "\n".join([f'<pre tabindex="0">{escape(table)}</pre>', *_sections])
+    page.write_page(options().html, "Blind Robot: experiments", body)
+    print(f"\nWrote {options().html}. Open it in a browser.")
+
+
 @cache  # so that it is said once
 def _has_window() -> bool:
     if reason := why_no_window():
-        print(f"No window, so plans are printed: {reason}")
+        print(f"No window, so plans are printed (--html run.html animates them): {reason}")
     return not reason
 
 

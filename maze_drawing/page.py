@@ -1,0 +1,99 @@
+"""Play a plan in a browser: as a page that needs no other file, or in a notebook's cell."""
+
+from __future__ import annotations
+
+import json
+import sys
+import uuid
+from collections.abc import Collection, Sequence
+from html import escape
+from pathlib import Path
+from typing import Any
+
+from maze_drawing.motion import COMPASS, Board, Square, bump, glide, slide, swell
+from maze_drawing.svg import maze_svg, still
+
+MAX_SQUARES = 10_000  # walls included. A larger maze is too fine to see on a page
+_HERE = Path(__file__).parent
+_SAMPLES = 20  # of each curve of motion
+
+
+def player(
+    maze: Board,
+    path: Sequence[Collection[Square]],
+    goal: Square | None = None,
+    estimates: Sequence[float] = (),
+) -> str:
+    """HTML for one player. It is a still picture until its script runs."""
+    floor = [(x, y) for x in range(maze.width) for y in range(maze.height) if maze.is_floor(x, y)]
+    squares = sorted({*floor}.union(*path))  # a wrong path may have left the floor
+    number, moves = {square: n for n, square in enumerate(squares)}, maze.move_names(path)
+    plan = {
+        "html": (_HERE / "player.html")
+        .read_text("utf-8")
+        .replace("MAZE", maze_svg(maze, (), goal)),
+        "centres": [(x + 0.5, maze.height - 0.5 - y) for x, y in squares],
+        "moves": moves,
+        # The script works out the belief states, except the first and any that no move explains.
+        "given": {
+            step: [number[square] for square in state]
+            for step, (move, state) in enumerate(zip([None, *moves], path))
+            if move is None
+        },
+        "after": {move: [number[slide(maze, each, move)] for each in squares] for move in COMPASS},
+        "compass": COMPASS,
+        "curves": {
+            curve.__name__: [round(curve(n / _SAMPLES), 3) for n in range(_SAMPLES + 1)]
+            for curve in (glide, bump, swell)
+        },
+        "estimates": [f"{float(h):g}" for h in estimates],
+    }
+    name = f"plan-{uuid.uuid4().hex}"
+    data = json.dumps(plan, separators=(",", ":")).replace("<", "\\u003c")  # so no tag can end it
+    script = (_HERE / "player.js").read_text("utf-8")
+    return f"""<div class="{name}">{still(maze, path, goal, _in_words(moves))}</div>
+<script>{{
+{script}
+for (const place of document.querySelectorAll(".{name}")) startPlayer(place, {data});
+}}</script>"""
+
+
+def _in_words(moves: Sequence[str | None]) -> str:
+    return f"The plan: {', '.join(move or '?' for move in moves) or 'no moves'}."
+
+
+def write_page(filename: str | Path, title: str, body: str) -> None:
+    """Write a whole page. The title is text, and the body is HTML."""
+    page = f"""<!DOCTYPE html>
+<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
+<title>{escape(title)}</title>
+<style>
+:root {{ color-scheme: light dark; font: 16px/1.4 system-ui, sans-serif }}
+body {{ max-width: 44em; margin: 1em auto; padding: 0 .8em; overflow-wrap: anywhere }}
+h1 {{ font-size: 1.3em }} h2 {{ font-size: 1.1em; margin-top: 2em }} pre {{ overflow-x: auto }}
+</style>
+<h1>{escape(title)}</h1>
+{body}
+</html>
+"""
+    Path(filename).write_text(page, "utf-8", "replace")
+
+
+def notebook() -> Any:
+    """IPython's shell if this is a notebook's kernel, and otherwise None."""
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    shows_html = hasattr(shell, "kernel") and "spyder" not in type(shell).__module__
+    return shell if shows_html else None
+
+
+def show_in_notebook(
+    maze: Board,
+    path: Sequence[Collection[Square]],
+    goal: Square | None,
+    estimates: Sequence[float] = (),
+) -> None:
+    """Put a player in the cell's output, and return at once."""
+    words = _in_words(maze.move_names(path))  # for a console that shows no HTML
+    html = player(maze, path, goal, estimates)
+    sys.stdout.flush()
+    notebook().display_pub.publish({"text/html": html, "text/plain": words})
