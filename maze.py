@@ -12,11 +12,11 @@ import sys
 import threading
 from collections.abc import Callable, Collection, Sequence
 from functools import cache
+from importlib import import_module
 from operator import index
 from pathlib import Path
+from types import ModuleType
 from typing import Any, ClassVar, TextIO
-
-from maze_drawing import page, svg
 
 __all__ = ["MOVES", "BeliefState", "Maze", "Square", "why_no_window"]
 
@@ -126,8 +126,8 @@ class Maze:
             self.print_path(path)
         elif Maze.viewer:
             Maze.viewer(self, path, title, goal)
-        elif page.notebook():
-            page.show_in_notebook(self, path, goal)
+        elif "ipykernel" in sys.modules and _page().notebook():
+            _page().show_in_notebook(self, path, goal, title=title)
         elif reason := why_no_window():
             _say_once(f"No window, so here is the path as text: {reason}", sys.stdout)
             self.print_path(path)
@@ -140,13 +140,17 @@ class Maze:
         self, path: Any, filename: str | Path, *, title: str = "", goal: Square | None = None
     ) -> None:
         """Write a web page that plays a path, or a solution's. It needs no other file."""
-        states = _belief_states(path) or [frozenset(self.floor_squares())]
-        page.write_page(filename, title or Path(self.name).name, page.player(self, states, goal))
+        player = _page().player(self, _belief_states(path), goal)
+        _page().write_page(filename, title or Path(self.name).name, player)
 
-    def _repr_html_(self) -> str | None:
+    def _repr_html_(self) -> str:
         """A notebook calls this to draw a cell's last line."""
-        is_small = self.width * self.height <= page.MAX_SQUARES
-        return svg.still(self, [()], None, str(self)) if is_small else None
+        return _page().picture(self)
+
+
+def _page() -> ModuleType:
+    """Loaded only when it is wanted, so that this file can search and print by itself."""
+    return import_module("maze_drawing.page")
 
 
 def _belief_states(path: Any) -> list[BeliefState]:

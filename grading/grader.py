@@ -141,6 +141,8 @@ class _Grading:
             if path.endswith(".maz") and not is_supplied(path):  # a script may look in either place
                 files[_name(path)] = files[f"mazes/{_name(path)}"] = content
         files |= self._files | supplied_code()
+        if "maze_drawing.py" in files:  # a helper of theirs, from before we had that name
+            files = {path: files[path] for path in files if not path.startswith("maze_drawing/")}
         files.pop("self_check.py", None)  # an earlier starter's, which our package replaces
         job = Job(line, seconds, self._megabytes, sorted(self._broken), hurry)
         return run_worker(files, job, self._stop)

@@ -7,7 +7,10 @@ from functools import cache
 from grading import SOLUTION
 from self_check.names import ALWAYS_OURS, PROVIDED_MAZES
 
-BESIDE_MAZE = (*(f"self_check/**/*.{kind}" for kind in ("py", "json", "txt")), "maze_drawing/*.*")
+BESIDE_MAZE = (
+    *(f"self_check/**/*.{kind}" for kind in ("py", "json", "txt")),
+    *(f"maze_drawing/*.{kind}" for kind in ("py", "html", "js")),
+)
 
 
 def our_files(*patterns: str) -> dict[str, bytes]:

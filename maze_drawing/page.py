@@ -25,6 +25,8 @@ def player(
     estimates: Sequence[float] = (),
 ) -> str:
     """HTML for one player. It is a still picture until its script runs."""
+    if not path or maze.width * maze.height > MAX_SQUARES:
+        return picture(maze) + ("" if path else "<p>No plan was found.</p>")
     floor = [(x, y) for x in range(maze.width) for y in range(maze.height) if maze.is_floor(x, y)]
     squares = sorted({*floor}.union(*path))  # a wrong path may have left the floor
     number, moves = {square: n for n, square in enumerate(squares)}, maze.move_names(path)
@@ -58,12 +60,28 @@ for (const place of document.querySelectorAll(".{name}")) startPlayer(place, {da
 }}</script>"""
 
 
+def picture(maze: Board) -> str:
+    """HTML for a maze by itself."""
+    if maze.width * maze.height > MAX_SQUARES:
+        return f"<p>This maze is too large to draw: the limit is {MAX_SQUARES:,} squares.</p>"
+    return still(maze, [()], None, str(maze))
+
+
+def check_page_name(filename: str | Path) -> None:
+    """Refuse, before any long work, a name that can't be written or is some other file's."""
+    if Path(filename).suffix.lower() not in (".html", ".htm"):
+        raise ValueError(f"a page's name must end in .html, but this is {filename}")
+    if not Path(filename).resolve().parent.is_dir():
+        raise ValueError(f"there is no folder {Path(filename).parent} to write the page in")
+
+
 def _in_words(moves: Sequence[str | None]) -> str:
-    return f"The plan: {', '.join(move or '?' for move in moves) or 'no moves'}."
+    return f"Moves: {', '.join(move or '?' for move in moves) or 'none'}."
 
 
 def write_page(filename: str | Path, title: str, body: str) -> None:
     """Write a whole page. The title is text, and the body is HTML."""
+    check_page_name(filename)
     page = f"""<!DOCTYPE html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <title>{escape(title)}</title>
@@ -91,9 +109,10 @@ def show_in_notebook(
     path: Sequence[Collection[Square]],
     goal: Square | None,
     estimates: Sequence[float] = (),
+    title: str = "",
 ) -> None:
     """Put a player in the cell's output, and return at once."""
     words = _in_words(maze.move_names(path))  # for a console that shows no HTML
-    html = player(maze, path, goal, estimates)
+    html = f"<p>{escape(title)}</p>" + player(maze, path, goal, estimates)
     sys.stdout.flush()
     notebook().display_pub.publish({"text/html": html, "text/plain": words})

@@ -9,7 +9,8 @@ function startPlayer(place, plan) {
   const last = plan.moves.length;
   const states = [plan.given[0]];
   plan.moves.forEach((move, done) => {
-    states.push(move ? [...new Set(states[done].map((s) => plan.after[move][s]))] : plan.given[done + 1]);
+    const next = plan.given[done + 1] || states[done].map((square) => plan.after[move][square]);
+    states.push([...new Set(next)]);
   });
   let position = 0, stopAt = 0, followed = null, clock = null;
 
@@ -68,8 +69,8 @@ function startPlayer(place, plan) {
     robot.setAttribute("d", asDots(here));
   }
 
-  function inWords(done) {
-    const begun = Math.ceil(position), count = states[done].length;
+  function inWords(done, begun) {
+    const count = states[done].length;
     const move = plan.moves[begun - 1] || "no move explains this step";
     let words = begun ? `Move ${begun} of ${last}: ${move}.` : "Start.";
     words += ` ${count} ${count === 1 ? "square" : "squares"} left.`;
@@ -78,10 +79,11 @@ function startPlayer(place, plan) {
   }
 
   function draw() {
-    const done = Math.floor(position), words = inWords(done);
+    const done = Math.floor(position), words = inWords(done, done);
     drawDots(states[done]);
     drawRobot();
-    if (part("status").textContent !== words) part("status").textContent = words; // read aloud once
+    part("status").textContent = inWords(done, Math.ceil(position));
+    if (part("spoken").textContent !== words) part("spoken").textContent = words; // once a move
     part("scrubber").value = position;
     part("scrubber").setAttribute("aria-valuetext", words);
     part("toggle").textContent = position < stopAt ? "Pause" : "Play";
@@ -153,13 +155,15 @@ function startPlayer(place, plan) {
   part("scrubber").oninput = (event) => seek(+event.target.value);
   part("scrubber").onchange = () => seek(Math.round(position)); // come to rest between moves
   part("maze").onclick = (event) => {
-    const at = new DOMPoint(event.clientX, event.clientY).matrixTransform(part("maze").getScreenCTM().inverse());
+    const toSquares = part("maze").getScreenCTM().inverse();
+    const at = new DOMPoint(event.clientX, event.clientY).matrixTransform(toSquares);
     const isHit = (s) => Math.hypot(pointOf(s)[0] - at.x, pointOf(s)[1] - at.y) < 0.5;
     follow(states[Math.floor(position)].find(isHit));
   };
   part("player").onkeydown = (event) => {
     const action = keys[event.key] || keys[event.key.toLowerCase()];
-    const isItsOwn = event.target === part("speed") || (event.key === " " && event.target.matches("button, .boxed"));
+    const isAPress = event.key === " " && event.target.matches("button, .boxed");
+    const isItsOwn = isAPress || event.target === part("speed");
     if (!action || isItsOwn || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
     event.stopPropagation(); // a notebook has its own uses for these keys
@@ -175,7 +179,8 @@ function startPlayer(place, plan) {
   const watcher = new IntersectionObserver((entries) => {
     if (!entries.some((entry) => entry.isIntersecting)) return;
     watcher.disconnect();
-    if (!stopAt && !matchMedia("(prefers-reduced-motion)").matches) runTo(last);
+    if (!matchMedia("(prefers-reduced-motion)").matches) runTo(last);
   }, { threshold: 0.5 });
   watcher.observe(place);
+  for (const use of ["keydown", "pointerdown"]) root.addEventListener(use, () => watcher.disconnect(), true);
 }

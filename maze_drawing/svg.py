@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from base64 import b64encode
 from collections.abc import Collection, Iterable, Sequence
 from html import escape
@@ -19,7 +20,7 @@ def maze_svg(maze: Board, state: Collection[Square] = (), goal: Square | None = 
     walls = "".join(f"M{x} {height - 1 - y}h1v1h-1z" for x, y in squares if not maze.is_floor(x, y))
     lines = "".join(f"M{x} 0V{height}" for x in range(width))
     lines += "".join(f"M0 {y}H{width}" for y in range(height))
-    every = 1 if max(width, height) <= 16 else 5
+    every = 1 if max(width, height) <= 16 else 5 * math.ceil(max(width, height) / 60)
     numbers = [(x + 0.5, height + margin * 0.7, x) for x in range(0, width, every)]
     numbers += [(-margin / 2, height - 0.5 - y + margin / 5, y) for y in range(0, height, every)]
     axes = "".join(f'<text x="{x:g}" y="{y:g}">{number}</text>' for x, y, number in numbers)
@@ -60,7 +61,9 @@ def still(maze: Board, path: Sequence[Collection[Square]], goal: Square | None, 
             parts.append(f'<text x="{x + 90}" y="{y + 15}" text-anchor="middle">{caption}</text>')
         picture = maze_svg(maze, path[step], goal)
         parts.append(f'<svg x="{x}" y="{y + 22}" width="170" height="170">{picture}</svg>')
-    size = f'width="{min(len(steps), _ACROSS) * 180}" height="{y + 200}"'
+    size = (
+        f'width="{min(len(steps), _ACROSS) * 180}" height="{math.ceil(len(steps) / _ACROSS) * 200}"'
+    )
     style = 'font-family="sans-serif" font-size="14" fill="#767f8f"'
     sheet = f'<svg xmlns="http://www.w3.org/2000/svg" {size} {style}>{"".join(parts)}</svg>'
     source = f"data:image/svg+xml;base64,{b64encode(sheet.encode()).decode()}"

@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from maze_drawing.page import check_page_name
+
 
 @dataclass(frozen=True)
 class Options:
@@ -62,8 +64,10 @@ def _from_command_line(*arguments: str) -> Options:
     add("--html", default="", metavar="run.html", help="write the plans as a web page")
     add("-f", help=argparse.SUPPRESS)  # a notebook's, whose value is no NAME
     given, foreign = parser.parse_known_args(arguments)
-    if given.html and not given.html.lower().endswith((".html", ".htm")):
-        parser.error(f"--html takes a name that ends in .html, not {given.html}")
+    try:
+        check_page_name(given.html or "none.html")
+    except ValueError as error:
+        parser.error(str(error))
     mazes = [name for name in given.names if name.lower().endswith(".maz")]
     return Options(
         show_plans=not given.table or bool(given.html),

@@ -51,7 +51,8 @@ def _start_afresh_each_time(shell: Any) -> None:
 
     def forget(*packages: str) -> None:
         for name, module in [*sys.modules.items()]:
-            is_theirs = Path(getattr(module, "__file__", None) or "").parent == options().folder
+            path = Path(getattr(module, "__file__", None) or "")
+            is_theirs = path.is_file() and path.resolve().parent == options().folder
             if name.startswith(packages) or (is_theirs and name not in _KEPT):
                 del sys.modules[name]
 
@@ -89,6 +90,9 @@ def main(script: dict[str, Any]) -> None:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             raise SystemExit(141) from None  # as with "| head": the reader has seen enough
         raise SystemExit(crash(error).case) from error
+    finally:
+        if options().html:  # even if the run stopped, so that an earlier page can't pass for it
+            write_run(str(table))
 
 
 def _chosen_tests(script: dict[str, Any]) -> list[Callable[[], None]]:
@@ -106,8 +110,6 @@ def _finish(script: Path) -> None:
             stop(f"No experiment that was run is on {name}.")
     if table.rows:
         print(f"\n{table}")
-    if options().html:
-        write_run(str(table))
     if options().tests or options().mazes:
         print("\nThat was only a part. Before you upload, run the script with no names.")
     elif options().remind and script.is_file():

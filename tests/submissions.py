@@ -304,6 +304,10 @@ DIFFERENT = {
     "cited": [(SEARCH,), CITE],
     "own_maze_py": [("maze.py", "", "raise RuntimeError")],
     "helper": [("planners.py", "", "ONE = 1"), (PROBLEM, "\n", "from planners import ONE\n")],
+    "drawing": [
+        ("maze_drawing.py", "", "ONE = 1"),
+        (PROBLEM, "\n", "from maze_drawing import ONE\n"),
+    ],
     "shared_helper": [
         (SEARCH, "\n", "ONE = 1\n"),
         (PROBLEM, "\n", "from astar_search import ONE\n"),

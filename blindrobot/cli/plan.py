@@ -66,8 +66,10 @@ def run(arguments: Namespace) -> int:
         raise ValueError(f"--heuristic and --search-gif are for --planner astar, not {planner}")
     began, maze = time.monotonic(), Maze(arguments.maze)
     check_outputs(find_file(arguments.maze), arguments.gif, arguments.search_gif, arguments.html)
-    if arguments.html and maze.width * maze.height > page.MAX_SQUARES:
-        raise ValueError(f"--html is limited to {page.MAX_SQUARES:,} squares")
+    if arguments.html:
+        page.check_page_name(arguments.html)
+        if maze.width * maze.height > page.MAX_SQUARES:
+            raise ValueError(f"--html is limited to {page.MAX_SQUARES:,} squares")
     if arguments.gif or arguments.search_gif:
         with needing("PyQt6", "Pillow"):
             from blindrobot.watch.editor import check_size
@@ -93,6 +95,7 @@ def run(arguments: Namespace) -> int:
     if arguments.html:
         title = f"{Path(maze.name).name}: {found}"
         maze.save_html(found.path, arguments.html, title=title, goal=arguments.goal)
+        print(f"Wrote {arguments.html}", file=sys.stderr)
     return exit_status(found)
 
 

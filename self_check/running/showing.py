@@ -33,7 +33,7 @@ def show(
     elif options().text or under_pytest():
         maze.print_path(path)
     elif page.notebook():
-        page.show_in_notebook(maze, path, goal, estimates)
+        page.show_in_notebook(maze, path, goal, estimates, title)
     elif _has_window():
         import maze_window
 
@@ -47,7 +47,7 @@ def show(
 
 
 def write_run(table: str) -> None:
-    """Write Part 4's table and every plan that was shown, as one page."""
+    """Write Part 4's table and every plan so far, as one page."""
     body = "\n".join([f'<pre tabindex="0">{escape(table)}</pre>', *_sections])
     page.write_page(options().html, "Blind Robot: experiments", body)
     print(f"\nWrote {options().html}. Open it in a browser.")

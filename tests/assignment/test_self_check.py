@@ -149,8 +149,8 @@ def test_every_known_solution_gets_the_graders_verdict(python, tmp_path):
     ]
     cases += [
         ([], edits)
-        for edits in DIFFERENT.values()
-        if any(e[0] in (PROBLEM, SEARCH) and len(e) > 1 for e in edits)
+        for name, edits in DIFFERENT.items()
+        if name != "drawing" and any(e[0] in (PROBLEM, SEARCH) and len(e) > 1 for e in edits)
     ]
     program = (
         f"import self_check\nfor method in {sum(LINES.values(), [])}: self_check.check(method)"
