@@ -22,6 +22,7 @@ from self_check.reminder import DIGESTS, digest
 __all__ = ["write_starter"]
 
 MODULES = (
+    "ASSIGNMENT.md",
     "maze.py",
     "sensorless_problem.py",
     "astar_search.py",

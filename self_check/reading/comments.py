@@ -45,8 +45,10 @@ _PLACEHOLDER = re.compile(  # "TODO: do this later", but no more, since that may
 # How the docstrings, the first comments and the README of every released starter begin.
 _STARTER_TEXT = ("Run the searches and watch their plans.", "The blind robot as a search problem.")
 _STARTER_COMMENTS = ("A heuristic takes (state)", "A test can take a function that shows")
-_STARTER_README = "You will plan moves for a robot that has a map and a compass"
-_STARTER_README_END = re.compile(r"that seems to be missing\.|only sees that they are there\.|\Z")
+_STARTER_PAGE = re.compile(  # the README of any release, or ASSIGNMENT.md, as far as its last words
+    r"(You will plan moves for a robot that has a map|Tilt a tray of marbles)[\s\S]*?"
+    r"(that seems to be missing\.|only sees that they are there\.|can sense a little\.|\Z)"
+)
 
 
 def as_text(name: str, content: bytes) -> str:
@@ -182,8 +184,8 @@ def _prose(name: str, text: str) -> str:
     """A text file's words, or "" if it is a maze, a script, or came with the starter."""
     other = re.search(r"requirements|licen[sc]e|\.(py|maz)\b|self_check/", name, re.I)
     is_a_maze = not text.strip(".#\n \t")
-    if _STARTER_README in text:
-        text = _STARTER_README_END.split(text, maxsplit=1)[-1]  # all that was added to it
+    if page := _STARTER_PAGE.search(text):
+        text = text[page.end() :]  # all that was added to it
     return "" if other or is_a_maze else text
 
 

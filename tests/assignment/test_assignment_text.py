@@ -1,0 +1,61 @@
+"""ASSIGNMENT.md: its examples run, and its pictures and figures are true."""
+
+import doctest
+import re
+
+import oracle
+import pytest
+from conftest import ROOT
+from searches import solve
+
+from grading.starter import starter_files
+from maze import Maze
+from self_check.reading.comments import find_answers
+
+TEXT = (ROOT / "ASSIGNMENT.md").read_text("utf-8")
+SMALL = Maze("small.maz")
+
+
+def test_the_examples():
+    result = doctest.testfile(str(ROOT / "ASSIGNMENT.md"), False, encoding="utf-8")
+    assert result.attempted > 10 and not result.failed
+
+
+def pictures(first):
+    """The titles of a row of pictures of small.maz, and their belief states."""
+    titles, *rows = map(str.split, re.search(rf"^{first} .*(\n.*){{3}}", TEXT, re.M)[0].split("\n"))
+    states = []
+    for picture in map("\n".join, zip(*rows)):
+        assert picture.replace("*", ".") == str(SMALL)
+        states.append(oracle.floor(picture.replace(".", "#").replace("*", ".")))
+    return titles, states
+
+
+def test_the_pictures():
+    (_, *moves), states = pictures("start")
+    assert states == [oracle.ends(str(SMALL), moves[:done]) for done in range(7)]
+    assert states[-1] == {(0, 1)}
+    (_, *moves), (before, *after) = pictures("before")
+    assert after == [oracle.ends(str(SMALL), [move], before) for move in moves]
+    for name in ("maze1.maz", "split.maz"):
+        assert str(Maze(name)) in TEXT.replace("\n   ", "\n")
+
+
+@pytest.mark.parametrize(("name", "side", "floor"), [("maze1", 6, 28), ("maze2", 10, 70)])
+def test_the_sizes(name, side, floor):
+    maze = Maze(f"{name}.maz")
+    assert (maze.width, maze.height, len(maze.floor_squares())) == (side, side, floor)
+    assert f"{side} by {side} with {floor} floor squares" in " ".join(TEXT.split())
+
+
+@pytest.mark.parametrize("name", ["box", "size", pytest.param("null", marks=pytest.mark.slow)])
+def test_the_table(name):
+    solution = solve("maze1.maz", name, None)
+    assert f"{name} | {solution.cost} | {solution.nodes_visited:,} |" in TEXT
+
+
+def test_it_ships_and_only_what_a_student_adds_is_an_answer():
+    shipped = starter_files(tools=False)["ASSIGNMENT.md"]
+    assert find_answers({"ASSIGNMENT.md": shipped.encode()}) == ""
+    added = find_answers({"ASSIGNMENT.md": f"{shipped}1. Mine.".encode()})
+    assert added == "[In ASSIGNMENT.md]\n1. Mine."
