@@ -8,6 +8,7 @@ import textwrap
 from pathlib import Path
 
 from grading import STARTER_SIGNATURE
+from grading.quiz.sheets import practice_json
 from grading.storage.zips import write_our_zip
 from grading.supplied import BESIDE_MAZE, our_files, supplied_mazes
 from self_check.names import (
@@ -70,6 +71,9 @@ def starter_files(tools: bool = True) -> dict[str, str]:
     if tools:
         sources |= our_files(*_TOOLS)
         del sources["blindrobot/watch/route_gif.py"]
+        # Making a question takes the four methods, so students get only the half that asks.
+        (sources["blindrobot/cli/quiz.py"],) = our_files("blindrobot/cli/practice.py").values()
+        sources["blindrobot/cli/practice.json"] = practice_json().encode()
     for name, content in sources.items():
         source = content.decode().replace("\r\n", "\n")  # as git may check it out on Windows
         files[name] = _MARKED.sub(_blank, source)

@@ -21,6 +21,7 @@ _SUBCOMMANDS = {
     "route": "Find a route for a robot that can see, in a maze picture or a terrain map.",
     "check": "Find out whether a heuristic is admissible and consistent on a maze.",
     "challenge": "Try your own planner on mazes of rising size.",
+    "quiz": "Questions on belief states and A*, to be worked by hand.",
     "starter": "Build the zip of provided code for students.",
     "grade": "Grade a class. This runs students' code with your rights: it is no sandbox.",
     "mark": "Open a window to mark the written answers, one question at a time.",

@@ -1,0 +1,1 @@
+"""A quiz to be done by hand, whose keys are computed."""

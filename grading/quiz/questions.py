@@ -1,0 +1,233 @@
+"""The kinds of question. Each makes one try on a maze, and gives None if it came out trivial.
+
+A kind's variant stays the same from try to try, so that answers which are rare by chance, such
+as "the plan works", are as common on the sheets as any other.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from math import hypot
+from random import Random
+from typing import NamedTuple
+
+from grading.quiz.heuristics import UNSEEN, distances, lines_used, sides, widest
+from maze import MOVES, BeliefState, Maze, Square
+from sensorless_problem import SensorlessProblem
+
+
+class Figure(NamedTuple):
+    """A belief state, drawn as dots on a maze."""
+
+    caption: str
+    maze: Maze
+    state: BeliefState = frozenset()
+    goal: Square | None = None
+
+
+@dataclass
+class Question:
+    """What a student sees, and what the key says."""
+
+    text: str
+    figures: list[Figure]
+    answer: str
+    why: str
+    mistakes: list[tuple[str, str]]  # a wrong answer, and what it points to
+    working: list[Figure] = field(default_factory=list)
+    table: list[tuple[object, ...]] = field(default_factory=list)
+
+
+def _listed(state: Iterable[Square]) -> str:
+    return " ".join(f"({x},{y})" for x, y in sorted(state)) or "no squares"
+
+
+def _dots(chance: Random, maze: Maze, count: int) -> BeliefState:
+    return frozenset(chance.sample(sorted(maze.floor_squares()), count))
+
+
+def _after(maze: Maze, state: BeliefState, plan: Sequence[str]) -> BeliefState:
+    for move in plan:
+        state = frozenset(maze.destination(square, move) for square in state)
+    return state
+
+
+def _vanishing(maze: Maze, state: BeliefState, plan: Sequence[str]) -> BeliefState:
+    for move in plan:
+        free = frozenset(square for square in state if maze.destination(square, move) != square)
+        state = _after(maze, free, [move])
+    return state
+
+
+def _edited_in_place(maze: Maze, state: BeliefState, plan: Sequence[str]) -> BeliefState:
+    squares = set(state)
+    for move in plan:
+        for square in sorted(squares):
+            squares.discard(square)
+            squares.add(maze.destination(square, move))
+    return frozenset(squares)
+
+
+def _steps(start: Figure, plan: Sequence[str]) -> list[Figure]:
+    states = [_after(start.maze, start.state, plan[: n + 1]) for n in range(len(plan))]
+    return [start._replace(caption=f"after {m}", state=s) for m, s in zip(plan, states)]
+
+
+def moves(chance: Random, maze: Maze, variant: int) -> Question | None:
+    count, length = (4, 3) if variant % 2 else (6, 2)  # twelve steps to trace, either way
+    state, plan = _dots(chance, maze, count), chance.sample(list(MOVES), length)
+    end = _after(maze, state, plan)
+    flipped = [{"north": "south", "south": "north"}.get(move, move) for move in plan]
+    wrong = [
+        (_vanishing(maze, state, plan), "blocked dots vanish"),
+        (_edited_in_place(maze, state, plan), "one set is edited, so a moved dot is erased"),
+        (_after(maze, state, flipped), "north and south are swapped"),
+    ]
+    if not 1 < len(end) < count or len({state, end, *(each for each, _ in wrong)}) < 5:
+        return None
+    start = Figure("start", maze, state)
+    return Question(
+        f"The robot moves {', '.join(plan)}. List the squares (x,y) where it may be now.",
+        [start],
+        _listed(end),
+        "Follow the dots one move at a time.",
+        [(_listed(each), mistake) for each, mistake in wrong],
+        _steps(start, plan),
+    )
+
+
+def plan_works(chance: Random, maze: Maze, variant: int) -> Question | None:
+    state, plan = _dots(chance, maze, 3), chance.choices(list(MOVES), k=4)
+    end = _after(maze, state, plan)
+    works, misses = variant % 2 == 0, variant % 4 == 1
+    if len(end) != (1 if works or misses else 2) or len(_after(maze, state, plan[:2])) == 1:
+        return None
+    goal = chance.choice(sorted(maze.floor_squares() - end if misses else end))
+    left = _vanishing(maze, state, plan)
+    if left == end:
+        return None
+    mistakes = [(f"{'yes' if left == {goal} else 'no'}, {_listed(left)}", "blocked dots vanish")]
+    if not works:
+        mistake = "the goal location is ignored" if misses else "one dot on the goal is enough"
+        mistakes.append((f"yes, {_listed(end)}", mistake))
+    start = Figure("start", maze, state, goal)
+    return Question(
+        f"The goal is {_listed([goal])}. Is {', '.join(plan)} a plan that works? "
+        "Say yes or no, and list the squares (x,y) where the robot may end.",
+        [start],
+        f"{'yes' if works else 'no'}, {_listed(end)}",
+        "It works only if every dot ends on the goal.",
+        mistakes,
+        _steps(start, plan),
+    )
+
+
+def measures(chance: Random, maze: Maze, variant: int) -> Question | None:
+    state, (goal,) = _dots(chance, maze, 3 + variant % 2), _dots(chance, maze, 1)
+    problem, far = SensorlessProblem(maze, goal), distances(state, goal)
+    size, box = problem.size_heuristic(state), sum(sides(state))
+    aimed = problem.bounding_box_heuristic(state)
+    wrong = [
+        (size + 1, box, aimed, "the size lacks its minus 1"),
+        (size, widest(state), aimed, "the two farthest dots stand in for the box"),
+        (size, lines_used(state) - 2, aimed, "rows and columns in use are counted"),
+        (size, round(hypot(*sides(state)), 1), aimed, "the box's diagonal is measured"),
+        (size, box + 2, max(box + 2, aimed), "the box's sides are counted in squares"),
+        (size, box, sum(far), "the distances to the goal are summed"),
+        (size, box, box, "the goal is ignored, or the nearest, first or mean distance used"),
+    ]
+    if any(each[:3] == (size, box, aimed) for each in wrong):
+        return None
+    if max(far[0], sum(far) / len(far)) > box:  # so that the last of the mistakes is as described
+        return None
+    return Question(
+        "Give three numbers: the size heuristic, the bounding-box heuristic with no goal "
+        f"location, and the bounding-box heuristic with the goal at {_listed([goal])}.",
+        [Figure("belief state", maze, state, goal)],
+        f"{size}, {box}, {aimed}",
+        f"There are {len(state)} dots. The box is {sides(state)[0]} by {sides(state)[1]}. "
+        f"The farthest dot is {max(far)} from the goal.",
+        [(f"{a}, {b:g}, {c}", mistake) for a, b, c, mistake in wrong],
+    )
+
+
+def frontier(chance: Random, maze: Maze, variant: int) -> Question | None:
+    best, pick = chance.randint(11, 19), chance.randint
+    right, stale, goal, near, short = chance.sample("ABCDE", 5)
+    entries = {  # steps, g + h, h
+        right: (pick(3, 5), best, pick(3, 6)),
+        stale: (pick(3, 5), best - 1, pick(3, 5)),
+        goal: (pick(5, 7), best + pick(1, 3), 0),
+        near: (pick(1, 2), best + pick(1, 2), best - pick(1, 2)),
+        short: (2, best + pick(1, 3), pick(1, 2)),
+    }
+    rows = [(name, steps, f - h, h) for name, (steps, f, h) in sorted(entries.items())]
+    if right in (rows[0][0], rows[-1][0]):
+        return None  # a list that is not a heap would give it
+    return Question(
+        f"This is A*'s frontier, in a problem whose steps differ in cost. State {goal} is a goal. "
+        f"State {stale} was explored earlier, by a cheaper path. Which state is explored next?",
+        [],
+        right,
+        f"{stale} is passed over. Of the rest, {right} has the least g + h, which is {best}.",
+        [
+            (stale, "a stale entry is explored again"),
+            (goal, "the path cost is left out, or the goal is tested on push"),
+            (near, "the heuristic is left out"),
+            (short, "every step is taken to cost 1"),
+        ],
+        table=[("state", "steps", "path cost g", "heuristic h"), *rows],
+    )
+
+
+def consistent(chance: Random, maze: Maze, variant: int) -> Question | None:
+    state, move = _dots(chance, maze, 6), chance.choice(list(MOVES))
+    end = _after(maze, state, [move])
+    if variant % 4 < 2:
+        words, less = "the size heuristic", 1
+        before, after = len(state) - 1, len(end) - 1
+    else:
+        words, less = "the number of columns that hold a dot, plus that of rows, minus 2", 2
+        before, after = lines_used(state) - 2, lines_used(end) - 2
+    holds = variant % 2 == 0
+    if before - after != (1 if holds else 2):
+        return None
+    verdict, other = ("yes", "no") if holds else ("no", "yes")
+    slip = "h is not allowed to fall by the move's cost" if holds else "any fall in h is allowed"
+    return Question(
+        f"Let h be {words}. Give h before and after this move. "
+        "Is h consistent along it, yes or no?",
+        [Figure("before", maze, state), Figure(f"after {move}", maze, end)],
+        f"{before}, {after}, {verdict}",
+        f"The move costs 1, so h may fall by at most 1. It falls by {before - after}.",
+        [
+            (f"{before}, {after}, {other}", slip),
+            (f"{before + less}, {after + less}, {verdict}", f"the minus {less} is left out"),
+        ],
+    )
+
+
+def admissible(chance: Random, maze: Maze, variant: int) -> Question | None:
+    heuristic = UNSEEN[variant % len(UNSEEN)]
+    text = (
+        f"There is a goal location. Let h be {heuristic.words}. Is h admissible on every maze? "
+        "If yes, say why. If no, draw dots and a goal, and give h and a plan that show it."
+    )
+    blank = [Figure("use this, or draw another", maze)]
+    if heuristic.reason:
+        why = f"{heuristic.reason} Accept any reason that holds on every maze, but no example."
+        mistake = "their plan fails, or their h is miscounted: trace it"
+        return Question(text, blank, "yes", why, [("no", mistake)])
+    plan, (goal,) = chance.choices(list(MOVES), k=chance.randint(2, 3)), _dots(chance, maze, 1)
+    floor = maze.floor_squares()
+    state = frozenset(each for each in floor if _after(maze, frozenset([each]), plan) == {goal})
+    if not state or (value := heuristic.value(state, goal)) <= len(plan):
+        return None
+    why = (
+        f"Here h is {value}, but {', '.join(plan)} takes {len(plan)} moves. Many answers are "
+        "right. To check one, see that its plan takes every dot to the goal in fewer than h moves."
+    )
+    start = Figure("counterexample", maze, state, goal)
+    mistakes = [("yes", "one move is taken to lower h by at most 1")]
+    return Question(text, blank, "no", why, mistakes, [start, *_steps(start, plan)])

@@ -1,0 +1,168 @@
+"""Every key is worked out again from what the sheet shows, with the oracle."""
+
+import json
+import re
+import subprocess
+from itertools import combinations
+from random import Random
+
+import oracle
+import pytest
+
+from blindrobot.cli.practice import _same
+from grading.quiz import questions
+from grading.quiz.heuristics import UNSEEN
+from grading.quiz.pages import page
+from grading.quiz.sheets import make, practice_json, sheet, small_mazes
+from grading.starter import starter_files
+from grading.storage.folder import GradeFolder
+from maze import Maze
+from maze_drawing.svg import maze_svg
+
+OWN = "...#...\n.#.....\n.....#.\n..#....\n.......\n.#..#..\n......."
+
+
+def plan_in(text):
+    return re.findall("north|east|south|west", text)
+
+
+def listed(state):
+    return " ".join(f"({x},{y})" for x, y in sorted(state))
+
+
+def moves(question):
+    (start,) = question.figures
+    return listed(oracle.ends(str(start.maze), plan_in(question.text), start.state))
+
+
+def plan_works(question):
+    end = moves(question)
+    return f"{'yes' if end == listed([question.figures[0].goal]) else 'no'}, {end}"
+
+
+def measures(question):
+    ((_, _, state, (a, b)),) = question.figures
+    xs, ys = map(sorted, zip(*state))
+    box = xs[-1] - xs[0] + ys[-1] - ys[0]
+    return f"{len(state) - 1}, {box}, {max(box, *(abs(x - a) + abs(y - b) for x, y in state))}"
+
+
+def frontier(question):
+    stale = re.search(r"(\w) was explored", question.text)[1]
+    first, second, *_ = sorted((g + h, s) for s, _, g, h in question.table[1:] if s != stale)
+    assert first[0] < second[0]
+    return first[1]
+
+
+def consistent(question):
+    before, after = question.figures
+    assert after.state == oracle.ends(str(before.maze), plan_in(after.caption), before.state)
+    a, b = (
+        len(s) - 1 if "size" in question.text else len(dict(s)) + len({y for _, y in s}) - 2
+        for s in (before.state, after.state)
+    )
+    return f"{a}, {b}, {'yes' if a <= 1 + b else 'no'}"
+
+
+def admissible(question):
+    (heuristic,) = (each for each in UNSEEN if f"be {each.words}." in question.text)
+    if heuristic.reason:
+        return "yes"  # which the next test checks
+    _, maze, state, goal = question.working[0]
+    assert oracle.ends(str(maze), plan_in(question.why), state) == {goal}
+    assert f"h is {heuristic.value(state, goal)}," in question.why
+    assert heuristic.value(state, goal) > oracle.shortest(str(maze), goal, state)
+    return "no"
+
+
+@pytest.mark.parametrize("seeds", [16, pytest.param(600, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("solve", [moves, plan_works, measures, frontier, consistent, admissible])
+def test_keys(solve, seeds):
+    for seed in range(seeds):
+        own = small_mazes([oracle.random_case(seed, 7, 7)[0]]) if seed > 13 else []
+        question = make(getattr(questions, solve.__name__), Random(seed), seed, own)
+        assert question.answer == solve(question)
+        assert question.mistakes
+        assert not any(_same(wrong, question.answer) for wrong, _ in question.mistakes)
+
+
+@pytest.mark.parametrize("seeds", [12, pytest.param(300, marks=pytest.mark.slow)])
+def test_admissible_ones_never_overestimate(seeds):
+    for seed in range(seeds):
+        text, goal = oracle.random_case(2 * seed + 1, 4, 3)
+        floor, chance = sorted(oracle.floor(text)), Random(seed)
+        for _ in range(8):
+            state = frozenset(chance.sample(floor, chance.randint(1, len(floor))))
+            if (cost := oracle.shortest(text, goal, state)) is not None:
+                assert all(each.value(state, goal) <= cost for each in UNSEEN if each.reason)
+
+
+def test_unseen_values_by_hand():
+    state = frozenset({(0, 0), (1, 0), (3, 2)})
+    assert [each.value(state, (1, 1)) for each in UNSEEN] == [2, 5, 2, 2, 6, 11, 8, 1]
+
+
+def test_neighbours_are_asked_different_things():
+    sheets = [sheet(1, number) for number in range(8)]
+    assert len({each[-1].text for each in sheets}) == 8
+    for one, other in combinations(sheets[:4], 2):
+        assert {each.text[:9] for each in one} != {each.text[:9] for each in other}
+
+
+def test_a_seed_repeats_and_no_key_is_lost(command, python, tmp_path):
+    assert command("quiz", "--sheets", 2, "--seed", 5)[0] == 0
+    key = (tmp_path / "quiz/key.html").read_text()
+    assert "Answer" in key and "Answer" not in (tmp_path / "quiz/sheets.html").read_text()
+    assert python("-m", "blindrobot", "quiz", "--sheets", 2, "--seed", 5).returncode == 0
+    assert "another --out" in command("quiz", "--sheets", 2, "--seed", 6)[2]
+    assert (tmp_path / "quiz/key.html").read_text() == key
+    assert command("quiz", "--sheets", 0)[0] == command("quiz", "--grades", "nowhere")[0] == 2
+
+
+def test_named_sheets(command, tmp_path):
+    folder = GradeFolder(tmp_path / "grades")
+    record = folder.new_record("<b>one</b>", "1")
+    record.report.mazes = {"a.maz": OWN, "big.maz": "." * 30, "tiny.maz": ".", "bad.maz": "?"}
+    folder.save(record)
+    before = {path: path.stat().st_mtime_ns for path in folder.path.rglob("*")}
+    assert command("quiz", "--grades", "grades", "--seed", 1)[0] == 0
+    sheets = (tmp_path / "quiz/sheets.html").read_text()
+    assert "&lt;b&gt;one" in sheets and maze_svg(Maze.from_text(OWN)) in sheets
+    assert "30 by 1" not in sheets
+    assert before == {path: path.stat().st_mtime_ns for path in folder.path.rglob("*")}
+
+
+def test_practice_explains_a_wrong_answer(command, monkeypatch):
+    chance = Random(3)
+    asked = [chance.choice(pool) for pool in json.loads(practice_json(3))]
+    wrong, mistake = asked[0]["mistakes"][0]
+    replies = iter([wrong, *(each["answer"].lower().replace(",", " ") for each in asked[1:])])
+    monkeypatch.setattr("builtins.input", lambda _: next(replies))
+    printed = command("quiz", "--practice", "--seed", 3)[1]
+    assert mistake in printed and asked[0]["working"] in printed and "4 of 5 right" in printed
+    assert _same("Y 2,1 0,3", "yes, (0,3) (2,1)") and not _same("1,2 0,3", "(0,3) (2,1)")
+
+
+def test_the_starter_only_asks(python, tmp_path):
+    files = starter_files()
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text, encoding="utf-8")
+    program = """import io, sys, blindrobot
+sys.stdin = io.StringIO("\\n" * 5)
+blindrobot.main(["quiz", "--practice"])
+blindrobot.main(["quiz", "--help"])"""
+    printed = python("-S", "-c", program, PYTHONPATH=None).stdout
+    assert "0 of 5 right" in printed and "--practice" in printed and "--sheets" not in printed
+    assert not re.search("admissib|overestim", files["blindrobot/cli/practice.json"])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("paper", ["A4", "Letter"])
+@pytest.mark.parametrize("key", [False, True])
+def test_each_sheet_is_one_page(tab, tmp_path, paper, key):
+    sheets = [("W" * 150, sheet(2, n, small_mazes([OWN] if n % 3 else []))) for n in range(16)]
+    tab.set_content(page(sheets, 2, key))
+    tab.pdf(path=tmp_path / "quiz.pdf", format=paper)
+    info = subprocess.check_output(["pdfinfo", tmp_path / "quiz.pdf"], text=True)
+    assert re.search(r"Pages: +16\n", info)
