@@ -186,7 +186,8 @@ def _write_tables(marks: Marks, say: Say) -> None:
         rows[record.key] = Written(cells, record.attempt, folder.points, causes)
     changes = ScoreTable(folder, "grades.csv").write(rows, say)
     say(f"Wrote the grades and the feedback files in {folder.path}")
-    say(f"The written answers are in {marks.sheet.path}. Next: blindrobot mark {folder.path}")
+    say(f"The written answers are in {marks.sheet.path}.")
+    say(f"Next: python blindrobot.py mark {folder.path}")
     _summarise(marks, changes, say)
 
 

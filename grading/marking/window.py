@@ -245,7 +245,7 @@ class MarkingWindow(QWidget):
             self.queues.setItemText(index, f"{name}: {lefts[index]} left")
         self.queues.setCurrentIndex(_QUEUES.index(marker.queue))
         left = sum(lefts)
-        overall = f"{left} left in all" if left else "All marked. Next: blindrobot finish"
+        overall = f"{left} left in all" if left else "All marked. Next: python blindrobot.py finish"
         self.progress.setText(f"  {marker.place + 1} of {len(marker.tasks)}.  {overall}.")
         self.comment.setEnabled(bool(marker.tasks))
         self.bank.clear()

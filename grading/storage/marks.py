@@ -56,7 +56,7 @@ def is_wanted(record: Record, item: str) -> bool:
 def fit_in_cell(text: str) -> str:
     if len(text) <= _CELL:
         return text
-    return text[:_CELL] + "\n[There is more, in the feedback file and in blindrobot mark.]"
+    return text[:_CELL] + "\n[There is more, in the feedback file and in the marking window.]"
 
 
 @dataclass

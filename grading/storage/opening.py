@@ -16,7 +16,8 @@ from grading.storage.sheet import editing
 
 def require_results(path: str | Path) -> None:
     if not (any(Path(path).glob("results/*.json")) or Path(path, "grades.csv").exists()):
-        raise ValueError(f"{path} holds no results. First run: blindrobot grade PATH --out {path}")
+        command = f"python blindrobot.py grade PATH --out {path}"
+        raise ValueError(f"{path} holds no results. First run: {command}")
 
 
 @contextmanager

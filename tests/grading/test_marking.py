@@ -208,7 +208,7 @@ def test_evidence(demo):
 def test_with_no_window_it_points_to_the_sheet(command, demo):
     status, _, err = command("mark", demo)
     assert status == 2 and "marks.csv" in err
-    assert "blindrobot grade" in command("mark", "elsewhere")[2]
+    assert "python blindrobot.py grade" in command("mark", "elsewhere")[2]
 
 
 def test_feedback_quotes_unsplit_text_once(folder):
