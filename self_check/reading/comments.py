@@ -46,7 +46,7 @@ _PLACEHOLDER = re.compile(  # "TODO: do this later", but no more, since that may
 _STARTER_TEXT = ("Run the searches and watch their plans.", "The blind robot as a search problem.")
 _STARTER_COMMENTS = ("A heuristic takes (state)", "A test can take a function that shows")
 _STARTER_PAGE = re.compile(  # the README of any release, or ASSIGNMENT.md, as far as its last words
-    r"(You will plan moves for a robot that has a map|Tilt a tray of marbles)[\s\S]*?"
+    r"(You will plan moves for a robot that has a map|Give a crowd of blindfolded robots)[\s\S]*?"
     r"(that seems to be missing\.|only sees that they are there\.|can sense a little\.|\Z)"
 )
 
