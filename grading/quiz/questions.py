@@ -10,9 +10,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from math import hypot
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from grading.quiz.heuristics import UNSEEN, distances, lines_used, sides, widest
+from grading.quiz.heuristics import UNSEEN, distance, distances, lines_used, sides, widest
 from maze import MOVES, BeliefState, Maze, Square
 from sensorless_problem import SensorlessProblem
 
@@ -36,7 +36,14 @@ class Question:
     why: str
     mistakes: list[tuple[str, str]]  # a wrong answer, and what it points to
     working: list[Figure] = field(default_factory=list)
-    table: list[tuple[object, ...]] = field(default_factory=list)
+    table: list[tuple[Any, ...]] = field(default_factory=list)
+    hints: list[Figure] = field(default_factory=list)  # the dots that matter, shown in practice
+
+    def __post_init__(self) -> None:
+        causes: dict[str, list[str]] = {}
+        for wrong, mistake in self.mistakes:
+            causes.setdefault(wrong, []).append(mistake)
+        self.mistakes = [(wrong, "; or ".join(each)) for wrong, each in causes.items()]
 
 
 def _listed(state: Iterable[Square]) -> str:
@@ -60,7 +67,7 @@ def _vanishing(maze: Maze, state: BeliefState, plan: Sequence[str]) -> BeliefSta
     return state
 
 
-def _edited_in_place(maze: Maze, state: BeliefState, plan: Sequence[str]) -> BeliefState:
+def _rubbed_out(maze: Maze, state: BeliefState, plan: Sequence[str]) -> BeliefState:
     squares = set(state)
     for move in plan:
         for square in sorted(squares):
@@ -80,8 +87,8 @@ def moves(chance: Random, maze: Maze, variant: int) -> Question | None:
     end = _after(maze, state, plan)
     flipped = [{"north": "south", "south": "north"}.get(move, move) for move in plan]
     wrong = [
-        (_vanishing(maze, state, plan), "blocked dots vanish"),
-        (_edited_in_place(maze, state, plan), "one set is edited, so a moved dot is erased"),
+        (_vanishing(maze, state, plan), "blocked dots are dropped"),
+        (_rubbed_out(maze, state, plan), "a dot is rubbed out with the one it replaced"),
         (_after(maze, state, flipped), "north and south are swapped"),
     ]
     if not 1 < len(end) < count or len({state, end, *(each for each, _ in wrong)}) < 5:
@@ -107,7 +114,9 @@ def plan_works(chance: Random, maze: Maze, variant: int) -> Question | None:
     left = _vanishing(maze, state, plan)
     if left == end:
         return None
-    mistakes = [(f"{'yes' if left == {goal} else 'no'}, {_listed(left)}", "blocked dots vanish")]
+    mistakes = [
+        (f"{'yes' if left == {goal} else 'no'}, {_listed(left)}", "blocked dots are dropped")
+    ]
     if not works:
         mistake = "the goal location is ignored" if misses else "one dot on the goal is enough"
         mistakes.append((f"yes, {_listed(end)}", mistake))
@@ -128,55 +137,73 @@ def measures(chance: Random, maze: Maze, variant: int) -> Question | None:
     problem, far = SensorlessProblem(maze, goal), distances(state, goal)
     size, box = problem.size_heuristic(state), sum(sides(state))
     aimed = problem.bounding_box_heuristic(state)
+    box_wins, farthest = variant % 4 >= 2, max(far)
+    if box == farthest or (box > farthest) != box_wins:
+        return None
+    false_boxes = [
+        (widest(state), "the two farthest dots stand in for the box"),
+        (lines_used(state) - 2, "rows and columns in use are counted"),
+        (round(hypot(*sides(state)), 1), "the box's diagonal is measured"),
+        (box + 2, "the box's sides are counted in squares"),
+    ]
+    smaller = "the box is ignored once there is a goal" if box_wins else "the goal is ignored"
     wrong = [
         (size + 1, box, aimed, "the size lacks its minus 1"),
-        (size, widest(state), aimed, "the two farthest dots stand in for the box"),
-        (size, lines_used(state) - 2, aimed, "rows and columns in use are counted"),
-        (size, round(hypot(*sides(state)), 1), aimed, "the box's diagonal is measured"),
-        (size, box + 2, max(box + 2, aimed), "the box's sides are counted in squares"),
+        *((size, each, max(each, farthest), mistake) for each, mistake in false_boxes),
         (size, box, sum(far), "the distances to the goal are summed"),
-        (size, box, box, "the goal is ignored, or the nearest, first or mean distance used"),
+        (size, box, box + farthest, "the box and the farthest distance are added"),
+        (size, box, min(box, farthest), f"{smaller}, or the smaller of the two is taken"),
     ]
     if any(each[:3] == (size, box, aimed) for each in wrong):
         return None
-    if max(far[0], sum(far) / len(far)) > box:  # so that the last of the mistakes is as described
-        return None
+    xs, ys = ((min(values), max(values)) for values in zip(*state))
+    outermost = frozenset((x, y) for x, y in state if x in xs or y in ys)
+    remote = frozenset(square for square in state if distance(square, goal) == farthest)
     return Question(
         "Give three numbers: the size heuristic, the bounding-box heuristic with no goal "
         f"location, and the bounding-box heuristic with the goal at {_listed([goal])}.",
         [Figure("belief state", maze, state, goal)],
         f"{size}, {box}, {aimed}",
         f"There are {len(state)} dots. The box is {sides(state)[0]} by {sides(state)[1]}. "
-        f"The farthest dot is {max(far)} from the goal.",
-        [(f"{a}, {b:g}, {c}", mistake) for a, b, c, mistake in wrong],
+        f"The farthest dot is {farthest} from the goal.",
+        [(f"{a}, {b:g}, {c:g}", mistake) for a, b, c, mistake in wrong],
+        hints=[Figure("outermost", maze, outermost), Figure("farthest", maze, remote, goal)],
     )
 
 
 def frontier(chance: Random, maze: Maze, variant: int) -> Question | None:
     best, pick = chance.randint(11, 19), chance.randint
     right, stale, goal, near, short = chance.sample("ABCDE", 5)
+    tied, stale_first = variant % 2 == 1, variant % 4 < 2
     entries = {  # steps, g + h, h
         right: (pick(3, 5), best, pick(3, 6)),
-        stale: (pick(3, 5), best - 1, pick(3, 5)),
-        goal: (pick(5, 7), best + pick(1, 3), 0),
+        stale: (pick(3, 5), best - 1 if stale_first else best + pick(1, 3), pick(3, 5)),
+        goal: (pick(6, 7), best if tied else best + pick(1, 3), 0),
         near: (pick(1, 2), best + pick(1, 2), best - pick(1, 2)),
         short: (2, best + pick(1, 3), pick(1, 2)),
     }
     rows = [(name, steps, f - h, h) for name, (steps, f, h) in sorted(entries.items())]
     if right in (rows[0][0], rows[-1][0]):
-        return None  # a list that is not a heap would give it
+        return None  # so that taking the top or bottom row earns nothing
+    why = f"{stale} is not explored twice. Of the rest, {right} has the least g + h, {best}."
+    mistakes = [
+        (goal, "the path cost is left out, or a goal is taken as soon as it is seen"),
+        (near, "the heuristic is left out"),
+        (short, "steps are used in place of the path cost"),
+    ]
+    if stale_first:
+        mistakes.append((stale, "an explored state is explored again"))
+    if tied:
+        why += f" {goal} ties with it, but has more steps."
+        mistakes.append((goal, "the tie is broken the wrong way"))
     return Question(
         f"This is A*'s frontier, in a problem whose steps differ in cost. State {goal} is a goal. "
-        f"State {stale} was explored earlier, by a cheaper path. Which state is explored next?",
+        f"State {stale} was explored earlier, by a cheaper path. Ties go to the path with fewer "
+        "steps. Which state is explored next?",
         [],
         right,
-        f"{stale} is passed over. Of the rest, {right} has the least g + h, which is {best}.",
-        [
-            (stale, "a stale entry is explored again"),
-            (goal, "the path cost is left out, or the goal is tested on push"),
-            (near, "the heuristic is left out"),
-            (short, "every step is taken to cost 1"),
-        ],
+        why,
+        mistakes,
         table=[("state", "steps", "path cost g", "heuristic h"), *rows],
     )
 
@@ -193,6 +220,7 @@ def consistent(chance: Random, maze: Maze, variant: int) -> Question | None:
     holds = variant % 2 == 0
     if before - after != (1 if holds else 2):
         return None
+    blocked = frozenset(square for square in state if maze.destination(square, move) == square)
     verdict, other = ("yes", "no") if holds else ("no", "yes")
     slip = "h is not allowed to fall by the move's cost" if holds else "any fall in h is allowed"
     return Question(
@@ -205,6 +233,7 @@ def consistent(chance: Random, maze: Maze, variant: int) -> Question | None:
             (f"{before}, {after}, {other}", slip),
             (f"{before + less}, {after + less}, {verdict}", f"the minus {less} is left out"),
         ],
+        hints=[Figure("blocked", maze, blocked)],
     )
 
 

@@ -46,6 +46,8 @@ def make(kind: Kind, chance: Random, variant: int, own: Sequence[Maze] = ()) -> 
     """A question that is not trivial: on one of the student's own mazes, if they allow one."""
     for _ in range(_TRIES if own else 0):
         if question := kind(chance, chance.choice(own), variant):
+            for figure in question.figures[:1]:
+                question.figures[0] = figure._replace(caption=f"your maze: {figure.caption}")
             return question
     while True:
         maze = _random_maze(chance)
@@ -54,13 +56,26 @@ def make(kind: Kind, chance: Random, variant: int, own: Sequence[Maze] = ()) -> 
                 return question
 
 
+def _dealt(deck: str, turn: int) -> int:
+    """A variant. Every four turns use all four, in an order that a student can't foresee."""
+    return Random(f"{deck} {turn // 4}").sample(range(4), 4)[turn % 4]
+
+
 def sheet(seed: int, number: int, own: Sequence[Maze] = ()) -> list[Question]:
     """One question on moves, one on values of h, one on A* or consistency, and one to argue."""
     chance = Random(f"{seed} {number}")
     tracing = (questions.moves, questions.plan_works)[number % 2]
     searching = (questions.frontier, questions.consistent)[number // 2 % 2]
-    kinds = chance.sample([tracing, questions.measures, searching], 3)
-    chosen = [make(kind, chance, chance.randrange(4), own) for kind in kinds]
+    # How many earlier sheets had each kind.
+    turns = {
+        tracing: number // 2,
+        questions.measures: number,
+        searching: number // 4 * 2 + number % 2,
+    }
+    chosen = [
+        make(kind, chance, _dealt(f"{seed} {kind.__name__}", turns[kind]), own)
+        for kind in chance.sample(list(turns), 3)
+    ]
     order = Random(f"{seed}").sample(range(len(UNSEEN)), len(UNSEEN))
     return [*chosen, make(questions.admissible, chance, order[number % len(order)], own)]
 
@@ -68,8 +83,10 @@ def sheet(seed: int, number: int, own: Sequence[Maze] = ()) -> list[Question]:
 def _as_text(figures: Sequence[Figure]) -> str:
     """The figures side by side, with numbered axes."""
     columns = []
-    for caption, maze, state, _ in figures:
-        rows = maze.picture(state).splitlines()
+    for caption, maze, state, goal in figures:
+        rows = [list(row) for row in maze.picture(state).splitlines()]
+        if goal:
+            rows[-1 - goal[1]][goal[0]] = "@" if goal in state else "G"
         lines = [f"{maze.height - 1 - n} {' '.join(row)}" for n, row in enumerate(rows)]
         columns.append([caption, *lines, "  " + " ".join(map(str, range(maze.width)))])
     return _aligned(zip(*columns))
@@ -96,11 +113,15 @@ def practice_json(seed: int = 0) -> str:
 
 def _for_terminal(question: Question) -> dict[str, object]:
     drawing = _as_text(question.figures) or _aligned(question.table)
+    working = _as_text([*question.figures, *question.working, *question.hints])
+    if question.table:
+        head, *rows = question.table
+        working = _aligned([(*head, "g + h"), *((*row, row[2] + row[3]) for row in rows)])
     return {
         "text": question.text,
         "drawing": drawing,
         "answer": question.answer,
         "why": question.why,
-        "working": _as_text([*question.figures, *question.working]) or drawing,
+        "working": working,
         "mistakes": question.mistakes,
     }

@@ -49,9 +49,9 @@ def measures(question):
 
 def frontier(question):
     stale = re.search(r"(\w) was explored", question.text)[1]
-    first, second, *_ = sorted((g + h, s) for s, _, g, h in question.table[1:] if s != stale)
-    assert first[0] < second[0]
-    return first[1]
+    first, second, *_ = sorted((g + h, n, s) for s, n, g, h in question.table[1:] if s != stale)
+    assert first[:2] < second[:2] and "fewer steps" in question.text
+    return first[2]
 
 
 def consistent(question):
@@ -82,7 +82,7 @@ def test_keys(solve, seeds):
         own = small_mazes([oracle.random_case(seed, 7, 7)[0]]) if seed > 13 else []
         question = make(getattr(questions, solve.__name__), Random(seed), seed, own)
         assert question.answer == solve(question)
-        assert question.mistakes
+        assert 0 < len(question.mistakes) == len(dict(question.mistakes))
         assert not any(_same(wrong, question.answer) for wrong, _ in question.mistakes)
 
 
@@ -109,6 +109,31 @@ def test_neighbours_are_asked_different_things():
         assert {each.text[:9] for each in one} != {each.text[:9] for each in other}
 
 
+def test_no_habit_earns_marks():
+    asked = [question for number in range(16) for question in sheet(4, number)]
+    plans = [each.answer[:2] for each in asked if "plan that works" in each.text]
+    assert plans.count("no") == 4 == plans.count("ye")
+    values = [each.answer.split(", ") for each in asked if "three numbers" in each.text]
+    assert sum(box == aimed for _, box, aimed in values) == 8
+    tables = [sorted((g + h, s) for s, _, g, h in each.table[1:]) for each in asked if each.table]
+    assert {len({f for f, _ in rows[:2]}) for rows in tables} == {1, 2}
+    assert sum("explored again" in str(each.mistakes) for each in asked) == 4
+
+
+def test_a_maze_where_nothing_moves_gives_way():
+    own = small_mazes([".#.#.#.\n#.#.#.#"])
+    assert own and "your maze" not in make(questions.moves, Random(0), 0, own).figures[0].caption
+
+
+def test_practice_marks_the_goal_and_adds_to_the_drawing():
+    for pool in json.loads(practice_json()):
+        for each in pool:
+            assert each["working"] != each["drawing"]
+            assert bool(re.search("[G@]", each["drawing"])) == bool(
+                re.search(r"goal (is|at) \(", each["text"])
+            )
+
+
 def test_a_seed_repeats_and_no_key_is_lost(command, python, tmp_path):
     assert command("quiz", "--sheets", 2, "--seed", 5)[0] == 0
     key = (tmp_path / "quiz/key.html").read_text()
@@ -128,7 +153,8 @@ def test_named_sheets(command, tmp_path):
     assert command("quiz", "--grades", "grades", "--seed", 1)[0] == 0
     sheets = (tmp_path / "quiz/sheets.html").read_text()
     assert "&lt;b&gt;one" in sheets and maze_svg(Maze.from_text(OWN)) in sheets
-    assert "30 by 1" not in sheets
+    assert "30 by 1" not in sheets and "your maze" in sheets
+    assert "your maze" not in page([("", sheet(1, 0))], 1, False)
     assert before == {path: path.stat().st_mtime_ns for path in folder.path.rglob("*")}
 
 
@@ -136,10 +162,14 @@ def test_practice_explains_a_wrong_answer(command, monkeypatch):
     chance = Random(3)
     asked = [chance.choice(pool) for pool in json.loads(practice_json(3))]
     wrong, mistake = asked[0]["mistakes"][0]
-    replies = iter([wrong, *(each["answer"].lower().replace(",", " ") for each in asked[1:])])
+    unclear = ["what?", "yes", "1 2 3"]
+    replies = iter(
+        [*unclear, wrong, *(each["answer"].lower().replace(",", " ") for each in asked[1:])]
+    )
     monkeypatch.setattr("builtins.input", lambda _: next(replies))
     printed = command("quiz", "--practice", "--seed", 3)[1]
     assert mistake in printed and asked[0]["working"] in printed and "4 of 5 right" in printed
+    assert printed.count("in this form: (x,y) for each square") == 3
     assert _same("Y 2,1 0,3", "yes, (0,3) (2,1)") and not _same("1,2 0,3", "(0,3) (2,1)")
 
 
