@@ -15,8 +15,6 @@ from maze import MOVES, Maze
 from sensorless_problem import SensorlessProblem
 from tests.searches import solve
 
-REFERENCE_BASELINE = 13.6  # seconds for plain_astar on the core that timed synchrowords
-
 
 def plain_astar(maze: Maze) -> int:
     """The baseline: the handout taken literally, with the bounding box. Returns states explored."""
@@ -54,7 +52,7 @@ def length(maze: Maze, found: Plan) -> int:
     return len(found.moves)
 
 
-def maze2() -> float:
+def maze2() -> None:
     maze = Maze("maze2.maz")
     plain, ours = measure(plain_astar, maze), measure(assignment_astar)
     exact = measure(plan, maze, "exact", 120)
@@ -63,19 +61,6 @@ def maze2() -> float:
     for name, run in (("plain A*", plain), ("our A*", ours), ("exact", exact)):
         speed = plain.seconds / run.seconds
         row(name, f"{run.seconds:.2f}", f"{speed:.1f}", f"{run.megabytes:.0f}")
-    return plain.seconds
-
-
-def exact_ladder(rungs: list[tuple[Maze, dict[str, str]]], baseline: float) -> None:
-    heading("exact", "squares", "shortest", "s", "MB", "time / scaled C++ time")
-    for maze, known in rungs:
-        if known["shortest"]:
-            run, squares = measure(plan, maze, "exact", 120), len(maze.floor_squares())
-            assert run.result.shortest and length(maze, run.result) == int(known["shortest"])
-            theirs = float(known["reference_exact_cpu_s"]) * baseline / REFERENCE_BASELINE
-            cells = (f"{run.seconds:.2f}", f"{run.megabytes:.0f}")
-            ratio = f"{run.seconds / theirs:.1f}" if theirs else ""
-            row(known["file"], squares, known["shortest"], *cells, ratio)
 
 
 def default_ladder(rungs: list[tuple[Maze, dict[str, str]]]) -> None:
@@ -110,6 +95,6 @@ if __name__ == "__main__":
     folder = Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).with_name("ladder")
     table = csv.DictReader((folder / "expected.tsv").read_text().splitlines(), delimiter="\t")
     ladder = [(Maze(folder / known["file"]), known) for known in table]
-    exact_ladder(ladder, maze2())
+    maze2()
     default_ladder(ladder)
     large_mazes()

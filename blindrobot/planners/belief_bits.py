@@ -48,10 +48,10 @@ class BitMaze:
         self._marks = marks + "#" * self.stride  # walls for steps off the top, or (as -1) bottom
         self.floor: Bits = int(marks[::-1].replace(".", "1").replace("#", "0"), 2)
         self.offsets = [dy * self.stride + dx for dx, dy in MOVES.values()]
-        self._masks = []  # for each move: its offset, the squares that go, the squares that stay
+        self.masks = []  # for each move: its offset, the squares that go, the squares that stay
         for offset in self.offsets:
             go = self.floor & (self.floor >> offset if offset > 0 else self.floor << -offset)
-            self._masks.append((offset, go, self.floor ^ go))
+            self.masks.append((offset, go, self.floor ^ go))
 
     def cell(self, square: Square) -> Cell:
         return (square[1] - self._bottom) * self.stride + square[0] - self._left
@@ -79,7 +79,7 @@ class BitMaze:
     def after(self, bits: Bits, moves: Iterable[Move]) -> Bits:
         """Where a set of robots goes."""
         for move in moves:
-            offset, go, stay = self._masks[move]
+            offset, go, stay = self.masks[move]
             bits = ((bits & go) << offset if offset > 0 else (bits & go) >> -offset) | bits & stay
         return bits
 
@@ -89,7 +89,7 @@ class BitMaze:
     def images(self, layer: Sequence[Bits]) -> list[Bits]:
         """Each set after each move."""
         result: list[Bits] = []
-        for offset, go, stay in self._masks:
+        for offset, go, stay in self.masks:
             if offset > 0:
                 result += [(bits & go) << offset | bits & stay for bits in layer]
             else:
@@ -99,7 +99,7 @@ class BitMaze:
     def preimages(self, layer: Sequence[Bits]) -> list[Bits]:
         """For each move and set, all the squares that the move takes into the set."""
         result: list[Bits] = []
-        for offset, go, stay in self._masks:
+        for offset, go, stay in self.masks:
             if offset > 0:
                 result += [bits >> offset & go | bits & stay for bits in layer]
             else:

@@ -7,15 +7,25 @@ each set, saying which sets hold a given square. One & of two columns looks at e
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import reduce
+from functools import cache, reduce
 from itertools import compress
-from operator import and_, getitem, or_
+from operator import and_, getitem, not_, or_
 from typing import Any
 
 from blindrobot.planners.belief_bits import Bits, Cell, size
 
 _BLOCK = 4096  # sets to an index: more make each & slower, fewer make more indexes to ask
+_EARLIER = [(1 << place) - 1 for place in range(_BLOCK)]  # for each set, those before it
 _DIGITS = [bytes(b"01"[byte >> bit & 1] for byte in range(256)) for bit in range(8)]
+
+
+def _table(plane: bytes) -> list[int]:
+    """Given one byte of each set: for each value of a byte, the column of sets that hold it."""
+    table, backward = [(1 << len(plane)) - 1], plane[::-1]
+    for digits in _DIGITS:
+        column = int(backward.translate(digits), 2)
+        table += [holders & column for holders in table] if column else [0] * len(table)
+    return table
 
 
 class Index:
@@ -24,14 +34,8 @@ class Index:
     def __init__(self, sets: Sequence[Bits], floor: Bits) -> None:
         self._width = (floor.bit_length() + 7) // 8
         self.everyone = (1 << len(sets)) - 1
-        rows = b"".join([bits.to_bytes(self._width, "little") for bits in reversed(sets)])
-        self._tables = []
-        for byte in range(self._width):
-            table, values = [self.everyone], rows[byte :: self._width]
-            for digits in _DIGITS:
-                column = int(values.translate(digits), 2)
-                table += [holders & column for holders in table] if column else [0] * len(table)
-            self._tables.append(table)
+        rows = b"".join([bits.to_bytes(self._width, "little") for bits in sets])
+        self._tables = [_table(rows[byte :: self._width]) for byte in range(self._width)]
 
     def column(self, cell: Cell) -> int:
         """The column of the sets that hold one square."""
@@ -62,16 +66,52 @@ def mostly_maximal(
     A set and its superset are usually alike, so they are usually near in sorted order. We compare
     only within blocks, in a few different orders. A set that slips through just costs some time.
     """
-    kept = list(set(sets))
+    kept = sorted(set(sets), reverse=True)  # in each order, a superset comes before its subsets
     for share in (1, 0.5, 0.75, 0.25)[:orders]:
-        kept.sort(key=((1 << int(floor.bit_length() * share)) - 1).__and__)
-        candidates, kept = kept, []
-        for block in blocks(candidates, tick):
-            holders = Index(block, floor).holders
-            kept += [bits for i, bits in enumerate(block) if holders(bits) == 1 << i]
-        if len(candidates) <= _BLOCK or len(kept) > 0.9 * len(candidates):
+        if share < 1:
+            kept.sort(key=((1 << int(floor.bit_length() * share)) - 1).__and__, reverse=True)
+        candidates = kept
+        kept = [bits for block in blocks(candidates, tick) for bits in _maximal(block)]
+        if len(candidates) <= _BLOCK or len(kept) > 0.8 * len(candidates):
             break
     return kept
+
+
+def _maximal(block: list[Bits]) -> Iterator[Bits]:
+    """The sets that no earlier one contains. Each & is done for the whole block by one map."""
+    holders: Iterable[int] = _EARLIER
+    for plane in _planes(block):
+        holders = map(and_, holders, map(_table(plane).__getitem__, plane))
+    return compress(block, map(not_, holders))
+
+
+def _planes(block: list[Bits]) -> list[bytes]:
+    """A byte of each set, then the next, and so on. Squares that all sets agree on are left out."""
+    telling = reduce(or_, block) ^ reduce(and_, block)
+    width = (max(block).bit_length() + 7) // 8
+    rows = b"".join([bits.to_bytes(width, "little") for bits in block])
+    planes: list[int] = []
+    used: list[int] = []  # how many bits of each plane
+    for byte, mask in enumerate(telling.to_bytes(width, "little")):
+        if mask:
+            room = next((i for i, each in enumerate(used) if each + size(mask) <= 8), len(used))
+            if room == len(used):
+                planes.append(0)
+                used.append(0)
+            packed = rows[byte::width].translate(_packing(mask, used[room]))
+            planes[room] |= int.from_bytes(packed, "little")
+            used[room] += size(mask)
+    return [plane.to_bytes(len(block), "little") for plane in planes]
+
+
+@cache
+def _packing(mask: int, first: int) -> bytes:
+    """A table for translate, which moves a mask's bits together, starting at a given bit."""
+    places = [bit for bit in range(8) if mask >> bit & 1]
+    return bytes(
+        sum((value >> bit & 1) << new for new, bit in enumerate(places, first))
+        for value in range(256)
+    )
 
 
 def mostly_minimal(sets: Iterable[Bits], floor: Bits, tick: Callable[[], None]) -> list[Bits]:

@@ -55,7 +55,7 @@ def test_every_planner_against_brute_force(text, goal, monkeypatch):
     if shortest is not None:
         assert_valid(text, alone(walk_to_corner, text, goal), goal)
         for squares in (300, 0):  # pruning by triples, and by pairs as in a large maze
-            monkeypatch.setattr(exact, "_MAX_FOR_TRIPLES", squares)
+            monkeypatch.setattr(exact, "_MAX_FOR_TABLES", squares)
             plan = alone(exact.prove_shortest, text, goal)
             assert_valid(text, plan, goal)
             assert len(plan.moves) == plan.lower_bound == shortest
@@ -163,11 +163,30 @@ def test_a_crash_in_the_background_is_seen(capfd):
     assert planner.latest is None and "TypeError" in capfd.readouterr().err
 
 
-def test_the_memory_limits(monkeypatch):
-    monkeypatch.setattr("blindrobot.planners.exact._MEMORY", 0)
+@pytest.mark.parametrize("limits", [{"_MEMORY": 0, "_FEW": 2}, {"_CHEAP": 0}])
+@pytest.mark.parametrize("seed", [*range(20), *map(slow, range(20, 300))])
+def test_a_proof_that_goes_depth_first_or_straight_to_the_last_length(monkeypatch, limits, seed):
+    text, goal = oracle.random_case(seed, 5, 4)
+    start = sorted(oracle.floor(text))[:: 1 + seed % 3]
+    for name, value in limits.items():
+        monkeypatch.setattr(exact, name, value)
+    if (shortest := oracle.shortest(text, goal, start)) is not None:
+        plan = alone(exact.prove_shortest, text, goal, start)
+        assert_valid(text, plan, goal, start)
+        assert len(plan.moves) == plan.lower_bound == shortest
+
+
+@pytest.mark.parametrize("name", ["corridors09a", "scatter08a", slow("corridors13a")])
+def test_pruning_loses_no_shortest_plan(name):
+    """The lengths are another solver's. With no beam to help, the proof must find the plan."""
+    table = (ROOT / "benchmarks/ladder/expected.tsv").read_text()
+    shortest = int(table.partition(f"{name}.maz")[2].split()[0])
+    plan = alone(exact.prove_shortest, str(Maze(ROOT / f"benchmarks/ladder/{name}.maz")))
+    assert len(plan.moves) == plan.lower_bound == shortest
+
+
+def test_the_memory_limit_of_astar(monkeypatch):
     monkeypatch.setattr("blindrobot.planners.astar._MEGABYTES", 0.01)
-    plan = find_plan(Maze("maze2.maz"), planner="exact")
-    assert plan.moves and not plan.shortest and "memory" in plan.reason
     assert "memory" in find_plan(Maze("maze2.maz"), planner="astar").reason
 
 
