@@ -70,7 +70,7 @@ def _form(text: str, answer: str) -> str:
 def _parts(text: str) -> tuple[set[str], list[str]]:
     """The initials of yes, no and the states' names; and the numbers."""
     words = {word[0] for word in re.findall(r"\b(?:yes|no|[yna-e])\b", text.lower())}
-    return words, re.findall(r"-?\d+(?:\.\d+)?", text)
+    return words, re.findall(r"(?:(?<!\d)-)?\d+(?:\.\d+)?", text)
 
 
 def _same(reply: str, answer: str) -> bool:

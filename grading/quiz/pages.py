@@ -41,7 +41,7 @@ def _figures(figures: Sequence[Figure]) -> str:
 
 
 def _asked(number: int, question: Question) -> str:
-    rows = ["".join(f"<td>{cell}</td>" for cell in row) for row in question.table]
+    rows = ["".join(f"<td>{escape(str(cell))}</td>" for cell in row) for row in question.table]
     shown = _figures(question.figures) or f"<table><tr>{'<tr>'.join(rows)}</table>"
     return f"<aside>{shown}</aside><p><b>{number}.</b> {escape(question.text)}</p>"
 

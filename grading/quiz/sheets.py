@@ -77,7 +77,8 @@ def sheet(seed: int, number: int, own: Sequence[Maze] = ()) -> list[Question]:
         for kind in chance.sample(list(turns), 3)
     ]
     order = Random(f"{seed}").sample(range(len(UNSEEN)), len(UNSEEN))
-    return [*chosen, make(questions.admissible, chance, order[number % len(order)], own)]
+    # Not on their own maze, since whether that allows the question would give its answer away.
+    return [*chosen, make(questions.admissible, chance, order[number % len(order)])]
 
 
 def _as_text(figures: Sequence[Figure]) -> str:

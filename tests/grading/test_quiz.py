@@ -16,8 +16,6 @@ from grading.quiz.pages import page
 from grading.quiz.sheets import make, practice_json, sheet, small_mazes
 from grading.starter import starter_files
 from grading.storage.folder import GradeFolder
-from maze import Maze
-from maze_drawing.svg import maze_svg
 
 OWN = "...#...\n.#.....\n.....#.\n..#....\n.......\n.#..#..\n......."
 
@@ -152,7 +150,7 @@ def test_named_sheets(command, tmp_path):
     before = {path: path.stat().st_mtime_ns for path in folder.path.rglob("*")}
     assert command("quiz", "--grades", "grades", "--seed", 1)[0] == 0
     sheets = (tmp_path / "quiz/sheets.html").read_text()
-    assert "&lt;b&gt;one" in sheets and maze_svg(Maze.from_text(OWN)) in sheets
+    assert "&lt;b&gt;one" in sheets and "A maze, 7 by 7" in sheets
     assert "30 by 1" not in sheets and "your maze" in sheets
     assert "your maze" not in page([("", sheet(1, 0))], 1, False)
     assert before == {path: path.stat().st_mtime_ns for path in folder.path.rglob("*")}
