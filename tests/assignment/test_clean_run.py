@@ -82,19 +82,20 @@ def test_a_clean_run_gets_full_marks(student, tmp_path, edits):
     ("said", "edits"),
     [
         ("Add a citation", [(SCRIPT, CITED, ""), (SCRIPT, "easy:", "easy: A*")]),
-        slow("you have 2", [(SCRIPT, LAST, f"def never():\n{LAST}")]),
-        slow("defined 2 times", [(SCRIPT, LAST, f"def test_part_4_experiments():\n{LAST}")]),
-        slow("c.maz (a copy of b.maz)", [("c.maz", None, CORRECT["b.maz"])]),
-        slow("c.maz (a copy of small.maz)", [("c.maz", None, ".#..\n....\n..#.")]),
-        slow("provided maze2.maz", [("maze2.maz", None, "....")]),
-        slow("is not checked", [(SCRIPT, "def test_part_1", f"{CORRECT[SEARCH]}def test_part_1")]),
-        slow("Fix astar_search", [(SEARCH, "return path[::-1]", "return path")]),
-        slow(
+        ("you have 2", [(SCRIPT, LAST, f"def never():\n{LAST}")]),
+        ("defined 2 times", [(SCRIPT, LAST, f"def test_part_4_experiments():\n{LAST}")]),
+        ("c.maz (a copy of b.maz)", [("c.maz", None, CORRECT["b.maz"])]),
+        ("c.maz (a copy of small.maz)", [("c.maz", None, ".#..\n....\n..#.")]),
+        ("provided maze2.maz", [("maze2.maz", None, "....")]),
+        ("is not checked", [(SCRIPT, "def test_part_1", f"{CORRECT[SEARCH]}def test_part_1")]),
+        ("Fix astar_search", [(SEARCH, "return path[::-1]", "return path")]),
+        (
             "Put back the starter's maze.py",
             [("maze.py", "MOVES = ", "ONE = 1\nMOVES = "), (SCRIPT, "import MOVES", "import ONE")],
         ),
     ],
 )
+@pytest.mark.slow
 def test_lost_points_are_never_a_clean_run(student, tmp_path, said, edits):
     printed = student(*edits)
     assert said in printed and CLEAN not in printed
@@ -115,6 +116,7 @@ def test_what_a_person_would_miss_is_mentioned(student):
     ]
 
 
+@pytest.mark.slow
 def test_pytest_gives_the_reminder_and_opens_no_window(student, display):
     by_hand = (SCRIPT, "def test_part_1", f"{BY_HAND}\ndef test_part_1")
     pytest_run = {"arguments": ["-m", "pytest", SCRIPT], **display}
@@ -158,6 +160,7 @@ def test_a_maze_with_no_plan_is_drawn(student):
     assert "**#**\n  #####" in student(arguments=["-S", SCRIPT, "split.maz"])
 
 
+@pytest.mark.slow
 def test_a_window_offers_to_skip_the_rest(student, display):
     press = """
 from PyQt6.QtCore import QTimer

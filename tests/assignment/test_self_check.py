@@ -92,6 +92,7 @@ def test_part_1_names_moves_in_any_order(python, tmp_path):
     assert re.findall(r"(\w+), cost", printed) == ["west", "south", "east", "north"]
 
 
+@pytest.mark.slow
 def test_a_runaway_search_gives_up_and_the_script_goes_on(run):
     result = run(
         experiment='experiment("maze2.maz", null_heuristic, limit=5); '
@@ -118,6 +119,7 @@ def test_three_mazes_of_ones_own_are_asked_for(run, tmp_path, count):
     assert ("three mazes" in printed) == (count == 2)
 
 
+@pytest.mark.slow
 def test_progress_and_ctrl_c(run):
     lines = [
         "import time; began, usual = time.monotonic(), time.monotonic",

@@ -51,6 +51,7 @@ def test_what_needs_no_method_works_with_broken_files(tool):
     assert "Admissible: yes" in tool("check small.maz --heuristic mine.py:h", files)
 
 
+@pytest.mark.slow
 def test_a_blank_or_wrong_method_gets_the_self_checks_message(tool):
     assert "Next: write is_goal" in tool("watch small.maz --search")
     assert "Next: write size_h" in tool(f"check small.maz --heuristic {PROBLEM}:size_heuristic")
@@ -60,6 +61,7 @@ def test_a_blank_or_wrong_method_gets_the_self_checks_message(tool):
     assert "Fix astar_search" in tool("plan small.maz --planner astar", wrong)
 
 
+@pytest.mark.slow
 def test_a_rewritten_problem_is_enough(tool):
     assert "proved shortest" in tool("plan small.maz --heuristic pair", {PROBLEM: REWRITTEN})
     search = (ROOT / "astar_search.py").read_text() + "OWN = True\n"

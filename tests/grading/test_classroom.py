@@ -24,8 +24,8 @@ def rows(folder):
     return {row["student"]: row for row in submissions.rows(folder / "grades.csv")}
 
 
+@pytest.mark.slow
 def test_a_canvas_zip(command, tmp_path):
-    """The one quick test here that really runs students' code."""
     entries = {
         f"{student}_{number}_{name.replace('.', '-1.')}": text
         for student, files in {"good_1": CORRECT, "=sum_LATE_2": NO_MINUS}.items()

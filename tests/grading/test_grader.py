@@ -47,7 +47,8 @@ def test_a_mistake_costs_only_its_own_line(line, words, edit):
     assert report.total + charged == report.possible and report.total * 4 % 1 == 0
 
 
-@pytest.mark.parametrize("style", [quick_if(each == "cited", each, id=each) for each in DIFFERENT])
+@pytest.mark.parametrize("style", DIFFERENT)
+@pytest.mark.slow
 def test_correct_solutions_get_full_marks(style):
     report = graded(*DIFFERENT[style])
     assert report.total == report.possible, str(report)
@@ -81,6 +82,7 @@ bytearray(3 * 2**30)"""
             assert file.read().split()[2] == "Z"
 
 
+@pytest.mark.slow
 def test_pytest_grades_the_students_files(python, tmp_path):
     folder = submissions.write(tmp_path / "s", edited((PROBLEM, "len(state) - 1", "len(state)")))
     result = python("-m", "pytest", ROOT / "grading", "--submission", folder)

@@ -31,6 +31,7 @@ def submit(command, tmp_path):
     return submit
 
 
+@pytest.mark.slow
 def test_a_slip_is_drawn(submit):
     results = submit((PROBLEM, "len(state) - 1", "len(state)"), *DIFFERENT["unittest"])
     (failed,) = [test for test in results["tests"] if test["status"] == "failed"]

@@ -16,6 +16,7 @@ def test_todays_search_is_on_record():
 
 
 @pytest.mark.parametrize("source", VERSIONS, ids=range(len(VERSIONS)))
+@pytest.mark.slow
 def test_every_released_search_needs_a_citation(source):
     reworded = source.replace('"""Find a path', '"""Look for a path')
     for text in (source, reworded, ast.unparse(ast.parse(source)), source.replace("\n", "\r\n")):

@@ -59,6 +59,7 @@ def test_the_window_is_complete(starter, python, qt):
     assert python("-c", "import maze_window", PYTHONPATH=None).returncode == 0
 
 
+@pytest.mark.slow
 def test_the_round_trip(starter, python, tmp_path):
     blank = r'raise NotImplementedError\("write (\w+).*'
     source = re.sub(blank, lambda match: METHODS[match[1]], starter["sensorless_problem.py"])
@@ -88,6 +89,7 @@ def test_the_round_trip(starter, python, tmp_path):
     assert grade(read_folder(tmp_path)).lines["astar"].share == 1
 
 
+@pytest.mark.slow
 def test_a_whole_earlier_starter_is_graded_with_our_checks():
     with zipfile.ZipFile(ROOT / "tests/released/starter-1.1.zip") as archive:
         files = {name: archive.read(name) for name in archive.namelist()}

@@ -103,6 +103,7 @@ def test_one_allowance_covers_nested_zips(tmp_path, monkeypatch):
     assert "too large" in a.files.unread[0] and is_clean(b.files)
 
 
+@pytest.mark.slow
 def test_what_cannot_be_read_is_for_review(tmp_path, monkeypatch):
     def read_bytes(path, usual=Path.read_bytes):
         if path.parts[-2:] == ("locked", PROBLEM):

@@ -72,6 +72,7 @@ def test_the_command_writes_a_small_page(command, tmp_path):
     assert command("plan", "mine.maz", "--html", "mine.maz")[0] == 2
 
 
+@pytest.mark.slow
 def test_the_whole_run_as_a_page(tab, python, tmp_path):
     write(tmp_path, starter_files(tools=False) | {PROBLEM: CORRECT[PROBLEM]})
     python("-S", "test_sensorless.py", "--html", "run.html", PYTHONPATH=None)
@@ -83,6 +84,7 @@ def test_the_whole_run_as_a_page(tab, python, tmp_path):
     assert all(each.get_by_role("status").inner_text().startswith("Start") for each in others)
 
 
+@pytest.mark.slow
 def test_the_assignment_in_a_notebook(tmp_path):
     client, notebooks = pytest.importorskip("nbclient"), pytest.importorskip("nbformat").v4
     pytest.importorskip("ipykernel")

@@ -85,6 +85,7 @@ def test_a_check_that_is_cut_short_finds_faults_but_proves_nothing(monkeypatch, 
         "return 9**9**9",
     ],
 )
+@pytest.mark.slow
 def test_too_little_checked_is_no_pass(command, tmp_path, body):
     (tmp_path / "mine.py").write_text(f"import time\ndef h(state): {body}")
     status, out, _ = command(

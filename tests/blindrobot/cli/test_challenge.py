@@ -48,6 +48,7 @@ def test_none_is_right_when_there_is_no_plan(challenge):
     assert status == 0 and row.endswith("no plan rightly None")
 
 
+@pytest.mark.slow
 def test_an_endless_loop_ends_the_ladder(challenge):
     status, [row, last] = challenge("while True: pass", "--seconds", "0.1")
     assert status == 3 and row.endswith("19 shortest out of time") and "Stopped" in last
@@ -76,6 +77,7 @@ def test_each_shortest_length_is_proved():
 
 
 @pytest.mark.parametrize(("times", "verdict"), [(1, "yes"), (2, "no")])
+@pytest.mark.slow
 def test_compare_checks_a_heuristic(command, tmp_path, times, verdict):
     (tmp_path / "mine.py").write_text(
         f"def h(problem, state):\n    return {times} * problem.bounding_box_heuristic(state)"
@@ -88,6 +90,7 @@ def test_compare_checks_a_heuristic(command, tmp_path, times, verdict):
     assert ("goes wrong" in out) == (times == 2)
 
 
+@pytest.mark.slow
 def test_compare_names_a_broken_line_once(command, tmp_path):
     (tmp_path / "mine.py").write_text("def h(state):\n    return 1 / 0")
     out = command("compare", "small.maz", "--heuristic", "mine.py:h")[1]

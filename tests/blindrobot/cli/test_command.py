@@ -29,6 +29,7 @@ def test_no_plan(command):
     assert (status, json.loads(out)["moves"], json.loads(out)["end"]) == (1, None, None)
 
 
+@pytest.mark.slow
 def test_giving_up_shows_live_bounds_on_a_terminal(command, monkeypatch):
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     status, out, err = command("plan", "maze2.maz", "--heuristic", "null", "--seconds", "1")
@@ -145,6 +146,7 @@ def test_a_starter_that_fails_leaves_no_zip(command, tmp_path, monkeypatch):
     assert command("starter")[0] == 2 and not [*tmp_path.iterdir()]
 
 
+@pytest.mark.slow
 def test_watch_tells_the_search_when_there_is_no_window(command):
     status, out, _ = command("watch", "maze1.maz", "--heuristic", "size")
     assert status == 0 and "Explored 211:" in out and "but 14 are enough" in out

@@ -182,6 +182,7 @@ def test_the_drawing(save):
 
 
 @pytest.mark.parametrize("method", ["bfs", "astar", "greedy", "walls"])
+@pytest.mark.slow
 def test_the_gif(save, method):
     gif = Image.open(io.BytesIO(search_gif(find_route(save(picture(FLOOR)), method=method))))
     assert ROUTE not in [colour for _, colour in gif.convert("RGB").getcolors()]

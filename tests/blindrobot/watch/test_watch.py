@@ -180,6 +180,7 @@ def test_opening_and_saving(opened, tmp_path):
     assert not window.editor.unsaved
 
 
+@pytest.mark.slow
 def test_the_gif_needs_no_display(python, tmp_path):
     image = pytest.importorskip("PIL.Image")
     arguments = (ROOT / "blindrobot.py", "plan", "small.maz", "--gif", "plan.gif")
@@ -234,6 +235,7 @@ def test_the_maze_menu(opened, kind):
     assert window.editor.maze.width == 5 and "proved shortest" in planned(window)
 
 
+@pytest.mark.slow
 def test_presenting(opened):
     window = opened()
     planned(window)
@@ -265,6 +267,7 @@ def test_stepping_through_a_race(opened):
     assert not window.grab().isNull()
 
 
+@pytest.mark.slow
 def test_clicking_zooming_and_panning_the_tree(opened):
     view, _ = recorded(window := opened(mode=SEARCH))
     keys(window, Key.Key_End)
@@ -284,6 +287,7 @@ def test_clicking_zooming_and_panning_the_tree(opened):
 @pytest.mark.parametrize(
     ("body", "said"), [("1 / 0", "ZeroDivisionError"), ("hang()", "cancelled")]
 )
+@pytest.mark.slow
 def test_a_students_heuristic_that_goes_wrong(opened, tmp_path, body, said):
     source = f"def hang():\n    while True: pass\ndef h(s): return {body} if len(s) < 3 else 0"
     (tmp_path / "mine.py").write_text(source)
@@ -295,7 +299,8 @@ def test_a_students_heuristic_that_goes_wrong(opened, tmp_path, body, said):
     assert said in window.status.text() + view.sentence and not window.grab().isNull()
 
 
-@pytest.mark.parametrize("option", [pytest.param("--gif", marks=pytest.mark.slow), "--search-gif"])
+@pytest.mark.parametrize("option", ["--gif", "--search-gif"])
+@pytest.mark.slow
 def test_a_gif_is_one_size_at_any_scale(python, tmp_path, option):
     image, sizes = pytest.importorskip("PIL.Image"), set()
     for scale in "12":
