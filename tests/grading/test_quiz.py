@@ -2,7 +2,6 @@
 
 import json
 import re
-import subprocess
 from itertools import combinations
 from random import Random
 
@@ -192,5 +191,4 @@ def test_each_sheet_is_one_page(tab, tmp_path, paper, key):
     sheets = [("W" * 150, sheet(2, n, small_mazes([OWN] if n % 3 else []))) for n in range(16)]
     tab.set_content(page(sheets, 2, key))
     tab.pdf(path=tmp_path / "quiz.pdf", format=paper)
-    info = subprocess.check_output(["pdfinfo", tmp_path / "quiz.pdf"], text=True)
-    assert re.search(r"Pages: +16\n", info)
+    assert len(pytest.importorskip("pypdf").PdfReader(tmp_path / "quiz.pdf").pages) == 16
