@@ -8,6 +8,7 @@ from __future__ import annotations
 import json
 import re
 import resource
+import signal
 import subprocess
 import sys
 import tempfile
@@ -16,7 +17,7 @@ from pathlib import Path
 
 from benchmarks.measure import heading, measure, row
 from benchmarks.planning_speed import length
-from blindrobot.planners import Plan, find_plan
+from blindrobot.planners import GiveUp, Plan, find_plan
 from blindrobot.watch.random_mazes import corridors, scatter
 from maze import MOVES, Maze
 
@@ -38,7 +39,8 @@ def run_peer(peer: Path, destinations: list[int], seconds: int) -> tuple[int | N
         run = subprocess.run(["bash", "-c", limited, folder], cwd=peer, capture_output=True)
         used = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
     bounds = re.findall(rb"word length: \[(\d+), (\d+)\]", run.stdout + run.stderr)
-    if not bounds and used < seconds - 1:
+    was_stopped = run.returncode == 128 + signal.SIGKILL
+    if not bounds and not was_stopped:
         raise OSError(f"synchrowords failed: {(run.stdout + run.stderr)[-500:]!r}")
     return next((int(low) for low, high in bounds[-1:] if low == high), None), used
 
@@ -52,7 +54,13 @@ def peers_proof(peer: Path, maze: Maze) -> tuple[int | None, float]:
 
 def our_proof(maze: Maze) -> tuple[Plan, float]:
     began = time.process_time()
-    return find_plan(maze, planner="exact", seconds=SECONDS), time.process_time() - began
+
+    def stop_on_time(_: Plan) -> None:
+        if time.process_time() - began > SECONDS:
+            raise GiveUp("stopped")
+
+    plan = find_plan(maze, planner="exact", seconds=None, report=stop_on_time)
+    return plan, time.process_time() - began
 
 
 def main(peer: Path, first_seed: int) -> None:
@@ -64,7 +72,7 @@ def main(peer: Path, first_seed: int) -> None:
             plan, ours = run.result
             assert shortest is None or plan.lower_bound <= shortest <= length(maze, plan)
             their_total, our_total = their_total + theirs, our_total + ours
-            cells = [f"{theirs:.2f}" if shortest else "stopped"]
+            cells = [f"{theirs:.2f}" if shortest is not None else "stopped"]
             cells.append(f"{ours:.2f}" if plan.shortest else plan.reason)
             known = plan.lower_bound if plan.shortest else shortest or ""
             row(Path(maze.name).stem, known, *cells, f"{ours / theirs:.2f}", f"{run.megabytes:.0f}")

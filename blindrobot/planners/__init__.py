@@ -92,7 +92,7 @@ def _shorten(planning: Planning, planner: str) -> None:
     if planner == "beam":
         return
     proof = prove_shortest(planning)
-    share = 0.8 if planner == "exact" else _proof_share(size(planning.bits.floor))
+    share = _proof_share(planner, size(planning.bits.floor))
     began, proof_time = time.monotonic(), 0.0
     while not planning.proved:
         now = time.monotonic()
@@ -108,8 +108,10 @@ def _shorten(planning: Planning, planner: str) -> None:
         proof_time += time.monotonic() - now
 
 
-def _proof_share(squares: int) -> float:
+def _proof_share(planner: str, squares: int) -> float:
     """A proof is likely up to about 150 squares. Past that, time is better spent on beams."""
+    if planner == "exact":
+        return 0.95 if squares <= 150 else 0.7  # a proof that is near its end has its own beams
     if squares <= 150:
         return 0.6
     return 0.1 if squares <= 700 else 0

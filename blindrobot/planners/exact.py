@@ -10,6 +10,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from itertools import accumulate
 
 from blindrobot.planners.belief_bits import Bits, Move, cells_of, size
 from blindrobot.planners.pairs import PairTable
@@ -25,28 +26,30 @@ from blindrobot.planners.subset_index import (
 )
 from blindrobot.planners.triple_table import Conflict, TripleTable
 
-MAX_SQUARES, MAX_LENGTH = 4_500, 20_000  # of floor; and bits to a set, for the box round it
+MAX_SQUARES = 4_500  # of floor
+MAX_LENGTH = 20_000  # bits to a set, for the box round the floor
 _MAX_FOR_TABLES = 300  # floor squares; past that, they cost more time than they save
 _INDEX_BITS = 5_000_000  # sets times squares in one pruning index, which keeps each & quick
 _MEMORY = 1_000_000_000  # bytes
-_FEW = 20_000  # sets that are followed at a time, when memory is short
-_FORWARD_PER_BACKWARD = 3  # a backward set costs about this many forward ones
+_FORWARD_PER_BACKWARD = 2  # a backward set costs about this many forward ones
 _NEAR = 14  # moves between the bounds, within which a proof is worth aiming for
 _CHEAP = 12_000  # sets to explore for a length that is tried only in passing
-_BEAMS = ((0, 300), (30_000, 1600), (400_000, 5000))  # after this many sets explored, this wide
+_BEAM_AFTER = {300: 0, 1600: 30_000, 5000: 400_000}  # for each width, the sets explored first
 
 Layers = list[list[Bits]]
+Expand = Callable[[Sequence[Bits]], list[Bits]]
 
 
 def prove_shortest(planning: Planning) -> Iterator[None]:
     """Bring the bounds together. Pauses (yields) after every layer."""
     search = _Search(planning)
+    if size(planning.start) == 1:  # a lone robot's plan can't be padded, and needs no search
+        planning.offer(planning.routes.to_root(planning.start.bit_length() - 1))
     yield from search.build_tables()
     while not planning.proved:  # raise the lower bound while that is cheap, or all that we can do
-        length, work = min(planning.lower_bound + 2, _last(planning)), 0
-        for about_to_explore in search.settle(length):
-            work += about_to_explore
-            if work > _CHEAP and _last(planning) - length <= _NEAR:
+        length = min(planning.lower_bound + 2, _last(planning))
+        for explored in accumulate(search.settle(*search.sides(), length)):
+            if explored > _CHEAP and _last(planning) - length <= _NEAR:
                 yield from _finish(planning, search)
                 return
             yield
@@ -63,16 +66,20 @@ def _finish(planning: Planning, search: _Search) -> Iterator[None]:
     A beam that saves a move saves much of the work, since the search then starts again.
     """
     while not planning.proved:
-        length, work, beams = _last(planning), 0, [*_BEAMS]
-        for about_to_explore in search.settle(length):
-            work += about_to_explore
-            if beams and work > beams[0][0]:
-                yield from search.beam(length, beams.pop(0)[1])
+        length, widths = _last(planning), list(_BEAM_AFTER)
+        forward, backward = search.sides()
+        for explored in accumulate(search.settle(forward, backward, length)):
+            if widths and explored > _BEAM_AFTER[widths[0]]:
+                yield from search.beam(forward, backward, length, widths.pop(0))
             yield
 
 
 class _Search:
-    """Looks for a plan of a given length. Any shorter plan could be padded to that."""
+    """Looks for a plan of a given length. If there is none, then there is no shorter one.
+
+    That is because any plan can be padded. Its last merge has a robot bump into a wall, so that
+    move can be repeated for nothing.
+    """
 
     def __init__(self, planning: Planning) -> None:
         self._planning, self._bits, self._tick = planning, planning.bits, planning.tick
@@ -82,6 +89,7 @@ class _Search:
         planning.prove(pairs.farthest([pairs.number[cell] for cell in cells_of(planning.start)]))
         cells = pairs.cells if planning.goal is None else [self._bits.cell(planning.goal)]
         self._ends = [1 << cell for cell in cells]
+        self._set_bytes = self._bits.length // 7 + 48  # 30 bits take 4 bytes, after a header
         self._conflicts: Callable[[int], Iterable[Conflict]] = pairs.conflicts
         self._stragglers: Stragglers | None = None
 
@@ -90,50 +98,64 @@ class _Search:
             triples = TripleTable(self._planning)
             yield from triples.build()
             self._conflicts = triples.conflicts
-            if self._bits.length <= 3 * _MAX_FOR_TABLES:
+            if self._bits.length <= 2 * _MAX_FOR_TABLES:  # its table has room for the walls too
                 self._stragglers = Stragglers(self._planning, self._pairs)
 
-    def beam(self, length: int, width: int) -> Iterator[None]:
-        """Go backward all the way, with only the largest sets. This proves nothing."""
-        backward, start = [self._ends], self._planning.start
-        while self._stragglers and backward[-1] and len(backward) <= length:
-            if backward[-1][0] & start == start:
-                break
+    def beam(self, forward: Layers, backward: Layers, length: int, width: int) -> Iterator[None]:
+        """Carry a copy of the backward side on, with only the largest sets. This proves nothing."""
+        backward = backward.copy()
+        while self._stragglers and (gap := length + 2 - len(forward) - len(backward)) >= 0:
+            backward[-1] = sorted(backward[-1], key=size, reverse=True)[:width]
+            if gap <= 2 or len(forward) == 1:  # meeting early gives a still shorter plan
+                self._join(forward, backward)
+            if gap == 0 or self._planning.upper_bound <= length:
+                return
             yield
-            layer = self._earlier(backward[-1], length - len(backward))
-            backward.append(sorted(layer, key=size, reverse=True)[:width])
-        self._join([[start]], backward)
+            backward.append(self._earlier(backward[-1], length - len(backward)))
 
-    def settle(self, length: int) -> Iterator[int]:
+    def sides(self) -> tuple[Layers, Layers]:
+        """The first layer of the forward side, and of the backward side."""
+        return [[self._planning.start]], [self._ends]
+
+    def settle(self, forward: Layers, backward: Layers, length: int) -> Iterator[int]:
         """Find a plan of this length, or prove that there is none. Yields each layer's size."""
-        yield from self._meet([[self._planning.start]], [self._ends], length)
+        yield from self._breadth_first(forward, backward, length)
         if self._planning.upper_bound > length:
             self._planning.prove(length + 1)
 
-    def _meet(self, forward: Layers, backward: Layers, length: int) -> Iterator[int]:
-        """Offer a plan of this length, if there is one through these last two layers."""
-        while forward[-1] and backward[-1] and length < self._planning.upper_bound:
-            steps = len(forward) + len(backward) - 2
-            if steps == length:
-                self._join(forward, backward)
-                return
-            room = self._room(forward + backward)
+    def _breadth_first(self, forward: Layers, backward: Layers, length: int) -> Iterator[int]:
+        """Add a layer to the cheaper side, until the two have this many moves between them."""
+        while len(forward) + len(backward) - 2 < length:
             is_forward = len(forward[-1]) <= _FORWARD_PER_BACKWARD * len(backward[-1])
-            yield len(forward[-1] if is_forward else backward[-1])
-            if not is_forward and len(backward[-1]) <= room:
-                backward.append(self._earlier(backward[-1], length - len(backward)))
-            elif len(forward[-1]) <= max(room, _FEW):
-                forward.append(self._later(forward[-1], length - len(forward)))
-            else:  # memory is short, so follow a few sets at a time, depth first
-                for part in blocks(sorted(forward[-1]), self._tick, _FEW):
-                    yield from self._meet([*forward[:-1], part], [*backward], length)
+            side, expand = (forward, self._later) if is_forward else (backward, self._earlier)
+            if len(side[-1]) > self._room(forward + backward):
+                yield from self._depth_first(forward, backward, length)
                 return
+            yield len(side[-1])
+            if not side[-1] or self._planning.upper_bound <= length:  # a beam may have got there
+                return
+            side.append(expand(side[-1], length - len(side)))
+        self._join(forward, backward)
+
+    def _depth_first(self, forward: Layers, backward: Layers, length: int) -> Iterator[int]:
+        """Memory is short, so go on with a few forward sets at a time. Each depth gets a share."""
+        depths = length + 2 - len(forward) - len(backward)
+        few = max(self._room([]) // (2 + depths // 2), 1)
+        waiting = [(forward[:-1], forward[-1])]  # earlier layers, and sets that they lead to
+        while waiting and length < self._planning.upper_bound:
+            earlier, sets = waiting.pop()
+            if len(earlier) + len(backward) - 1 == length:
+                self._join([*earlier, sets], backward)
+            elif sets:
+                layers = [*earlier, sets[:few]]
+                yield len(layers[-1])
+                waiting.append((earlier, sets[few:]))
+                waiting.append((layers, self._later(layers[-1], length - len(layers))))
 
     def _room(self, layers: Layers) -> int:
-        """How many sets can be expanded at once."""
-        one_set = self._bits.length // 7 + 48  # Python keeps 30 bits in 4 bytes, after a header
-        candidates = 4 * (3 * one_set + 80)  # with complements, sort keys and a table
-        return (_MEMORY - sum(map(len, layers)) * one_set) // candidates
+        """How many sets can be expanded at once, while these layers are kept."""
+        candidates = 4 * (3 * self._set_bytes + 80)  # with complements, sort keys and a table
+        return (_MEMORY - sum(map(len, layers)) * self._set_bytes) // candidates
 
     def _later(self, layer: list[Bits], left: int) -> list[Bits]:
         """The next layer forward, without sets whose squares can't all merge in the moves left."""
@@ -172,17 +194,16 @@ class _Search:
     def _join(self, forward: Layers, backward: Layers) -> None:
         """Offer a plan, if a last forward set is inside a last backward one."""
         if meeting := find_subset(forward[-1], backward[-1], self._bits.floor, self._tick):
-            head = _moves_to(meeting[0], forward, self._bits.images)
-            self._planning.offer(head[::-1] + _moves_to(meeting[1], backward, self._bits.preimages))
+            head = self._moves_to(meeting[0], forward, self._bits.images)
+            tail = self._moves_to(meeting[1], backward, self._bits.preimages)
+            self._planning.offer(head[::-1] + tail)
 
-
-def _moves_to(
-    bits: Bits, layers: Layers, expand: Callable[[Sequence[Bits]], list[Bits]]
-) -> list[Move]:
-    """The moves that led to a set of the last layer, latest first."""
-    moves = []
-    for layer in reversed(layers[:-1]):
-        move, index = divmod(expand(layer).index(bits), len(layer))
-        moves.append(move)
-        bits = layer[index]
-    return moves
+    def _moves_to(self, bits: Bits, layers: Layers, expand: Expand) -> list[Move]:
+        """The moves that led to a set of the last layer, latest first."""
+        moves = []
+        for layer in reversed(layers[:-1]):
+            self._tick()
+            move, index = divmod(expand(layer).index(bits), len(layer))
+            moves.append(move)
+            bits = layer[index]
+        return moves

@@ -27,14 +27,15 @@ class PairTable:
     def __init__(self, bits: BitMaze, goal: Square | None, tick: Callable[[], None]) -> None:
         if size(bits.floor) > MAX_SQUARES:
             raise TooLarge(Stop.PAIRS_SIZE)
+        self._tick = tick
         self.cells = cells_of(bits.floor)
         self.number = {cell: number for number, cell in enumerate(self.cells)}
         self.after = [[self.number[bits.step(c, move)] for c in self.cells] for move in range(4)]
         self.distance = [array("i", [NEVER]) * len(self.cells) for _ in self.cells]
         ends = range(len(self.cells)) if goal is None else [self.number[bits.cell(goal)]]
-        self._search_backward(ends, tick)
+        self._search_backward(ends)
 
-    def _search_backward(self, ends: Sequence[int], tick: Callable[[], None]) -> None:
+    def _search_backward(self, ends: Sequence[int]) -> None:
         """One search, outward from the pairs that have met, fills in the whole table."""
         sources: list[list[list[int]]] = [[[] for _ in self.cells] for _ in self.after]
         for move, after in enumerate(self.after):
@@ -46,8 +47,8 @@ class PairTable:
         layer, depth = [(end, end) for end in ends], 0
         while layer:
             previous, layer, depth = layer, [], depth + 1
-            for source, block in product(sources, blocks(previous, tick)):
-                tick()
+            for source, block in product(sources, blocks(previous, self._tick)):
+                self._tick()
                 for a, b in block:
                     for before_a in source[a]:
                         row = distance[before_a]
@@ -64,6 +65,7 @@ class PairTable:
     def conflicts(self, moves: int) -> Iterator[tuple[Cell, Cell, Bits]]:
         """Each square (twice, as in a TripleTable) with those it can't meet in this many moves."""
         for cell, row in zip(self.cells, self.distance):
+            self._tick()
             if far := sum(1 << other for other, needed in zip(self.cells, row) if needed > moves):
                 yield cell, cell, far
 

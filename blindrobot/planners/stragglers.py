@@ -24,6 +24,7 @@ class Stragglers:
 
     def __init__(self, planning: Planning, pairs: PairTable) -> None:
         self._bits = bits = planning.bits
+        self._tick = planning.tick
         self._width = 8 * (bits.length // 8 + 1)
         every_row = sum(1 << (a * self._width) for a in range(self._width))
         whole_row = (1 << self._width) - 1
@@ -41,7 +42,8 @@ class Stragglers:
         for reach in self._cached(moves):
             missed = lacking.everyone ^ doomed
             for firsts, seconds in reach:
-                if not (missed := missed & (lacking.holders(firsts) | lacking.holders(seconds))):
+                missed &= lacking.holders(firsts) | lacking.holders(seconds)
+                if not missed:
                     break
             doomed |= missed
         return doomed
@@ -52,13 +54,15 @@ class Stragglers:
             after = reached
             for shift, go in move:
                 going = after & go
-                after = after ^ going | (going << shift if shift > 0 else going >> -shift)
+                staying = after ^ going
+                after = staying | (going << shift if shift > 0 else going >> -shift)
             grown |= after
-        return grown
+        return reached if grown == reached else grown  # reusing the old number saves memory
 
     def _reaches(self, moves: int) -> list[Reach]:
         """For each two robots that are still spreading, where this many moves can take them."""
         while len(self._rounds) <= moves + 1:
+            self._tick()
             self._rounds.append([*map(self._after_a_move, self._rounds[-1])])
         now, later = self._rounds[moves : moves + 2]
         return [self._unpacked(reached) for reached, more in zip(now, later) if reached != more]

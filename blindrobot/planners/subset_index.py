@@ -67,9 +67,10 @@ def mostly_maximal(
     only within blocks, in a few different orders. A set that slips through just costs some time.
     """
     kept = sorted(set(sets), reverse=True)  # in each order, a superset comes before its subsets
-    for share in (1, 0.5, 0.75, 0.25)[:orders]:
+    for share in (1, 0.5, 0.75, 0.25)[:orders]:  # how much of the maze, from the bottom, to sort by
         if share < 1:
-            kept.sort(key=((1 << int(floor.bit_length() * share)) - 1).__and__, reverse=True)
+            lower_squares = (1 << int(floor.bit_length() * share)) - 1
+            kept.sort(key=lower_squares.__and__, reverse=True)
         candidates = kept
         kept = [bits for block in blocks(candidates, tick) for bits in _maximal(block)]
         if len(candidates) <= _BLOCK or len(kept) > 0.8 * len(candidates):
@@ -90,18 +91,27 @@ def _planes(block: list[Bits]) -> list[bytes]:
     telling = reduce(or_, block) ^ reduce(and_, block)
     width = (max(block).bit_length() + 7) // 8
     rows = b"".join([bits.to_bytes(width, "little") for bits in block])
-    planes: list[int] = []
-    used: list[int] = []  # how many bits of each plane
-    for byte, mask in enumerate(telling.to_bytes(width, "little")):
-        if mask:
-            room = next((i for i, each in enumerate(used) if each + size(mask) <= 8), len(used))
-            if room == len(used):
-                planes.append(0)
-                used.append(0)
-            packed = rows[byte::width].translate(_packing(mask, used[room]))
-            planes[room] |= int.from_bytes(packed, "little")
-            used[room] += size(mask)
-    return [plane.to_bytes(len(block), "little") for plane in planes]
+    planes = []
+    for masks in _shelved(telling.to_bytes(width, "little")):
+        plane = used = 0
+        for byte, mask in masks:
+            plane |= int.from_bytes(rows[byte::width].translate(_packing(mask, used)), "little")
+            used += size(mask)
+        planes.append(plane.to_bytes(len(block), "little"))
+    return planes
+
+
+def _shelved(masks: bytes) -> list[list[tuple[int, int]]]:
+    """The masks, with their places, in groups that have at most 8 bits between them."""
+    shelves: list[list[tuple[int, int]]] = []
+    for byte, mask in enumerate(masks):
+        for shelf in shelves:
+            if size(mask) + sum(size(other) for _, other in shelf) <= 8:
+                shelf.append((byte, mask))
+                break
+        else:
+            shelves.append([(byte, mask)])
+    return shelves
 
 
 @cache

@@ -1,6 +1,7 @@
 import json
 import random
 import time
+import tracemalloc
 from itertools import combinations, count, islice
 
 import oracle
@@ -163,7 +164,7 @@ def test_a_crash_in_the_background_is_seen(capfd):
     assert planner.latest is None and "TypeError" in capfd.readouterr().err
 
 
-@pytest.mark.parametrize("limits", [{"_MEMORY": 0, "_FEW": 2}, {"_CHEAP": 0}])
+@pytest.mark.parametrize("limits", [{"_MEMORY": 8000}, {"_CHEAP": 0}])
 @pytest.mark.parametrize("seed", [*range(20), *map(slow, range(20, 300))])
 def test_a_proof_that_goes_depth_first_or_straight_to_the_last_length(monkeypatch, limits, seed):
     text, goal = oracle.random_case(seed, 5, 4)
@@ -174,6 +175,29 @@ def test_a_proof_that_goes_depth_first_or_straight_to_the_last_length(monkeypatc
         plan = alone(exact.prove_shortest, text, goal, start)
         assert_valid(text, plan, goal, start)
         assert len(plan.moves) == plan.lower_bound == shortest
+
+
+@pytest.mark.parametrize("goal", [(x, 1) for x in range(1, 5)])
+def test_a_lone_robot_whose_plan_cannot_be_padded(goal):
+    text = "......\n......\n......"
+    plan = alone(exact.prove_shortest, text, goal, [(2, 1)])
+    assert len(plan.moves) == plan.lower_bound == abs(goal[0] - 2)
+
+
+@pytest.mark.slow
+def test_a_proof_keeps_to_its_memory(monkeypatch):
+    def peak(memory):
+        monkeypatch.setattr(exact, "_MEMORY", memory)
+        planning = Planning(Maze("maze2.maz"))
+        search = exact._Search(planning)
+        tracemalloc.start()
+        list(search.settle(*search.sides(), 23))
+        used = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        assert planning.lower_bound == 24
+        return used
+
+    assert peak(1_000_000) < 1_000_000 < peak(10**9) / 2
 
 
 @pytest.mark.parametrize("name", ["corridors09a", "scatter08a", slow("corridors13a")])
