@@ -162,6 +162,7 @@ def test_every_total_is_the_models(tmp_path, monkeypatch, seed):
     steps = [week.download, week.mark, week.mark, week.change_points, week.confirm, week.type_over]
     for number in range(16):
         week.random.choice(steps)()
-        copy = shutil.copytree(week.out, tmp_path / str(number))  # so that looking changes nothing
+        # A copy, so that looking changes nothing.
+        copy = shutil.copytree(week.out, tmp_path / str(number), copy_function=shutil.copyfile)
         finish(copy, late_percent=10, say=len)
         week.check(copy)
