@@ -40,6 +40,6 @@ def _try_to_lock(descriptor: int) -> bool:
             import fcntl
 
             fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except (BlockingIOError, PermissionError):
+    except OSError:  # systems differ in how they say that it is held
         return False
     return True

@@ -56,8 +56,10 @@ def test_a_docx_with_automatic_numbers():
 
 def test_a_pdf(qt, tmp_path):
     pytest.importorskip("pypdf")
-    from PyQt6.QtGui import QPdfWriter, QTextDocument
+    from PyQt6.QtGui import QFontDatabase, QPdfWriter, QTextDocument
 
+    if not QFontDatabase.families():
+        pytest.skip("needs a font, which Qt lacks offscreen on Windows")
     text = QTextDocument("\n".join(f"{n}. {answer}" for n, answer in enumerate(ANSWERS, 1)))
     text.print(QPdfWriter(str(tmp_path / "a.pdf")))
     assert under_their_questions("a.pdf", (tmp_path / "a.pdf").read_bytes())
