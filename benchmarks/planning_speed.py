@@ -17,7 +17,7 @@ from tests.searches import solve
 
 
 def plain_astar(maze: Maze) -> int:
-    """The baseline: the assignment taken literally, with the bounding box. Returns states explored."""
+    """The baseline: the assignment taken literally, with the box. Returns states explored."""
     box, start = SensorlessProblem(maze).bounding_box_heuristic, frozenset(maze.floor_squares())
     frontier, explored, counter = [(box(start), 0, 0, 0, start, start)], {}, count(1)
     while True:
