@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import statistics
 import tempfile
 import time
@@ -26,6 +27,7 @@ def press(window: MarkingWindow, key: Qt.Key, text: str = "") -> float:
 
 
 def main() -> None:
+    os.environ["QT_QPA_PLATFORM"] = "offscreen"  # so that no display is needed
     application()
     heading("with 1,000 students", "s", "share of the target")
     with tempfile.TemporaryDirectory() as folder:
