@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import statistics
 import tempfile
 import time
@@ -27,8 +26,7 @@ def press(window: MarkingWindow, key: Qt.Key, text: str = "") -> float:
 
 
 def main() -> None:
-    os.environ["QT_QPA_PLATFORM"] = "offscreen"  # so that no display is needed
-    application()
+    application("-platform", "offscreen")
     heading("with 1,000 students", "s", "share of the target")
     with tempfile.TemporaryDirectory() as folder:
         marked_class(Path(folder), 1000)
