@@ -1,10 +1,9 @@
-"""The window of blindrobot mark."""
+"""The window of blindrobot mark: its widgets, and what each key and click does."""
 
 from __future__ import annotations
 
 import tempfile
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -22,14 +21,13 @@ from PyQt6.QtWidgets import (
     QWidget,
 )
 
-from grading.marking.evidence import Exhibit, exhibits
+from grading.marking.columns import Columns
+from grading.marking.evidence import Exhibit
 from grading.marking.guide import GUIDE_FILE
 from grading.marking.keys import BANK_KEYS, Entry, latin, read_entry
-from grading.marking.marker import REVIEW, Marker, comments
+from grading.marking.marker import REVIEW, Marker
 from grading.marking.pane import Pane
-from grading.marking.students import originals, without_name
-from grading.storage.folder import Record
-from grading.storage.marks import missed
+from grading.marking.students import originals
 from grading.storage.tables import read_number
 from maze_window.player import button
 from self_check.reading.answers import QUESTIONS
@@ -42,9 +40,7 @@ _KEYS = (
     "At once: C writes a comment, Left and Right go back and on, "
     "Delete unmarks, Ctrl+Z undoes, Page Down scrolls the right-hand column."
 )
-_TO_REVIEW = "The grader could not tell. Read the student's files, and score the whole line."
 _UNMARK = "\N{ERASE TO THE LEFT}"
-_TICK = "\N{CHECK MARK} "
 
 
 def _open(path: Path) -> None:
@@ -59,7 +55,7 @@ class MarkingWindow(QWidget):
         super().__init__()
         self.marker = marker
         self._keys, self._shifted = "", False  # what has been typed, and waits for Enter
-        self._numbers = {record.key: n for n, record in enumerate(marker.students, 1)}
+        self._columns = Columns(marker)
         self._copies = tempfile.TemporaryDirectory()  # of students' documents
         self._rewording = ""  # the comment that the comment box is changing, if any
         self.queues, self.names = QComboBox(), QCheckBox("Show names")
@@ -249,55 +245,11 @@ class MarkingWindow(QWidget):
         self.progress.setText(f"  {marker.place + 1} of {len(marker.tasks)}.  {overall}.")
         self.comment.setEnabled(bool(marker.tasks))
         self.bank.clear()
-        self.guide.fill(self._guide())
+        self.guide.fill(self._columns.guide())
         if not marker.tasks:
             self.answer.fill([Exhibit("Nothing needs review.")])
             self.evidence.clear()
             return
-        self.answer.fill(map(self._hidden, self._answer()))
-        self.evidence.fill(map(self._hidden, exhibits(marker.record, marker.item, marker.text)))
-        for index, text in enumerate(marker.bank):
-            tick = _TICK if text in comments(marker.row) else ""
-            self.bank.addItem(f"{BANK_KEYS[index : index + 1]}   {tick}{text}")
-
-    def _hidden(self, shown: Exhibit) -> Exhibit:
-        if self.names.isChecked():
-            return shown
-        hide = partial(without_name, record=self.marker.record)
-        return replace(shown, title=hide(shown.title), text=hide(shown.text))
-
-    def _guide(self) -> list[Exhibit]:
-        marker = self.marker
-        if marker.queue == REVIEW:
-            return [Exhibit("Lines to review", _TO_REVIEW)]
-        question = marker.marks.guide[marker.queue]
-        shown = [Exhibit(f"Question {marker.queue[1]}", question.asks)]
-        for key, (share, text) in question.items.items():
-            tick = _TICK if key in missed(marker.row) else ""
-            shown.append(Exhibit(f"{tick}{key} if they missed this: {share:g}% off", text))
-        if marker.queue == "q4":
-            how = "To change that, as when a maze has no comment: X, the points, Enter."
-            shown.append(Exhibit(f"experiments: {marker.experiments}", how))
-        return [*shown, Exhibit("Expected answer", question.expected)]
-
-    def _who(self, record: Record) -> str:
-        return record.key if self.names.isChecked() else f"No. {self._numbers[record.key]}"
-
-    def _answer(self) -> list[Exhibit]:
-        marker, row, group = self.marker, self.marker.row, self.marker.group
-        mark = f"unmarked, out of {marker.out_of:g}"
-        if row.points:
-            by = f", by {row.marked_by}" if row.marked_by else ""
-            mark = f"{row.points} of {row.out_of or marker.out_of}{by}"
-        shown = [Exhibit(f"{self._who(marker.record)}, {marker.item}: {mark}", marker.text)]
-        everyone = ", ".join(map(self._who, group))
-        if marker.is_blank and not row.points:
-            shown.append(Exhibit(f"Blank answers: {len(group)}. Enter gives them all 0.", everyone))
-        elif len(group) > 1:
-            shown.append(Exhibit(f"{len(group)} wrote just this, and share the mark", everyone))
-        if marker.marks.is_stale(row):
-            title = "This has changed since it was marked. = and Enter keep the mark. It was:"
-            shown.append(Exhibit(title, marker.marks.as_marked(row)))
-        if row.comment:
-            shown.append(Exhibit("Comments", row.comment))
-        return shown
+        self.answer.fill(self._columns.answer(self.names.isChecked()))
+        self.evidence.fill(self._columns.evidence(self.names.isChecked()))
+        self.bank.addItems(self._columns.bank())

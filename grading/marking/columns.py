@@ -1,0 +1,80 @@
+"""What the marking window's three columns say."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
+
+from grading.marking.evidence import Exhibit, exhibits
+from grading.marking.keys import BANK_KEYS
+from grading.marking.marker import REVIEW, Marker, comments
+from grading.marking.students import without_name
+from grading.storage.folder import Record
+from grading.storage.marks import missed
+
+_TO_REVIEW = "The grader could not tell. Read the student's files, and score the whole line."
+_TICK = "\N{CHECK MARK} "
+
+
+class Columns:
+    """The words for the answer in hand. Without `names`, a student is only a number."""
+
+    def __init__(self, marker: Marker) -> None:
+        self.marker = marker
+        self._numbers = {record.key: n for n, record in enumerate(marker.students, 1)}
+
+    def guide(self) -> list[Exhibit]:
+        marker = self.marker
+        if marker.queue == REVIEW:
+            return [Exhibit("Lines to review", _TO_REVIEW)]
+        question = marker.marks.guide[marker.queue]
+        shown = [Exhibit(f"Question {marker.queue[1]}", question.asks)]
+        for key, (share, text) in question.items.items():
+            tick = _TICK if key in missed(marker.row) else ""
+            shown.append(Exhibit(f"{tick}{key} if they missed this: {share:g}% off", text))
+        if marker.queue == "q4":
+            how = "To change that, as when a maze has no comment: X, the points, Enter."
+            shown.append(Exhibit(f"experiments: {marker.experiments}", how))
+        return [*shown, Exhibit("Expected answer", question.expected)]
+
+    def answer(self, names: bool) -> list[Exhibit]:
+        marker, row, group = self.marker, self.marker.row, self.marker.group
+        mark = f"unmarked, out of {marker.out_of:g}"
+        if row.points:
+            by = f", by {row.marked_by}" if row.marked_by else ""
+            mark = f"{row.points} of {row.out_of or marker.out_of}{by}"
+        who = partial(self._who, names=names)
+        shown = [Exhibit(f"{who(marker.record)}, {marker.item}: {mark}", marker.text)]
+        everyone = ", ".join(map(who, group))
+        if marker.is_blank and not row.points:
+            shown.append(Exhibit(f"Blank answers: {len(group)}. Enter gives them all 0.", everyone))
+        elif len(group) > 1:
+            shown.append(Exhibit(f"{len(group)} wrote just this, and share the mark", everyone))
+        if marker.marks.is_stale(row):
+            title = "This has changed since it was marked. = and Enter keep the mark. It was:"
+            shown.append(Exhibit(title, marker.marks.as_marked(row)))
+        if row.comment:
+            shown.append(Exhibit("Comments", row.comment))
+        return self._hidden(shown, names)
+
+    def bank(self) -> list[str]:
+        """The comments to reuse, each after its key, and ticked if this answer has it."""
+        lines = []
+        for index, text in enumerate(self.marker.bank):
+            tick = _TICK if text in comments(self.marker.row) else ""
+            lines.append(f"{BANK_KEYS[index : index + 1]}   {tick}{text}")
+        return lines
+
+    def evidence(self, names: bool) -> list[Exhibit]:
+        marker = self.marker
+        return self._hidden(exhibits(marker.record, marker.item, marker.text), names)
+
+    def _who(self, record: Record, names: bool) -> str:
+        return record.key if names else f"No. {self._numbers[record.key]}"
+
+    def _hidden(self, shown: Iterable[Exhibit], names: bool) -> list[Exhibit]:
+        if names:
+            return list(shown)
+        hide = partial(without_name, record=self.marker.record)
+        return [replace(each, title=hide(each.title), text=hide(each.text)) for each in shown]
