@@ -19,6 +19,7 @@ from self_check.reading.provided_search import is_provided, unchecked_search
 __all__ = ["Line", "Report", "grade"]
 
 SECONDS = 120  # of processor time for a student's script
+_CHECK_SECONDS = 10  # for one check of the code, as in the student's own run
 MEGABYTES = 2048
 _HURRY_NOTE = "[Long searches were cut short: 'over N' marks one, and its plan is the grader's.]\n"
 
@@ -70,8 +71,11 @@ class _Grading:
         return line
 
     def _code(self, name: str) -> Line:
-        """A line that normally takes a fraction of a second gets from 2 to 10."""
-        outcome = self._work(name, min(max(self._seconds / 5, 2), 10))
+        """A short limit for scripts shortens the checks too, but not A*'s, which need seconds."""
+        seconds: float = _CHECK_SECONDS
+        if name != "astar":
+            seconds = min(max(self._seconds / 5, 2), _CHECK_SECONDS)
+        outcome = self._work(name, seconds)
         if outcome.imported:
             self._broken.discard(SEARCH if name == "astar" else PROBLEM)
         return self._scored(name, outcome)

@@ -168,8 +168,15 @@ def test_newer_syntax_is_for_review(version, line):
 
 @pytest.mark.slow
 def test_a_search_too_slow_to_try_is_for_review():
-    report = graded((SEARCH, "done.add(state)", "done = {*done, state}"), seconds=10)
+    report = graded((SEARCH, "done.add(state)", "done = {*done, state}"))
     assert report.total is None and "too slow" in report.review
+
+
+@pytest.mark.slow
+def test_a_short_limit_for_scripts_leaves_the_search_its_time():
+    works = "import time\nwhile time.process_time() < 3: pass\n"
+    report = grade({SEARCH: (works + CORRECT[SEARCH]).encode()}, seconds=1)
+    assert report.lines["astar"].share == 1, str(report)
 
 
 @pytest.mark.slow
