@@ -11,6 +11,7 @@ from grading.running.job import Job, Outcome
 from grading.running.processes import run_worker
 from grading.supplied import our_files, supplied_code, supplied_mazes
 from grading.uploads.tidy import Files, Upload, as_upload
+from self_check.failures import CHECK_SECONDS
 from self_check.names import PROBLEM, SCRIPT, SEARCH, is_supplied
 from self_check.reading.citation import find_citation, lacks_citation
 from self_check.reading.comments import find_answers, find_feedback
@@ -19,7 +20,6 @@ from self_check.reading.provided_search import is_provided, unchecked_search
 __all__ = ["Line", "Report", "grade"]
 
 SECONDS = 120  # of processor time for a student's script
-_CHECK_SECONDS = 10  # for one check of the code, as in the student's own run
 MEGABYTES = 2048
 _HURRY_NOTE = "[Long searches were cut short: 'over N' marks one, and its plan is the grader's.]\n"
 
@@ -72,9 +72,9 @@ class _Grading:
 
     def _code(self, name: str) -> Line:
         """A short limit for scripts shortens the checks too, but not A*'s, which need seconds."""
-        seconds: float = _CHECK_SECONDS
+        seconds: float = CHECK_SECONDS
         if name != "astar":
-            seconds = min(max(self._seconds / 5, 2), _CHECK_SECONDS)
+            seconds = min(max(self._seconds / 5, 2), CHECK_SECONDS)
         outcome = self._work(name, seconds)
         if outcome.imported:
             self._broken.discard(SEARCH if name == "astar" else PROBLEM)

@@ -36,6 +36,7 @@ class OutOfTime(BaseException):
 
 
 _PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
+CHECK_SECONDS = 10  # of processor time for one check, here and in the grader
 TOO_SLOW = "The code ran out of time: look for a loop that never ends."
 _HINTS: dict[type[BaseException], str] = {
     OutOfTime: TOO_SLOW,

@@ -9,7 +9,16 @@ from typing import Any
 from self_check.checks import astar, methods
 from self_check.checks.cases import Subject, member_of
 from self_check.checks.examples import examples
-from self_check.failures import CannotTell, OutOfTime, ask_to_fix, attempt, cpu_limit, crash, stop
+from self_check.failures import (
+    CHECK_SECONDS,
+    CannotTell,
+    OutOfTime,
+    ask_to_fix,
+    attempt,
+    cpu_limit,
+    crash,
+    stop,
+)
 from self_check.names import PROBLEM, SEARCH
 from self_check.options import options, say
 from self_check.reading.provided_search import is_provided
@@ -18,7 +27,6 @@ from self_check.searched import searched
 CHECKS: dict[str, list[Any]] = {**methods.CHECKS, "astar_search": astar.CHECKS}
 passed: dict[str, bool] = {}  # by method
 doubts: set[str] = set()  # what the checks could not tell
-_SECONDS = 10  # of processor time for one check, as in the grader
 
 
 def check(method: str) -> None:
@@ -37,7 +45,7 @@ def check(method: str) -> None:
 
 def load(filename: str, member: str) -> Any:
     """A student's class or function. Raises a Failure that says why it can't be had."""
-    with cpu_limit(_SECONDS):
+    with cpu_limit(CHECK_SECONDS):
         return member_of(attempt(lambda: import_module(filename.removesuffix(".py"))), member)
 
 
@@ -69,7 +77,7 @@ def what_is_wrong(method: str) -> str:
 def _try(requirement: Callable[[Any], None], subject: Any) -> None:
     searched.is_paused = True  # the checks' mazes are not the student's experiments
     try:
-        with cpu_limit(_SECONDS):
+        with cpu_limit(CHECK_SECONDS):
             requirement(subject)
     except CannotTell as why:
         doubts.add(str(why))
