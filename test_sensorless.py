@@ -96,25 +96,29 @@ if __name__ == "__main__":
 # Part 5: answers
 #
 # BEGIN SOLUTION answers
-# 1. Take the start state of small.maz. It has 10 squares, so the size heuristic says 9, but
+# 1. [A belief state that the size heuristic overestimates, and what follows]
+#    Take the start state of small.maz. It has 10 squares, so the size heuristic says 9, but
 #    6 moves are enough. The heuristic assumes that a move gets rid of one square at most,
 #    when a move can merge a pair of squares at every wall at once: the first move north
 #    gets rid of 4. So the heuristic is not admissible, and the plans that A* finds with it
 #    work but may not be shortest. That happened on maze1 (15 moves against 14), half_turn
 #    (11 against 10) and middle (14 against 12).
 #
-# 2. Think of a move east. No y changes, so the height stays. Each x stays or grows by 1,
+# 2. [Why the bounding box never overestimates, and is consistent]
+#    Think of a move east. No y changes, so the height stays. Each x stays or grows by 1,
 #    so the largest x can't fall and the smallest x grows by 1 at most: the width falls by
 #    1 at most. The other three moves are alike. A move costs 1, so h(u) <= 1 + h(v) along
 #    every edge, which is consistency. At a goal the box is one square and h is 0. Falling
 #    by at most 1 a move, h needs at least h moves to get there, so it is admissible.
 #
-# 3. The plan must work for a robot on any square of the belief state, the farthest one
+# 3. [Why the distance to the goal never overestimates, nor does the larger of two]
+#    The plan must work for a robot on any square of the belief state, the farthest one
 #    included. A move changes that robot's Manhattan distance from the goal by 1 at most, and
 #    walls only ever make its trip longer, so the plan needs at least that many moves. If two
 #    heuristics are each at most the true cost, so is the larger, since it is one of them.
 #
-# 4. The null heuristic explored the most on every maze with a plan. The size heuristic
+# 4. [How the three heuristics compared, and where the box helped least]
+#    The null heuristic explored the most on every maze with a plan. The size heuristic
 #    explored the fewest on maze1 (211, against 444 for the box and 1,528,858 for null) and
 #    on open (15, against 118 and 309), since it rushes at small belief states, but it gives
 #    no guarantee. The box explored the fewest on small, half_turn, middle and switchback, and
@@ -124,14 +128,16 @@ if __name__ == "__main__":
 #    many of the moves that carry the robots round a bend don't shrink the box. On split no
 #    heuristic helps at all: only exploring all 9 belief states shows that there is no plan.
 #
-# 5. A belief state is a non-empty set of floor squares, so there are at most 2^n - 1. Most
+# 5. [A bound on the number of belief states, and why most are never reached]
+#    A belief state is a non-empty set of floor squares, so there are at most 2^n - 1. Most
 #    are out of reach because all the squares move together, and a move can only shift and
 #    squash the set. After a move east, for example, every square with a wall to its west and
 #    floor to its east is empty: its robot left, and none could come in. With no walls, a
 #    rectangle stays a rectangle, so open.maz reaches 441 of its 2^36 - 1 sets. small.maz
 #    reaches 153 of 1,023. A* also stops at the first goal, before seeing even all of these.
 #
-# 6. A robot that knows its square can find a shortest route to the goal with an ordinary
+# 6. [Getting sure first and then walking to the goal: is that shortest?]
+#    A robot that knows its square can find a shortest route to the goal with an ordinary
 #    search over squares, and follow it. The two parts together need not be a shortest plan,
 #    since the first takes no notice of the goal. On maze1 the plan with no goal location
 #    takes 14 moves and ends on (0, 5), which is 10 moves from (5, 0): 24 in all. Planning for

@@ -12,7 +12,7 @@ from unittest.mock import patch
 from benchmarks.measure import heading, row
 from grading.classroom import grade_students
 from grading.finishing import finish
-from grading.marking.guide import model_answers
+from grading.handing_out.model_answers import model_answers
 from grading.report import AUTOMATIC, Line, Report
 from grading.uploads import Student
 from self_check.names import SCRIPT

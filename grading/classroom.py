@@ -14,22 +14,22 @@ from pathlib import Path
 
 from grading import Say
 from grading.documents import LIBRARIES
-from grading.grader import SECONDS, grade
+from grading.grader import MEGABYTES, SECONDS, grade
+from grading.handing_out.editions import starters
 from grading.report import Report, common_mistakes, number
-from grading.rubric import POINTS
 from grading.storage import attempts
 from grading.storage.folder import GradeFolder, Record, digest
 from grading.storage.lock import locked
 from grading.storage.marks import Marks
 from grading.storage.migrations import recognise
-from grading.storage.opening import opened
+from grading.storage.opening import mention_changes, opened
 from grading.storage.score_tables import ScoreTable, Written, automatic_cells
 from grading.storage.tables import read_number
 from grading.supplied import our_files, supplied_code
 from grading.uploads import Student, read_class
 from grading.uploads.tidy import Upload, as_upload
+from self_check.definition.assignment import Assignment
 from self_check.names import PROBLEM, SEARCH
-from self_check.reading.answers import QUESTIONS
 
 __all__ = ["grade_class"]
 
@@ -65,6 +65,7 @@ def grade_students(
     with locked(Path(out), "grade"):  # the folder itself is left free, so that marking can go on
         with opened(out, say, points) as marks:
             folder = marks.folder
+            mention_changes(folder, say)
             records = _receive(marks, students, only, insisted, say)
         _grade(folder, records, seconds, bool(only), say)
         present = {record.key for record in records}
@@ -117,10 +118,10 @@ def _grade(
     folder: GradeFolder, records: Sequence[Record], seconds: float, again: bool, say: Say
 ) -> None:
     """An attempt is saved together with its result, so the two always agree."""
-    waiting = []
+    waiting, rules = [], _rules(folder.asked)
     for record in records:
         upload = attempts.work(folder, record, record.attempt)
-        graded = digest(sorted(upload.items()), vars(upload), float(seconds), _grader_version())
+        graded = digest(sorted(upload.items()), vars(upload), float(seconds), rules)
         record.borrowed = attempts.borrowed(folder, record, upload)
         is_partial = record.attempts[record.attempt - 1].upgraded
         if is_partial or (record.graded == graded and record.report.settled and not again):
@@ -130,7 +131,7 @@ def _grade(
             waiting.append((record, upload))
     if len(waiting) < len(records):
         say(f"{len(records) - len(waiting)} unchanged, and not graded again")
-    with closing(_grade_in_parallel(waiting, seconds)) as results:
+    with closing(_grade_in_parallel(waiting, seconds, folder.asked)) as results:
         for done, (record, upload, report) in enumerate(results, start=1):
             record.report, record.files = report, attempts.readable(upload)
             folder.save(record)
@@ -140,9 +141,16 @@ def _grade(
             say(f"[{done}/{len(waiting)}] {record.key}: {score}")
 
 
+def _rules(asked: Assignment) -> str:
+    """A digest of all that can change a result. The points can't: they are applied later."""
+    versions = (asked, *(starter.assignment for starter in starters()))
+    terms = {digest(v.prompts, v.pictures, v.required, v.own_mazes) for v in versions}
+    return digest(_grader_version(), sorted(terms))
+
+
 @cache
 def _grader_version() -> str:
-    """Everything of ours that can change a result. The points can't: they are applied later."""
+    """A digest of our code, and of the Python that runs it."""
     packages = ("grading/**/*.py", "blindrobot/planners/*.py")
     files = (
         our_files(*packages, "blindrobot/*.py", "blindrobot/checks/*.py", PROBLEM, SEARCH)
@@ -153,13 +161,14 @@ def _grader_version() -> str:
 
 
 def _grade_in_parallel(
-    waiting: Sequence[tuple[Record, Upload]], seconds: float
+    waiting: Sequence[tuple[Record, Upload]], seconds: float, asked: Assignment
 ) -> Generator[tuple[Record, Upload, Report], None, None]:
     """Each report as soon as it is known. However this ends, no worker is left running."""
     stop = threading.Event()
     with ThreadPoolExecutor(os.cpu_count()) as pool:  # the threads only wait for processes
         try:
-            running = {pool.submit(grade, each[1], seconds, stop): each for each in waiting}
+            terms = (seconds, stop, MEGABYTES, asked)
+            running = {pool.submit(grade, each[1], *terms): each for each in waiting}
             while running:  # on Windows, a wait with no timeout ignores Ctrl-C
                 for done in wait(running, 0.2, FIRST_COMPLETED).done:
                     yield (*running.pop(done), done.result())
@@ -199,7 +208,7 @@ def _summarise(marks: Marks, changes: list[str], say: Say) -> None:
         say(line)
     looks = 0
     for record in records:
-        marked = [marks.sheet.find(record.key, item) for item in (*POINTS, *QUESTIONS)]
+        marked = [marks.sheet.find(record.key, item) for item in marks.folder.asked.worths]
         stale = ", ".join(row.item for row in marked if row and marks.is_stale(row))
         if record.review:
             say(f"Review {record.key}: {record.review}")

@@ -5,13 +5,17 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
+from grading.handing_out.editions import todays
+from grading.handing_out.markers import replace_blocks
+from grading.handing_out.old_starters import handout
 from grading.storage.atomic import write_whole
 from grading.storage.folder import GradeFolder
 from grading.storage.tables import table_bytes
+from grading.supplied import our_text
 from grading.uploads import Student, our_solution
 from self_check.names import PROBLEM, SCRIPT, SEARCH
 
-# For each question: a good answer, a thin one and a wrong one.
+# For each of the handout's questions: a good answer, a thin one and a wrong one.
 _ANSWERS = [
     (
         "In small.maz, {(2, 2), (3, 2), (2, 1), (3, 1)} has size estimate 3, but north and then\n"
@@ -57,8 +61,8 @@ _FEEDBACK = [
         "get_successors, until I stopped editing a copy.",
         "Whether a blocked move costs 1.",
     ),
-    ("90 minutes", "Making mazes that A* could finish.", "What question 5 means by a bound."),
-    ("4-6 hrs", "Question 1.", "Which way y points."),
+    ("90 minutes", "Making mazes that A* could finish.", "What is meant by a bound."),
+    ("4-6 hrs", "The counterexample.", "Which way y points."),
 ]
 _CITED = "I used the provided A* search."
 # Each student's citation, and a slip in their code as (right, wrong).
@@ -73,15 +77,12 @@ _CLASS = [
     (_CITED, ("", "")),
 ]
 _MAZES = {"room": "....\n.#..\n....", "hook": "....\n###.\n....", "ring": "....\n.##.\n...."}
-_EXPERIMENTS = """    experiment("maze2.maz", bounding_box_heuristic)  # the large one
-    experiment("split.maz", ALL_THREE)  # no plan, since the parts are cut off
-    # One pillar in a room: does it help to gather the squares?
-    experiment("room.maz", ALL_THREE)
-    # A winding maze, where the box should be a poor guess.
-    experiment("hook.maz", ALL_THREE)
-    # A ring, where robots can chase each other.
-    experiment("ring.maz", ALL_THREE)
-"""
+_ANY_ANSWER = ("A made-up answer, with its reasons.", "A made-up answer.", "I don't know.")
+_OWN = {
+    "room": "One pillar in a room: does it help to gather the squares?",
+    "hook": "A winding maze, where the box should be a poor guess.",
+    "ring": "A ring, where robots can chase each other.",
+}
 
 
 def demo_class(out: str | Path) -> list[Student]:
@@ -93,7 +94,7 @@ def demo_class(out: str | Path) -> list[Student]:
         raise ValueError(f"{out} holds a real class; give the demo a folder of its own")
     rows = [
         ["Student", "ID", "Section", "Blind Robot (301)"],
-        ["    Points Possible", "", "", "100.00"],
+        ["    Points Possible", "", "", f"{sum(todays().points.values()):.2f}"],
     ]
     rows += [[student.name, student.canvas_id, "Demo", ""] for student in students]
     write_whole(folder.path / "demo-export.csv", table_bytes(rows))
@@ -104,18 +105,22 @@ def _student(number: int) -> Student:
     ours, (citation, slip) = our_solution(), _CLASS[number]
     time, hard, unclear = _FEEDBACK[number % len(_FEEDBACK)]
     twin = number % 7  # the last student's work is much like the first's
-    answers = (f"{q}. {each[(twin * q + twin // 3) % 3]}" for q, each in enumerate(_ANSWERS, 1))
+    asked, known = todays(), dict(zip(handout().prompts, _ANSWERS))
+    choices = (known.get(prompt, _ANY_ANSWER) for prompt in asked.prompts)
+    answers = (f"{q}. {each[(twin * q + twin // 3) % 3]}" for q, each in enumerate(choices, 1))
+    experiments = [f'experiment("{name}", bounding_box_heuristic)\n' for name in asked.required]
+    experiments += [f'# {why}\nexperiment("{name}.maz", ALL_THREE)\n' for name, why in _OWN.items()]
     blocks = {
         "citation": _comment(citation),
         "feedback": _comment(
             f"Time taken: {time}\nWhat was hard: {hard}\nWhat was unclear: {unclear}"
         ),
-        "experiments": _EXPERIMENTS,
+        "experiments": "".join(experiments),
+        "": "",
         "answers": _comment("\n".join(answers)),
     }
-    marked = r"(?ms)^ *# BEGIN SOLUTION (\w+).*?END SOLUTION\s*?\n"
     files = {
-        SCRIPT: re.sub(marked, lambda block: blocks[block[1]], ours[SCRIPT].decode()).encode(),
+        SCRIPT: replace_blocks(SCRIPT, our_text(SCRIPT), blocks).encode(),
         PROBLEM: re.sub(r".* SOLUTION.*\n", "", ours[PROBLEM].decode()).replace(*slip).encode(),
         SEARCH: ours[SEARCH],
     }

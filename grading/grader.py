@@ -4,23 +4,32 @@ from __future__ import annotations
 
 import re
 import threading
+from dataclasses import replace
+from functools import partial
 
 from grading.documents import read_document
+from grading.handing_out import editions
+from grading.handing_out.contents import experiments_prompt
+from grading.handing_out.editions import is_supplied, our_searches
 from grading.report import AUTOMATIC, Line, Report, Result
 from grading.running.job import Job, Outcome
 from grading.running.processes import run_worker
-from grading.supplied import our_files, supplied_code, supplied_mazes
+from grading.supplied import supplied_code
 from grading.uploads.tidy import Files, Upload, as_upload
+from self_check.definition.assignment import Assignment
+from self_check.definition.manifest import MANIFEST, Manifest
 from self_check.failures import CHECK_SECONDS
-from self_check.names import PROBLEM, SCRIPT, SEARCH, is_supplied
+from self_check.names import CITATION_PROMPT, PROBLEM, SCRIPT, SEARCH
+from self_check.reading.answers import OTHER_VERSION, has_other_prompts
 from self_check.reading.citation import find_citation, lacks_citation
-from self_check.reading.comments import find_answers, find_feedback
-from self_check.reading.provided_search import is_provided, unchecked_search
+from self_check.reading.comments import find_feedback
+from self_check.reading.provided_search import is_near_copy, is_provided, unchecked_search
 
 __all__ = ["Line", "Report", "grade"]
 
 SECONDS = 120  # of processor time for a student's script
 MEGABYTES = 2048
+_CLUES = {PROBLEM: rb"class SensorlessProblem", SEARCH: rb"def \w*a_?star", SCRIPT: rb"\.maz\b"}
 _HURRY_NOTE = "[Long searches were cut short: 'over N' marks one, and its plan is the grader's.]\n"
 
 
@@ -29,12 +38,12 @@ def grade(
     seconds: float = SECONDS,
     stop: threading.Event | None = None,
     megabytes: int = MEGABYTES,
+    asked: Assignment | None = None,
 ) -> Report:
     """Grade one student's files. Raises OSError if the machine, not the student, is at fault."""
-    upload = as_upload(files)
-    answers = find_answers(upload, read_document)
-    report = Report({}, answers, find_feedback(upload), upload.notes, upload.doubts)
-    grading = _Grading(upload, report, seconds, megabytes, stop or threading.Event())
+    upload, asked = as_upload(files), asked or editions.todays()
+    report = read_prose(upload, asked)
+    grading = _Grading(upload, asked, report, seconds, megabytes, stop or threading.Event())
     for name in AUTOMATIC:
         line = grading.line(name)
         if line.failures and upload.unread:  # what was lost may be in a file that we couldn't read
@@ -43,13 +52,29 @@ def grade(
     return report
 
 
+def read_prose(upload: Upload, asked: Assignment) -> Report:
+    """A report with all that can be told without running anything, and no lines yet."""
+    reader = partial(read_document, questions=len(asked.questions))
+    answers = editions.their_answers(upload, asked, reader)
+    feedback = find_feedback(editions.their_words(upload))
+    doubts = [OTHER_VERSION] if asked.questions and has_other_prompts(answers, asked) else []
+    return Report({}, answers, feedback, [*upload.notes], upload.doubts + doubts)
+
+
 class _Grading:
     """One submission on its way through the rubric."""
 
     def __init__(
-        self, files: Upload, report: Report, seconds: float, megabytes: int, stop: threading.Event
+        self,
+        files: Upload,
+        asked: Assignment,
+        report: Report,
+        seconds: float,
+        megabytes: int,
+        stop: threading.Event,
     ) -> None:
-        self._files, self._report, self._stop = files, report, stop
+        self._files, self._asked, self._report, self._stop = files, asked, report, stop
+        self._script = files.get(SCRIPT, b"").decode(errors="replace")
         self._seconds, self._megabytes = seconds, megabytes
         self._broken = {PROBLEM, SEARCH}  # the files and lines that our code must stand in for
 
@@ -59,7 +84,7 @@ class _Grading:
             uploaded = ", ".join(sorted(self._files))[:200] or "no files, only text or a link"
             return Line.for_review(name, f"None of the assignment's files is here: {uploaded}.")
         if name == "astar":
-            line = self._search()
+            line = self._search() if self._asked.search_is_provided else self._own_search()
             if line.share == 1 and (where := unchecked_search(self._files)):
                 line = Line.for_review(name, f"{where} looks like an A*, and was not checked.")
         elif name == "experiments":
@@ -75,15 +100,16 @@ class _Grading:
         seconds: float = CHECK_SECONDS
         if name != "astar":
             seconds = min(max(self._seconds / 5, 2), CHECK_SECONDS)
-        outcome = self._work(name, seconds)
+        outcome = self._work(name, seconds, self._asked)
         if outcome.imported:
             self._broken.discard(SEARCH if name == "astar" else PROBLEM)
         return self._scored(name, outcome)
 
     def _search(self) -> Line:
         """Their own A* is checked. Ours must be cited."""
-        cited, words = not lacks_citation(self._files), find_citation(self._files)[1]
-        if SEARCH in self._files and not is_provided(self._files[SEARCH]):
+        theirs = editions.their_words(self._files)
+        cited, words = not lacks_citation(theirs, our_searches()), find_citation(theirs)[1]
+        if SEARCH in self._files and not is_provided(self._files[SEARCH], our_searches()):
             line = self._code("astar")
             if cited:
                 return line
@@ -95,26 +121,77 @@ class _Grading:
             return Line.scored("astar", [Result(requirement, credit=1)])
         if words:
             return Line.for_review("astar", f'Does this cite the provided A*? "{words}"')
-        if elsewhere := self._holding(rb"def \w*a_?star", besides=[SEARCH]):
+        if elsewhere := self._holding(_CLUES[SEARCH], besides=[SEARCH]):
             return Line.for_review("astar", f"{elsewhere} may hold an A* of the student's own.")
         case = f"No {SEARCH} of your own was uploaded, and no citation was found."
         hint = f'Start {SCRIPT} with a comment such as "# I used the provided A* search."'
         return Line.scored("astar", [Result(requirement, 1, 0, case, hint)])
 
+    def _own_search(self) -> Line:
+        """None is provided, so a citation earns nothing."""
+        source = self._files.get(SEARCH)
+        if source is not None and (self._files.is_ours or not is_near_copy(source, our_searches())):
+            return self._code("astar")
+        if source is not None:
+            why = f"{SEARCH} is ours, or nearly, but students were to write their own."
+            return Line.for_review("astar", why)
+        if CITATION_PROMPT in self._script:
+            return Line.for_review("astar", "The script is from a starter that provided an A*.")
+        return self._missing("astar", SEARCH)
+
     def _experiments(self) -> Line:
-        outcome = self._work("experiments", self._seconds, hurry=True)
-        if where := outcome.doubt_the_hurry:
-            outcome = self._work("experiments", self._seconds)
-            if outcome.hit_a_limit:
-                outcome.review = (
-                    f"The script failed {where} with its long searches cut short, "
-                    "and ran into the grader's limits with them run in full."
-                )
+        """A student is not charged for what has changed since their starter was built."""
+        outcome = self._run_script(self._asked)
+        if _share(outcome) < 1:
+            for pictures, is_known in self._other_mazes():
+                again = self._run_script(replace(self._asked, pictures=pictures))
+                if _share(again) > _share(outcome):
+                    outcome = again
+                    outcome.note = f"your own starter's mazes were used. {outcome.note}".strip()
+                    if not is_known:
+                        outcome.review = (
+                            "It does better on the mazes of a starter that we don't know."
+                        )
+        if _share(outcome) < 1 and (prompt := self._other_request()):
+            outcome.review = f'The script is from a starter that said: "{prompt}"'
         self._report.printed = outcome.printed
         if re.search(r"over \d", outcome.printed):
             self._report.printed = _HURRY_NOTE + outcome.printed
         self._report.mazes = outcome.mazes
         return self._scored("experiments", outcome)
+
+    def _other_mazes(self) -> list[tuple[dict[str, str], bool]]:
+        """The provided mazes as each other starter had them, and whether we built that starter."""
+        ours = self._asked.pictures
+        found: list[tuple[dict[str, str], bool]] = []
+        for starter in editions.starters_for(self._files):
+            pictures = ours | starter.assignment.pictures
+            is_different = any(
+                pictures[name] != ours.get(name) for name in self._mentioned(pictures)
+            )
+            if is_different and pictures not in (each for each, _ in found):
+                found.append((pictures, starter in editions.starters()))
+        return found
+
+    def _mentioned(self, pictures: dict[str, str]) -> list[str]:
+        return [name for name in pictures if name.removesuffix(".maz") in self._script]
+
+    def _other_request(self) -> str:
+        """The prompt for experiments in the script, if it is another starter's."""
+        prompts = (experiments_prompt(s.assignment) for s in editions.starters_for(self._files))
+        others = (each for each in prompts if each != experiments_prompt(self._asked))
+        return next((each for each in others if each in self._script), "")
+
+    def _run_script(self, asked: Assignment) -> Outcome:
+        outcome = self._work("experiments", self._seconds, asked, hurry=True)
+        if where := outcome.doubt_the_hurry:
+            outcome = self._work("experiments", self._seconds, asked)
+            if outcome.hit_a_limit:
+                outcome.review = (
+                    f"The script failed {where} with its long searches cut short, "
+                    "and ran into the grader's limits with them run in full."
+                )
+        return outcome
 
     def _scored(self, name: str, outcome: Outcome) -> Line:
         if outcome.review:
@@ -123,8 +200,7 @@ class _Grading:
         return Line.scored(name, outcome.results, outcome.note)
 
     def _missing(self, name: str, filename: str) -> Line:
-        clue = rb"class SensorlessProblem" if filename == PROBLEM else rb"\.maz\b"
-        if other := self._holding(clue, besides=[PROBLEM, SEARCH]):
+        if other := self._holding(_CLUES[filename], besides=[PROBLEM, SEARCH]):
             return Line.for_review(name, f"{filename} is missing, but {other} may be meant for it.")
         case = f"Uploaded: {', '.join(sorted(self._files))[:300]}"
         hint = f"{filename} is missing: upload it under exactly that name."
@@ -139,17 +215,24 @@ class _Grading:
                 return path
         return ""
 
-    def _work(self, line: str, seconds: float, hurry: bool = False) -> Outcome:
-        files = supplied_mazes() | our_files("mazes/challenge/*.maz")
+    def _work(self, line: str, seconds: float, asked: Assignment, hurry: bool = False) -> Outcome:
+        mazes = {f"mazes/challenge/{name}": each for name, each in asked.challenges.items()}
+        mazes |= {f"mazes/{name}": each for name, each in asked.pictures.items()}
+        files = {path: f"{picture}\n".encode() for path, picture in mazes.items()}
         for path, content in self._files.items():
-            if path.endswith(".maz") and not is_supplied(path):  # a script may look in either place
+            if path.endswith(".maz"):  # a script may look in either place
                 files[_name(path)] = files[f"mazes/{_name(path)}"] = content
-        files |= self._files | supplied_code()
+        files |= {path: each for path, each in self._files.items() if not is_supplied(path)}
+        files |= supplied_code()
+        files[MANIFEST] = Manifest.of(asked.for_students(), supplied_code()).to_bytes()
         if "maze_drawing.py" in files:  # a helper of theirs, from before we had that name
             files = {path: files[path] for path in files if not path.startswith("maze_drawing/")}
-        files.pop("self_check.py", None)  # an earlier starter's, which our package replaces
         job = Job(line, seconds, self._megabytes, sorted(self._broken), hurry)
         return run_worker(files, job, self._stop)
+
+
+def _share(outcome: Outcome) -> float:
+    return sum(result.credit for result in outcome.results) / (len(outcome.results) or 1)
 
 
 def _name(path: str) -> str:

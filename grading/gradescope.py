@@ -8,14 +8,15 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from grading import SOLUTION
 from grading.grader import grade
+from grading.handing_out.contents import contents
+from grading.handing_out.editions import HANDED_OUT, manifest_of, todays
 from grading.report import Line, Report, checked_points
-from grading.rubric import POINTS
 from grading.storage.atomic import write_whole
 from grading.storage.zips import write_our_zip
-from grading.supplied import our_files, supplied_code, supplied_mazes
+from grading.supplied import our_files, supplied_code
 from grading.uploads import read_folder
+from self_check.definition.manifest import MANIFEST
 from self_check.failures import draw_failure
 from self_check.names import PROBLEM, SCRIPT, SEARCH
 
@@ -27,7 +28,7 @@ _NEEDED = (
     PROBLEM, SEARCH, "blindrobot/*.py", "blindrobot/cli/*.py", "blindrobot/checks/*.py",
     "blindrobot/planners/*.py",
     *(f"grading/{name}.py" for name in ("__init__", "grader", "gradescope", "report", "rubric")),
-    "grading/supplied.py", "grading/documents.py", "mazes/challenge/*.maz",
+    "grading/supplied.py", "grading/documents.py", "grading/handing_out/*.*",
     *(f"grading/{name}/*.py" for name in ("checks", "running", "storage", "uploads")),
 )  # fmt: skip
 _PYTHONS = "python3.14 python3.13 python3.12"
@@ -55,9 +56,11 @@ exec "$python" -c 'import sys; sys.path[0] = "source"; from grading.gradescope i
 
 def write_autograder(path: str | Path, points: Mapping[str, float] | None = None) -> None:
     """Write the zip. It replaces an earlier autograder, but no other file."""
-    files = our_files(*_NEEDED) | supplied_code() | supplied_mazes()
-    chosen = json.dumps({**POINTS, **checked_points(points or {})})
-    scripts = {"setup.sh": _SETUP, "run_autograder": _RUN, "points.json": chosen}
+    asked = todays().with_points(checked_points(points or {}, todays()))
+    files = our_files(*_NEEDED) | supplied_code()
+    files |= {f"handed_out/{path.name}": path.read_bytes() for path in HANDED_OUT.glob("*.json")}
+    files[MANIFEST] = manifest_of(asked, contents(asked)).to_bytes()  # it has no marking items
+    scripts = {"setup.sh": _SETUP, "run_autograder": _RUN}
     files |= {name: text.encode() for name, text in scripts.items()}
     write_our_zip(Path(path), files, _SIGNATURE)
 
@@ -69,15 +72,17 @@ def main() -> None:
     timer.daemon = True
     timer.start()
     report = grade(read_folder("submission"), _SECONDS, stop, _MEGABYTES)
-    points = json.loads((SOLUTION / "points.json").read_bytes())
+    points = todays().points
     write_whole(Path("results/results.json"), json.dumps(_results(report.worth(points))).encode())
 
 
 def _results(report: Report) -> dict[str, Any]:
     waiting = sum(line.out_of for line in report.lines.values() if line.review)
     most = report.answers_worth
-    output = [f"A person marks the written answers, for up to {most:g} more points."]
-    if not report.answers:
+    output = (
+        [f"A person marks the written answers, for up to {most:g} more points."] if most else []
+    )
+    if most and not report.answers:
         output.append(f"No answers were found. Put them in a comment at the end of {SCRIPT}.")
     if waiting:
         output.append(f"This score is not final: {waiting:g} points need review by a person.")

@@ -6,13 +6,14 @@ import math
 import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import accumulate, repeat
+from itertools import repeat
 from typing import Any
 
 from grading.rubric import POINTS
+from self_check.definition.assignment import AUTOMATIC as AUTOMATIC
+from self_check.definition.assignment import Assignment, share_out
 from self_check.failures import draw_failure
 
-AUTOMATIC = ("is_goal", "get_successors", "astar", "heuristics", "experiments")
 NOTHING_HAPPENED = "This can't be shown until the code does some of its job."
 
 
@@ -21,19 +22,12 @@ def number(points: float | None) -> str:
     return "" if points is None else f"{round(points, 2) + 0:g}"
 
 
-def checked_points(points: Mapping[str, float]) -> dict[str, float]:
-    """Other points for some rubric lines, or a ValueError."""
-    for line, worth in points.items():
-        if line not in POINTS or not 0 <= worth <= 10_000:
-            raise ValueError(f"--points takes one of {', '.join(POINTS)}, with 0 to 10,000")
+def checked_points(points: Mapping[str, float], asked: Assignment) -> dict[str, float]:
+    """Other points for some rubric lines or questions, or a ValueError."""
+    for item, worth in points.items():
+        if item not in asked.worths or not 0 <= worth <= 10_000:
+            raise ValueError(f"--points takes one of {', '.join(asked.worths)}, with 0 to 10,000")
     return dict(points)
-
-
-def share_out(points: float, weights: Sequence[float]) -> list[float]:
-    """Divide points by weight, in quarter points that add up exactly."""
-    edges = [round(4 * points * each / sum(weights)) / 4 for each in accumulate(weights)]
-    edges = [0, *(min(edge, points) for edge in edges[:-1]), points]
-    return [after - before for before, after in zip(edges, edges[1:])]
 
 
 @dataclass

@@ -1,10 +1,5 @@
-"""The points for each line of the rubric. Edit the numbers to suit your course."""
+"""The points for each line of the rubric. A change here overrides assignment.ini's."""
 
-POINTS = {
-    "is_goal": 10,
-    "get_successors": 20,
-    "astar": 15,
-    "heuristics": 20,
-    "experiments": 15,
-    "answers": 20,  # for a person to award
-}
+from self_check.definition.manifest import assignment
+
+POINTS = dict(assignment().points)

@@ -1,16 +1,11 @@
-"""The files that come with the starter. They are always ours, whatever a student uploads."""
+"""Read the clone's own files."""
 
 from __future__ import annotations
 
 from functools import cache
 
 from grading import SOLUTION
-from self_check.names import ALWAYS_OURS, PROVIDED_MAZES
-
-BESIDE_MAZE = (
-    *(f"self_check/**/*.{kind}" for kind in ("py", "json", "txt")),
-    *(f"maze_drawing/*.{kind}" for kind in ("py", "html", "js")),
-)
+from self_check.names import ALWAYS_OURS, BESIDE_MAZE
 
 
 def our_files(*patterns: str) -> dict[str, bytes]:
@@ -19,13 +14,15 @@ def our_files(*patterns: str) -> dict[str, bytes]:
     return {path.relative_to(SOLUTION).as_posix(): path.read_bytes() for path in paths}
 
 
+def our_text(name: str) -> str:
+    """One of them, with plain line ends, whatever git or an editor made of those."""
+    try:
+        return (SOLUTION / name).read_text("utf-8-sig")
+    except UnicodeError:
+        raise ValueError(f"save {name} as plain text in UTF-8") from None
+
+
 @cache
 def supplied_code() -> dict[str, bytes]:
-    """What a student's files need beside them to run, with no window."""
+    """What a student's files need beside them to run. It is ours, whatever they upload."""
     return our_files(*ALWAYS_OURS, *BESIDE_MAZE)
-
-
-@cache
-def supplied_mazes() -> dict[str, bytes]:
-    """The handout's four mazes."""
-    return our_files(*(f"mazes/{name}" for name in PROVIDED_MAZES))

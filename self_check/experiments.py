@@ -16,13 +16,14 @@ from search_solution import SearchSolution
 from self_check.checks.at_home import CHECKS, check
 from self_check.checks.cases import make_problem
 from self_check.failures import brief, stop
+from self_check.names import SCRIPT
 from self_check.options import options, say, under_pytest
 from self_check.running.doubts import check_command, drawn, first_fault
 from self_check.running.search import Progress, search
 from self_check.running.showing import show
 from self_check.running.table import table
 from self_check.running.watching import Watched
-from self_check.searched import searched
+from self_check.searched import script_lines, searched
 
 Heuristic = Callable[..., float]  # takes (state), or (problem, state)
 Solutions = list[Optional[SearchSolution]]
@@ -152,7 +153,8 @@ class _Experiment:
         solutions = [self._search(each, name) for each, name in zip(heuristics, names)]
         last, found = solutions[-1], _outcome(solutions[-1])
         if moves is not None and (last is None or moves != len(last.path) - 1):
-            stop(f"{self._row} should take {moves} moves, but A* with {names[-1]} says: {found}.")
+            wrong = f"{self._row} should take {moves} moves, but A* with {names[-1]} says: {found}."
+            stop(wrong + "".join(f" ({SCRIPT}, line {line})" for line in script_lines()[:1]))
         if not under_pytest():
             path = last.path if last and last.path else [self.start or self._problem.start_state]
             estimates = [*map(as_heuristic(heuristics[-1], lambda: self._problem), path)]
@@ -175,7 +177,7 @@ class _Experiment:
         else:
             say(f"  {label}: {_outcome(solution)}, {explored:,} explored")
         table.add(self._row, name, f"{_outcome(solution).removesuffix(' moves')} / {explored:,}")
-        # The size heuristic's faults are for the student to find, in question 1.
+        # The size heuristic's faults are for the student to find.
         if options().check_code and name != "size_heuristic":
             fault = first_fault(watched, estimate, solution.path if solution else [])
             if fault:

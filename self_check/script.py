@@ -14,6 +14,7 @@ from typing import Any
 from maze import Maze
 from maze_drawing import page
 from self_check.checks.at_home import load, passed
+from self_check.definition.manifest import manifest
 from self_check.failures import Failure, ask_to_fix, crash, stop
 from self_check.names import PROBLEM, SCRIPT, SEARCH
 from self_check.options import options
@@ -36,6 +37,10 @@ def begin() -> None:
     """Look after searches and animations that the script does for itself, as the handout does."""
     if not options().check_code:
         return
+    try:
+        manifest()
+    except ValueError as error:
+        raise SystemExit(error) from None
     Maze.viewer = show
     if shell := page.notebook():
         _start_afresh_each_time(shell)

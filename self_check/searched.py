@@ -9,10 +9,8 @@ from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from maze import Maze
-from self_check.checks.examples import provided_pictures
+from self_check.definition.manifest import assignment
 from self_check.names import SCRIPT
-
-OWN_MAZES = 3  # how many the handout asks for
 
 
 class Searched:
@@ -32,28 +30,25 @@ class Searched:
         names = self.names.setdefault(str(maze), [])
         if (name := PureWindowsPath(maze.name).name) not in names:
             names.append(name)
-        self.lines.setdefault(str(maze), set()).update(
-            line
-            for frame, line in traceback.walk_stack(None)
-            if Path(frame.f_code.co_filename).name == SCRIPT
-        )
+        self.lines.setdefault(str(maze), set()).update(script_lines())
 
     def has(self, name: str) -> bool:
         """Whether a provided maze was searched, whatever its file was called."""
-        return provided_pictures()[name] in self.names
+        return assignment().pictures[name] in self.names
 
     def own(self) -> dict[str, str]:
         """The student's own mazes: picture -> name."""
-        provided = provided_pictures().values()
+        provided = _provided()
         return {picture: each[0] for picture, each in self.names.items() if picture not in provided}
 
     def is_enough(self) -> bool:
         """Whether Part 4's mazes have all been searched."""
-        return self.has("maze2.maz") and self.has("split.maz") and len(self.own()) >= OWN_MAZES
+        asked = assignment()
+        return all(map(self.has, asked.required)) and len(self.own()) >= asked.own_mazes
 
     def summary(self) -> str:
         """The mazes searched, with a word on any whose name is misleading."""
-        provided = {picture: name for name, picture in provided_pictures().items()}
+        provided = _provided()
         parts = []
         for picture, names in self.names.items():
             original = provided.get(picture, names[0])
@@ -67,6 +62,18 @@ class Searched:
 
 
 searched = Searched()
+
+
+def script_lines() -> list[int]:
+    """The lines of test_sensorless.py that led here, the latest first."""
+    frames = traceback.walk_stack(None)
+    return [line for frame, line in frames if Path(frame.f_code.co_filename).name == SCRIPT]
+
+
+def _provided() -> dict[str, str]:
+    """The mazes that came with the starter, whatever has become of their files: picture -> name."""
+    pictures = [*assignment().challenges.items(), *assignment().pictures.items()]
+    return {picture: name for name, picture in pictures}
 
 
 def note_searches(problem_class: Any, maze_of: Callable[[Any], object]) -> None:

@@ -2,6 +2,7 @@ import os
 import shutil
 import subprocess
 import sys
+import uuid
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,13 @@ os.environ["QT_QPA_PLATFORM"] = "offscreen"
 def no_viewer(monkeypatch):
     """Collecting test_sensorless.py may have set one, for that script's sake."""
     monkeypatch.setattr("maze.Maze.viewer", None)
+
+
+@pytest.fixture(autouse=True)
+def nothing_handed_out(monkeypatch, tmp_path_factory):
+    """An adapted starter's manifest is kept in the clone, but a test's must not be."""
+    folder = tmp_path_factory.getbasetemp() / f"handed_out-{uuid.uuid4()}"
+    monkeypatch.setattr("grading.handing_out.editions.HANDED_OUT", folder)
 
 
 @pytest.fixture(scope="session")
@@ -90,15 +98,18 @@ def command(capsys, tmp_path, monkeypatch):
     return run
 
 
-def fake_grade(files, *_):
+def fake_grade(files, *terms):
     """Full marks, and the student's own prose. None of their code is run."""
-    from grading.report import AUTOMATIC, Line, Report
-    from self_check.reading.comments import find_answers, find_feedback
+    from grading.grader import read_prose
+    from grading.handing_out.editions import todays
+    from grading.report import AUTOMATIC, Line
+    from grading.uploads.tidy import as_upload
 
-    lines = {name: Line(name, 1) for name in AUTOMATIC}
-    mazes = {name: text.decode() for name, text in files.items() if name.endswith(".maz")}
-    answers, feedback = find_answers(files), find_feedback(files)
-    return Report(lines, answers, feedback, printed="moves / explored", mazes=mazes)
+    report = read_prose(as_upload(files), terms[-1] if terms else todays())
+    report.lines = {name: Line(name, 1) for name in AUTOMATIC}
+    report.mazes = {name: text.decode() for name, text in files.items() if name.endswith(".maz")}
+    report.printed = "moves / explored"
+    return report
 
 
 # A test that uses one of these is quick with the fake grader, and slow with the real one.

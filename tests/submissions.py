@@ -4,6 +4,9 @@ import csv
 import io
 import zipfile
 
+from self_check.definition.manifest import assignment
+
+QUESTIONS, QUESTION_PROMPTS = [*assignment().questions], assignment().prompts
 PROBLEM, SEARCH, SCRIPT = "sensorless_problem.py", "astar_search.py", "test_sensorless.py"
 
 CORRECT = {

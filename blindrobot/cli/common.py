@@ -53,7 +53,7 @@ def add_points(parser: ArgumentParser) -> None:
             return match["line"].lower(), float(match["points"].replace(",", "."))
         raise ArgumentTypeError(f"expected LINE=N, such as answers=30, not {text!r}")
 
-    meaning = "what a rubric line is worth from now on; give it once for each line"
+    meaning = "what a rubric line or a question is worth from now on; give it once for each"
     parser.add_argument(
         "--points",
         type=line_and_points,

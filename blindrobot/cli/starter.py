@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
-from grading.starter import write_starter
+from grading.handing_out.editions import todays
+from grading.handing_out.proof import prove, warnings
+from grading.starter import hand_out, starter_files
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -15,6 +18,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    write_starter(arguments.zip, tools=not arguments.no_tools)
+    files = starter_files(tools=not arguments.no_tools)
+    for warning in warnings(files, todays()):
+        print(f"Warning: {warning}", flush=True)
+    prove(files, todays())
+    hand_out(Path(arguments.zip), files)
     print(f"Wrote {arguments.zip}")
     return 0

@@ -11,12 +11,19 @@ from blindrobot.planners import Plan, find_plan
 from blindrobot.planners.planning import check_goal
 from blindrobot.watch.search.replay import Replay
 from maze import Maze, why_no_window
+from self_check.definition.manifest import assignment
 
 _STEPS_AS_TEXT = 40
 
 
+def _default_maze() -> str:
+    """The last of those that the starter's own tests use."""
+    names = [name for name in assignment().pictures if name not in assignment().required]
+    return names[-1] if names else "small.maz"
+
+
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("maze", nargs="?", default="maze1.maz", metavar="MAZE")
+    parser.add_argument("maze", nargs="?", default=_default_maze(), metavar="MAZE")
     add_goal(parser)
     parser.add_argument("--search", action="store_true", help="open on the replay of A*")
     parser.add_argument("--heuristic", metavar="NAME", help=f"for that: {HEURISTIC} (default: box)")

@@ -1,4 +1,4 @@
-"""Plan for any maze: find_plan(Maze("maze2.maz")). docs/planners.md explains each planner."""
+"""Plan for any maze: find_plan(Maze("small.maz")). docs/planners.md explains each planner."""
 
 from __future__ import annotations
 

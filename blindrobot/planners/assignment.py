@@ -14,12 +14,12 @@ from blindrobot.planners.planning import check_goal
 from maze import Maze, Square
 from self_check.checks.at_home import CHECKS, load, what_is_wrong
 from self_check.checks.cases import make_problem
+from self_check.definition.manifest import in_starter
 from self_check.failures import Failure, attempt
 from self_check.names import PROBLEM, SEARCH
-from self_check.options import Options
 
 # Checks on examples can miss a mistake, so in a starter no proof may rest on that code.
-IN_STARTER = not (Options.folder / "pair_planner.py").is_file()
+IN_STARTER = in_starter()
 
 
 class NeedsWork(ValueError):

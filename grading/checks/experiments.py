@@ -4,8 +4,15 @@ from __future__ import annotations
 
 from grading.checks import Check
 from grading.running.script_run import ScriptRun
+from self_check.definition.assignment import Assignment, counted
 from self_check.failures import Failure
-from self_check.searched import OWN_MAZES, searched
+from self_check.searched import searched
+
+
+def checks(asked: Assignment) -> list[Check]:
+    """They have equal shares: the run, each required maze, and the student's own."""
+    own = [_searches_own(asked)] if asked.own_mazes else []
+    return [Check(script_runs, 1), *map(_searches, asked.required), *own]
 
 
 def script_runs(run: ScriptRun) -> None:
@@ -16,27 +23,25 @@ def script_runs(run: ScriptRun) -> None:
     _require(run, bool(searched.names), "Run A* on each maze: loading it is not enough.")
 
 
-def searches_maze2(run: ScriptRun) -> None:
-    """The provided maze2.maz is searched."""
-    _require(run, searched.has("maze2.maz"), "Load maze2.maz and search it (Part 4).")
+def _searches(name: str) -> Check:
+    def searches(run: ScriptRun) -> None:
+        _require(run, searched.has(name), f"Load {name} and search it (Part 4).")
+
+    searches.__doc__ = f"The provided {name} is searched."
+    return Check(searches, 1)
 
 
-def searches_split(run: ScriptRun) -> None:
-    """The provided split.maz is searched."""
-    _require(run, searched.has("split.maz"), "Load split.maz and search it (Part 4).")
+def _searches_own(asked: Assignment) -> Check:
+    def searches(run: ScriptRun) -> None:
+        mazes = counted(asked.own_mazes, "different maze")
+        hint = f"Search {mazes} of your own, and upload their files (Part 4)."
+        _require(run, len(searched.own()) >= asked.own_mazes, hint)
 
-
-def searches_own_mazes(run: ScriptRun) -> None:
-    """At least three mazes of your own are searched."""
-    hint = "Search three different mazes of your own, and upload their files (Part 4)."
-    _require(run, len(searched.own()) >= OWN_MAZES, hint)
+    verb = "is" if asked.own_mazes == 1 else "are"
+    searches.__doc__ = f"At least {asked.mazes_of_your_own} {verb} searched."
+    return Check(searches, 1)
 
 
 def _require(run: ScriptRun, satisfied: bool, hint: str) -> None:
     if not satisfied:
         raise run.failure or Failure(hint, f"Different mazes searched: {searched.summary()[:400]}")
-
-
-CHECKS = [
-    Check(each, 1) for each in (script_runs, searches_maze2, searches_split, searches_own_mazes)
-]

@@ -8,23 +8,19 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import Any
 
-from grading import SOLUTION
 from maze import BeliefState, Maze, Square
 from self_check.checks.examples import FILE
-from self_check.names import PROVIDED_MAZES
 from sensorless_problem import SensorlessProblem
 
+_SMALL = ".#.. .... ..#."  # the handout's
 _TALL, _WIDE = ".. #. .. .# ..", "....#.. .#..... ...#.#. ......."  # for a width taken as a height
 _LARGE = " ".join(["......#.......", "..#.......#...", "....#...#....."] * 4 + ["." * 14])
 
 
 def examples_text() -> str:
     """What examples.json should hold."""
-    provided = {name: str(Maze(SOLUTION / "mazes" / name)) for name in PROVIDED_MAZES}
-    for path in sorted(SOLUTION.glob("mazes/challenge/*.maz")):  # no student's own, either
-        provided[path.name] = str(Maze(path))
-    pictures = [provided["small.maz"], *(m.replace(" ", "\n") for m in (_TALL, _WIDE, _LARGE))]
-    stored = {"provided": provided, "mazes": [_on_one_maze(each) for each in pictures]}
+    pictures = [rows.replace(" ", "\n") for rows in (_SMALL, _TALL, _WIDE, _LARGE)]
+    stored = {"mazes": [_on_one_maze(each) for each in pictures]}
     return json.dumps(stored, separators=(",", ":")).replace("]]],[", "]]],\n[") + "\n"
 
 

@@ -11,8 +11,6 @@ from grading.finishing import survey
 from grading.finishing.likeness import likenesses
 from grading.finishing.totals import Final
 from grading.report import common_mistakes
-from grading.storage.marks import worths
-from self_check.reading.answers import QUESTIONS
 
 _STYLE = """
 :root { color-scheme: light dark }
@@ -34,7 +32,7 @@ def class_page(finals: Sequence[Final]) -> str:
         "Time taken, in their own estimate": _times(finals),
         "Worth a look": "<p>These have no effect on scores, and may be innocent. Code is not "
         "compared: the four methods are too short for a match to mean anything.</p>"
-        + _list(likenesses({record.key: record.report for record in records})),
+        + _list(likenesses({record.key: record.report for record in records}, finals[0].asked)),
         "Feedback comments": "".join(
             f"<h3>{escape(each.key)}</h3><pre>{escape(each.report.feedback)}</pre>"
             for each in records
@@ -77,8 +75,8 @@ def _scores(finals: Sequence[Final]) -> str:
         html += f"from {min(totals):g} to {max(totals):g}.</p>"
         labels = [f"{10 * tenth}% and up" for tenth in range(10)]
         html += _histogram(labels, (int(10 * total / possible) for total in totals))
-    rows, out_of = [], worths(finals[0].points)
-    for item in (*finals[0].points, *QUESTIONS):
+    rows, out_of = [], finals[0].asked.worths
+    for item in out_of:
         if out_of[item] and (scores := [s for f in finals if (s := f.score(item)) is not None]):
             average = mean(scores)
             rows.append((item, f"{average:.1f} / {out_of[item]:g}", average / out_of[item]))

@@ -16,10 +16,9 @@ from grading.finishing.totals import Final
 from grading.report import number
 from grading.storage.atomic import spare_name, write_whole
 from grading.storage.folder import GradeFolder, Record, digest
-from grading.storage.opening import opened, require_results
+from grading.storage.opening import mention_changes, opened, require_results
 from grading.storage.score_tables import ScoreTable, Written, who
 from grading.storage.tables import write_table
-from self_check.reading.answers import QUESTIONS
 
 
 def finish(
@@ -42,6 +41,7 @@ def finish(
         raise ValueError("--overrule, --changed-only and --zero-missing need --gradebook")
     with opened(path, say, points) as marks:
         folder = marks.folder
+        mention_changes(folder, say)
         if late_percent is not None:
             folder.remember("late_penalty", {"percent": late_percent})
         percent = folder.recall("late_penalty").get("percent", 0)
@@ -53,8 +53,7 @@ def finish(
         marks.sheet.save()
         given = marks.given()
         finals = [
-            Final(r, folder.report(r), given[r.key], folder.points, percent)
-            for r in folder.records
+            Final(r, folder.report(r), given[r.key], folder.asked, percent) for r in folder.records
         ]
         changes = ScoreTable(folder, "final.csv").write(
             {f.record.key: _row(f) for f in finals}, say
@@ -125,6 +124,7 @@ def _row(final: Final) -> Written:
     cells = who(final.record) | {name: number(figure) for name, figure in figures.items()}
     shares = sorted((item, mark.given) for item, mark in final.marks.items() if mark.given)
     causes = {
+        "the points": digest([*map(number, final.asked.worths.values())])[:12],
         "a mark": digest(shares)[:12],
         "a newer grader": final.record.grader,
         "the late penalty": number(final.late_percent if final.record.late else 0),
@@ -170,7 +170,7 @@ def _warnings(folder: GradeFolder, final: Final, by_platform: bool) -> Iterator[
         yield "the platform can't take this feedback; send it yourself"
     if record.graded and folder.was_edited(f"{record.stem}.txt"):
         yield f"edits to {record.stem}.txt are not passed on; make them in final/"
-    if given["answers"].points is not None and any(given[q].points for q in QUESTIONS):
+    if given["answers"].points is not None and any(given[q].points for q in folder.asked.questions):
         yield "the row for answers replaces the marks for the questions"
     if record.report.doubts:
         yield " ".join(record.report.doubts)

@@ -9,8 +9,10 @@ from collections.abc import Hashable, Iterator, Mapping, Set
 from heapq import nlargest
 from itertools import chain
 
-from grading.marking.guide import model_answers
+from grading.handing_out.model_answers import model_answers
 from grading.report import Report
+from self_check.definition.assignment import Assignment
+from self_check.definition.manifest import assignment
 from self_check.reading.comments import without_prompts
 
 _ALIKE = 0.6  # the share of three-word runs that two texts have in common
@@ -18,13 +20,14 @@ _FEWEST_RUNS = 20  # in less text than this, likeness means nothing
 _MOST_NAMED = 3  # for one student, so that a class of copies doesn't fill the page
 
 
-def likenesses(reports: Mapping[str, Report]) -> Iterator[str]:
+def likenesses(reports: Mapping[str, Report], asked: Assignment | None = None) -> Iterator[str]:
     """A sentence for each likeness, given each student's report by name."""
-    ours = _runs(" ".join(model_answers().values()))
-    runs = {name: _runs(report.answers) for name, report in reports.items()}
+    asked = asked or assignment()
+    ours = _runs(" ".join(model_answers(asked).values()), asked)
+    runs = {name: _runs(report.answers, asked) for name, report in reports.items()}
     for name, theirs in runs.items():
         shorter = min(len(theirs), len(ours))
-        if len(theirs) >= _FEWEST_RUNS and len(theirs & ours) >= _ALIKE * shorter:
+        if shorter >= _FEWEST_RUNS and len(theirs & ours) >= _ALIKE * shorter:
             yield f"{name}: the answers are nearly ours."
     for a, b, count in _most_shared(runs):
         mean = (len(runs[a]) + len(runs[b])) / 2
@@ -54,8 +57,8 @@ def _most_shared(sets: Mapping[str, Set[Hashable]]) -> Iterator[tuple[str, str, 
                 holders[item] += 1 << (16 * place)
 
 
-def _runs(text: str) -> set[tuple[str, str, str]]:
+def _runs(text: str, asked: Assignment) -> set[tuple[str, str, str]]:
     """Every run of three words. Many students copy out the questions, so those are left out."""
-    words = without_prompts(text[:30_000])
+    words = without_prompts(text[:30_000], asked.prompts)
     found = re.findall(r"[^\W_]+", re.sub(r"[^.?!]{0,300}\?", "", words).casefold())
     return set(zip(found, found[1:], found[2:]))

@@ -10,7 +10,8 @@ from functools import cached_property
 from grading.report import AUTOMATIC, Report, number
 from grading.storage.folder import Record
 from grading.storage.marks import FILES, Mark, worths
-from self_check.reading.answers import BLANK, QUESTIONS, split
+from self_check.definition.assignment import Assignment
+from self_check.reading.answers import BLANK, split
 
 
 @dataclass
@@ -20,26 +21,35 @@ class Final:
     record: Record
     report: Report  # with the points now in force
     marks: Mapping[str, Mark]  # has a Mark for any item, empty if nobody gave one
-    points: Mapping[str, float]  # what each line is worth
+    asked: Assignment  # with the points now in force
     late_percent: float
+
+    @property
+    def points(self) -> dict[str, float]:
+        """What each line is worth."""
+        return self.asked.points
+
+    @cached_property
+    def _out_of(self) -> dict[str, float]:
+        return worths(self.asked)
 
     def score(self, item: str) -> float | None:
         """The points for a rubric line or a question. A person's mark replaces any other."""
         if (given := self.marks[item].points) is not None:
             return round(given, 2)
-        if not worths(self.points)[item]:
+        if not self._out_of[item]:
             return 0
         if item == "answers":
-            unmarked = any(self.score(q) is None for q in QUESTIONS)
-            return None if unmarked else round(sum(self.marks[q].points or 0 for q in QUESTIONS), 2)
+            if any(self.score(question) is None for question in self.asked.questions):
+                return None
+            return round(sum(self.marks[q].points or 0 for q in self.asked.questions), 2)
         return self.report.lines[item].points if item in AUTOMATIC else None
 
     @cached_property
     def unmarked(self) -> list[str]:
         """What holds the total back: items with no mark, or with one for earlier work."""
-        answers = QUESTIONS if self.marks["answers"].points is None else ("answers",)
-        out_of = worths(self.points)
-        items = [item for item in (*AUTOMATIC, *answers) if out_of[item]]
+        answers = self.asked.questions if self.marks["answers"].points is None else ("answers",)
+        items = [item for item in (*AUTOMATIC, *answers) if self._out_of[item]]
         held = [item for item in items if self.score(item) is None or self.marks[item].changed]
         if self.record.borrowed and (self.marks[FILES].points is None or self.marks[FILES].changed):
             held.append(FILES)
@@ -77,11 +87,13 @@ class Final:
             "\n".join([*self.report.notes, *self.report.doubts, self.record.gaps]).strip(),
         ]
         parts += [*map(self._line, AUTOMATIC), self._heading("answers")]
-        answers = split(self.report.answers)
+        answers = split(self.report.answers, self.asked)
         if answers.unsplit:
             parts.append(f"Not under any one question:\n{_quoted(answers.unsplit)}")
-        for question in QUESTIONS:
-            if self.marks[question].points is not None or self.marks[question].comment:
+        for question in self.asked.questions:
+            if not self._out_of[question]:
+                parts.append(f"{question}: not counted")
+            elif self.marks[question].points is not None or self.marks[question].comment:
                 own = BLANK if answers.is_blank(question) else answers.by_question[question]
                 parts.append(self._heading(question, _quoted(own)))
         for item, change in (("adjust", self.adjust), ("late_penalty", -self.late_penalty)):
@@ -99,7 +111,7 @@ class Final:
         return self._heading(name, details)
 
     def _heading(self, item: str, details: str = "") -> str:
-        score = f"{number(self.score(item)) or 'not marked'} / {worths(self.points)[item]:g}"
+        score = f"{number(self.score(item)) or 'not marked'} / {self._out_of[item]:g}"
         return f"{item}: {score}\n{details}".rstrip() + self._comment(item)
 
     def _comment(self, item: str) -> str:

@@ -29,11 +29,11 @@ class Columns:
         if marker.queue == REVIEW:
             return [Exhibit("Lines to review", _TO_REVIEW)]
         question = marker.marks.guide[marker.queue]
-        shown = [Exhibit(f"Question {marker.queue[1]}", question.asks)]
+        shown = [Exhibit(f"Question {marker.queue[1:]}", question.asks)]
         for key, (share, text) in question.items.items():
             tick = _TICK if key in missed(marker.row) else ""
             shown.append(Exhibit(f"{tick}{key} if they missed this: {share:g}% off", text))
-        if marker.queue == "q4":
+        if marker.shows_experiments:
             how = "To change that, as when a maze has no comment: X, the points, Enter."
             shown.append(Exhibit(f"experiments: {marker.experiments}", how))
         return [*shown, Exhibit("Expected answer", question.expected)]
@@ -68,7 +68,8 @@ class Columns:
 
     def evidence(self, names: bool) -> list[Exhibit]:
         marker = self.marker
-        return self._hidden(exhibits(marker.record, marker.item, marker.text), names)
+        found = exhibits(marker.record, marker.item, marker.text, marker.asked)
+        return self._hidden(found, names)
 
     def _who(self, record: Record, names: bool) -> str:
         return record.key if names else f"No. {self._numbers[record.key]}"
@@ -76,5 +77,5 @@ class Columns:
     def _hidden(self, shown: Iterable[Exhibit], names: bool) -> list[Exhibit]:
         if names:
             return list(shown)
-        hide = partial(without_name, record=self.marker.record)
+        hide = partial(without_name, record=self.marker.record, provided=self.marker.asked.pictures)
         return [replace(each, title=hide(each.title), text=hide(each.text)) for each in shown]

@@ -11,10 +11,11 @@ from functools import lru_cache
 from pathlib import Path
 
 from blindrobot.planners import find_plan
+from grading.handing_out.editions import their_words
 from grading.report import AUTOMATIC
 from grading.storage.folder import Record
 from maze import BeliefState, Maze
-from self_check.checks.examples import provided_pictures
+from self_check.definition.assignment import Assignment
 from self_check.names import SCRIPT
 from self_check.reading.maze_comments import comment_on
 
@@ -38,7 +39,7 @@ class Exhibit:
     is_code: bool = False
 
 
-def exhibits(record: Record, item: str, answer: str) -> list[Exhibit]:
+def exhibits(record: Record, item: str, answer: str, asked: Assignment) -> list[Exhibit]:
     """What to show beside one student's answer to a question, or beside a line to review."""
     if item in AUTOMATIC:
         names = sorted(
@@ -47,9 +48,9 @@ def exhibits(record: Record, item: str, answer: str) -> list[Exhibit]:
         )
         return [Exhibit(name, record.files[name], is_code=True) for name in names]
     found: list[Exhibit] = []
-    if item == "q1":
-        found += _belief_states(answer[:20_000], record)
-    elif item == "q4":
+    if asked.evidence(item) == "belief_states":
+        found += _belief_states(answer[:20_000], record, asked.challenges | asked.pictures)
+    elif asked.evidence(item) == "experiments":
         found += _experiments(record)
     if not record.report.answers:
         script = record.files.get(SCRIPT, ", ".join(record.files))
@@ -59,15 +60,15 @@ def exhibits(record: Record, item: str, answer: str) -> list[Exhibit]:
     return found
 
 
-def _belief_states(answer: str, record: Record) -> Iterator[Exhibit]:
+def _belief_states(answer: str, record: Record, provided: dict[str, str]) -> Iterator[Exhibit]:
     """Each belief state that an answer draws, lists or names, with its true cost."""
-    mazes = _mazes(record)
+    mazes = _mazes(record, provided)
     found = [*_drawn(answer, mazes)]
     listed = [
         frozenset((int(x), int(y)) for x, y in re.findall(_SQUARE, run[0]))
         for run in _SQUARES.finditer(answer)
     ]
-    for maze in dict.fromkeys(maze for maze, _ in found) or _named(answer, mazes):
+    for maze in dict.fromkeys(maze for maze, _ in found) or _named(answer, mazes, provided):
         found += [(maze, state) for state in listed]
         if _WHOLE_FLOOR.search(answer):
             found.append((maze, frozenset(maze.floor_squares())))
@@ -81,11 +82,11 @@ def _belief_states(answer: str, record: Record) -> Iterator[Exhibit]:
             yield Exhibit(title, _verdict(str(maze), state), maze, state)
 
 
-def _mazes(record: Record) -> list[Maze]:
+def _mazes(record: Record, provided: dict[str, str]) -> list[Maze]:
     """The student's own, and then the provided ones."""
     texts = {name: text for name, text in record.files.items() if name.lower().endswith(".maz")}
     texts |= record.report.mazes
-    texts |= {name: text for name, text in provided_pictures().items() if name not in texts}
+    texts |= {name: text for name, text in provided.items() if name not in texts}
     mazes = {}
     for name, text in texts.items():
         with suppress(ValueError):
@@ -94,10 +95,10 @@ def _mazes(record: Record) -> list[Maze]:
     return [*mazes.values()]
 
 
-def _named(answer: str, mazes: list[Maze]) -> list[Maze]:
-    """The mazes that listed squares may be in. maze1 is often named only for its 15 moves."""
+def _named(answer: str, mazes: list[Maze], provided: dict[str, str]) -> list[Maze]:
+    """The mazes that listed squares may be in. Another is often named only for its plans."""
     named = [maze for maze in mazes if _names(answer, maze.name)]
-    own = [maze for maze in named if maze.name not in provided_pictures()]
+    own = [maze for maze in named if maze.name not in provided]
     small = [maze for maze in mazes if maze.name == "small.maz"]
     if own or _THEIR_OWN.search(answer):
         return own + [maze for maze in small if maze in named]
@@ -137,7 +138,8 @@ def _verdict(picture: str, state: BeliefState) -> str:
 
 
 def _experiments(record: Record) -> Iterator[Exhibit]:
+    script = their_words({SCRIPT: record.files.get(SCRIPT, "").encode(errors="replace")})[SCRIPT]
     for name, picture in [*record.report.mazes.items()][:12]:
-        comment = comment_on(name, record.files.get(SCRIPT, "")) or "(no comment found beside it)"
+        comment = comment_on(name, script.decode()) or "(no comment found beside it)"
         yield Exhibit(name, comment, Maze.from_text(picture) if len(picture) < _LARGEST else None)
     yield Exhibit("What the script printed", record.report.printed or "(nothing)", is_code=True)

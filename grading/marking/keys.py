@@ -6,9 +6,9 @@ import re
 import sys
 from dataclasses import dataclass
 
-from grading.marking.guide import TICK_KEYS
 from grading.marking.marker import Marker
 from grading.storage.tables import read_number
+from self_check.definition.ini import TICK_KEYS
 
 BANK_KEYS = "QWRTYSD"  # the letters with no other use, but for vowels: no word may be a mark
 # The letters of an American keyboard, each at the index of its key's code.

@@ -16,9 +16,9 @@ from grading.marking.students import alike
 from grading.report import AUTOMATIC, number
 from grading.storage.folder import Record, digest
 from grading.storage.marks import FILES, fit_in_cell, is_wanted, texts, worths
-from grading.storage.opening import opened, require_results
+from grading.storage.opening import mention_changes, opened, require_results
 from grading.storage.sheet import Row, Sheet, editing
-from self_check.reading.answers import QUESTIONS, split
+from self_check.reading.answers import split
 
 REVIEW = "review"  # the queue of lines that the grader couldn't score
 _CLAIM = 15 * 60  # seconds for which other markers are steered round the answer on show
@@ -35,11 +35,14 @@ class Marker:
         with opened(path, print) as self.marks:
             self.marks.given()  # refuse a sheet that finish would refuse
         self.folder, self.name = self.marks.folder, name or getpass.getuser()
+        self.asked = self.folder.asked
+        mention_changes(self.folder, print)
+        self.queues = [*(key for key in self.asked.questions if self.asked.worths[key]), REVIEW]
         self._id = uuid.uuid4().hex
         self._history: list[tuple[str, tuple[Record, str], _Cells, _Cells]] = []
         # Shuffled, so that a place in the queue doesn't give away a name.
         self.students = sorted(self.folder.records, key=lambda record: digest(record.key))
-        self.open(next((name for name in (*QUESTIONS, REVIEW) if self.left(name)), "q1"))
+        self.open(next(filter(self.left, self.queues), self.queues[0]))
 
     def open(self, queue: str) -> None:
         """Go to the first thing left in a question's queue, or in the queue for review."""
@@ -55,7 +58,7 @@ class Marker:
             (each, line)
             for each in self.students
             for line in (FILES, *AUTOMATIC, "answers")
-            if is_wanted(each, line) or self._is_stale(each, line)
+            if is_wanted(each, line, self.asked) or self._is_stale(each, line)
         ]
 
     def _is_stale(self, record: Record, item: str) -> bool:
@@ -67,7 +70,7 @@ class Marker:
 
     def _is_left(self, record: Record, item: str) -> bool:
         whole = self.marks.sheet.find(record.key, "answers")
-        if item in QUESTIONS and whole and whole.points:
+        if item in self.asked.questions and whole and whole.points:
             return False
         row = self._row(record, item)
         return not row.points or self.marks.is_stale(row)
@@ -90,13 +93,13 @@ class Marker:
 
     @property
     def out_of(self) -> float:
-        return worths(self.folder.points)[self.item]
+        return worths(self.asked)[self.item]
 
     @property
     def text(self) -> str:
         """The whole answer, or why the line needs review."""
         if self.item not in AUTOMATIC:
-            return texts(self.record)[self.item]
+            return texts(self.record, self.asked)[self.item]
         line = self.folder.report(self.record).lines[self.item]
         return line.review or str(line)
 
@@ -116,7 +119,7 @@ class Marker:
     @property
     def is_blank(self) -> bool:
         """Whether it is certain that nothing was written, here or in a document."""
-        answers = split(self.record.report.answers)
+        answers = split(self.record.report.answers, self.asked)
         return self.record.key in self._alike and answers.is_blank(self.item)
 
     def move(self, step: int | None = None) -> None:
@@ -153,7 +156,7 @@ class Marker:
     @contextmanager
     def _editing(self) -> Iterator[Sheet]:
         """The sheet and the guide as they now are. What could not be saved is not shown."""
-        guide = read_guide(self.folder.path)
+        guide = read_guide(self.folder.path, self.asked)
         try:
             with editing(self.folder.path, self.marks.sheet) as self.marks.sheet:
                 if guide != self.marks.guide:
@@ -226,6 +229,10 @@ class Marker:
             self._set(sheet.row(self.record.key, "experiments"), self.record, points)
 
     @property
+    def shows_experiments(self) -> bool:
+        return self.asked.evidence(self.queue) == "experiments"
+
+    @property
     def experiments(self) -> str:
         row = self._row(self.record, "experiments")
         automatic = self.folder.report(self.record).lines["experiments"].points
@@ -233,16 +240,19 @@ class Marker:
         return f"{row.points or number(automatic) or 'unmarked'} of {out_of}"
 
     def _check(self, points: float | None, item: str) -> None:
-        if points is not None and not 0 <= points <= (most := worths(self.folder.points)[item]):
+        if points is not None and not 0 <= points <= (most := worths(self.asked)[item]):
             raise ValueError(f"Points must be from 0 to {most:g}.")
 
     def _set(self, row: Row, record: Record, points: float | None) -> None:
-        row.points, row.out_of = number(points), number(worths(self.folder.points)[row.item])
+        row.points, row.out_of = number(points), number(worths(self.asked)[row.item])
         self._stamp(row, record)
 
     def _stamp(self, row: Row, record: Record) -> None:
         """A mark is for the attempt on show, even if a newer one has been graded meanwhile."""
-        row.text, row.attempt = fit_in_cell(texts(record)[row.item]), str(record.attempt)
+        row.text, row.attempt = (
+            fit_in_cell(texts(record, self.asked)[row.item]),
+            str(record.attempt),
+        )
         row.marked_by = self.name if row.points else ""
 
     def confirm(self) -> None:

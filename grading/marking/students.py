@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
+from collections.abc import Collection
 from pathlib import Path
 
 from grading.storage.attempts import work
 from grading.storage.folder import GradeFolder, Record
-from self_check.names import PROVIDED_MAZES, QUESTION_PROMPTS, SCRIPT
-from self_check.reading.answers import BLANK, QUESTIONS, Answers, split
+from self_check.names import SCRIPT
+from self_check.reading.answers import BLANK, Answers, split
 from self_check.reading.comments import DOCUMENTS, without_prompts
 
 _PICTURES = (".png", ".jpg", ".jpeg")
@@ -25,15 +26,16 @@ def originals(folder: GradeFolder, record: Record) -> dict[str, bytes]:
 
 def alike(folder: GradeFolder, question: str) -> dict[str, list[Record]]:
     """For each student whose answer stands by itself, all who gave that answer."""
-    groups = defaultdict(list)
+    groups, asked = defaultdict(list), folder.asked
+    is_personal = asked.evidence(question) == "experiments"
     for record in folder.records:
-        answers = split(record.report.answers)
-        text = without_prompts(answers.by_question[question]).strip()
+        answers = split(record.report.answers, asked)
+        text = without_prompts(answers.by_question[question], asked.prompts).strip()
         mazes = any(Path(name).stem.lower() in text.lower() for name in record.report.mazes)
         if answers.is_blank(question):
             if not _may_be_elsewhere(record, answers):
                 groups[BLANK].append(record)
-        elif question != "q4" and not (answers.unsplit or mazes or _POINTS_ELSEWHERE.search(text)):
+        elif not (is_personal or answers.unsplit or mazes or _POINTS_ELSEWHERE.search(text)):
             groups[text].append(record)
     groups.pop("", None)
     found: dict[str, list[Record]] = {}
@@ -46,20 +48,21 @@ def alike(folder: GradeFolder, question: str) -> dict[str, list[Record]]:
 
 def _may_be_elsewhere(record: Record, answers: Answers) -> bool:
     """Whether a blank answer may have been written above or below all the prompts, or not found."""
-    answered = {question for question in QUESTIONS if not answers.is_blank(question)}
+    questions = [*answers.by_question]
+    answered = {question for question in questions if not answers.is_blank(question)}
     if answered:
-        return answered <= {"q1", "q6"}
-    return not all(prompt in record.files.get(SCRIPT, "") for prompt in QUESTION_PROMPTS)
+        return answered <= {questions[0], questions[-1]}
+    return not all(prompt in record.files.get(SCRIPT, "") for prompt in answers.prompts)
 
 
-def without_name(text: str, record: Record) -> str:
+def without_name(text: str, record: Record, provided: Collection[str] = ()) -> str:
     """Only a whole name, or a file's, is hidden: an answer may need the word max, or will."""
     words = re.findall(
         r"[^\W_]{2,}", f"{record.name} {record.real_name} {record.canvas_id}".lower()
     )
 
     def hidden(file: re.Match[str]) -> str:
-        is_named = file[0] not in PROVIDED_MAZES and any(word in file[0].lower() for word in words)
+        is_named = file[0] not in provided and any(word in file[0].lower() for word in words)
         return f"(hidden){file[1]}" if is_named else file[0]
 
     text = _FILE_NAME.sub(hidden, re.sub(r"(?m)^\[In .*?(\.\w+)(?=[],:; ])", r"[In a file\1", text))

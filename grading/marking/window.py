@@ -30,9 +30,7 @@ from grading.marking.pane import Pane
 from grading.marking.students import originals
 from grading.storage.tables import read_number
 from maze_window.player import button
-from self_check.reading.answers import QUESTIONS
 
-_QUEUES = (*QUESTIONS, REVIEW)
 _KEYS = (
     "Then Enter: the keys of what was missed, F full marks, H half, or a number; a comment's "
     "letter gives it, and with Shift rewords it; O opens their document, G the guide; "
@@ -63,7 +61,7 @@ class MarkingWindow(QWidget):
         self.guide, self.answer, self.evidence = Pane(), Pane(size=2), Pane()
         self.comment, self.bank = QLineEdit(), QListWidget()
         self._lay_out()
-        self.queues.activated.connect(lambda index: self._do(lambda: marker.open(_QUEUES[index])))
+        self.queues.activated.connect(lambda at: self._do(lambda: marker.open(marker.queues[at])))
         self.names.toggled.connect(lambda: self._do(lambda: None))
         self.bank.clicked.connect(lambda index: self._do(lambda: self._reuse(index.row())))
         self.setWindowTitle(f"Blind Robot: marking {marker.folder.path.resolve().name}")
@@ -74,7 +72,7 @@ class MarkingWindow(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         for widget in (self.queues, self.names, self.bank):
             widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.queues.addItems(_QUEUES)
+        self.queues.addItems(self.marker.queues)
         self.queues.setMinimumContentsLength(24)
         self.comment.setPlaceholderText("C: a new comment, then Enter")
         self.bank.setWordWrap(True)
@@ -148,7 +146,7 @@ class MarkingWindow(QWidget):
         if not keys:
             is_due = marker.is_blank and not marker.row.points
             return "", partial(marker.give, 0) if is_due else lambda: None
-        following = (_QUEUES * 2)[_QUEUES.index(marker.queue) + 1]
+        following = (marker.queues * 2)[marker.queues.index(marker.queue) + 1]
         if keys == "N":
             return "Enter goes to the next question.", partial(marker.open, following)
         if not marker.tasks:
@@ -161,7 +159,7 @@ class MarkingWindow(QWidget):
         }
         if keys in commands:
             return commands[keys]
-        if keys[0] == "X" and marker.item == "q4":
+        if keys[0] == "X" and marker.shows_experiments:
             if (points := read_number(keys[1:])) is None:
                 return "Now type the points for experiments.", None
             return "Enter gives that for experiments.", partial(marker.give_experiments, points)
@@ -235,11 +233,11 @@ class MarkingWindow(QWidget):
 
     def _show(self) -> None:
         marker = self.marker
-        lefts = [*map(marker.left, _QUEUES)]
-        for index, queue in enumerate(_QUEUES):
-            name = "Lines to review" if queue == REVIEW else f"Question {queue[1]}"
+        lefts = [*map(marker.left, marker.queues)]
+        for index, queue in enumerate(marker.queues):
+            name = "Lines to review" if queue == REVIEW else f"Question {queue[1:]}"
             self.queues.setItemText(index, f"{name}: {lefts[index]} left")
-        self.queues.setCurrentIndex(_QUEUES.index(marker.queue))
+        self.queues.setCurrentIndex(marker.queues.index(marker.queue))
         left = sum(lefts)
         overall = f"{left} left in all" if left else "All marked. Next: python blindrobot.py finish"
         self.progress.setText(f"  {marker.place + 1} of {len(marker.tasks)}.  {overall}.")

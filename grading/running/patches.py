@@ -25,9 +25,10 @@ import maze as maze_module
 import self_check
 from astar_search import astar_search
 from blindrobot.checks.student_code import load_module
+from grading.handing_out.old_starters import from_any_part
 from grading.running import stand_ins
 from maze import BeliefState, Maze
-from self_check.names import is_supplied
+from self_check.definition.manifest import manifest
 from self_check.options import Options, choose
 from self_check.searched import note_searches, searched
 from sensorless_problem import SensorlessProblem
@@ -51,23 +52,14 @@ def enter(folder: Path) -> None:
     """Make imports find the student's files, in any subfolder, except for the provided modules."""
     sys.dont_write_bytecode = True
     sys.path[0] = str(folder)
-    subfolders = {path.parent for path in folder.glob("*/**/*.py")}
-    for each in sorted(subfolders):
-        if not is_supplied(f"{each.relative_to(folder).as_posix()}/"):
-            sys.path.append(str(each))
+    modules = (path.relative_to(folder) for path in folder.glob("*/**/*.py"))
+    subfolders = {path.parent for path in modules if not manifest().supplies(path.as_posix())}
+    sys.path += [str(folder / each) for each in sorted(subfolders)]
     for name in {path.stem for path in folder.glob("*.py")} - _OURS - {*sys.builtin_module_names}:
         sys.modules.pop(name, None)  # a helper of theirs, named like a module that we have loaded
     # Methods are graded on lines of their own, and nobody watches the script or reads reminders.
     choose(Options(folder, check_code=False, show_plans=False, remind=False))
-    _replace(self_check, __getattr__=_from_any_part)
-
-
-def _from_any_part(name: str) -> Any:
-    """An earlier starter's self_check was one module, and a script may use any name in it."""
-    for part, module in [*sys.modules.items()]:
-        if part.startswith("self_check.") and name in vars(module):
-            return vars(module)[name]
-    raise AttributeError(f"module 'self_check' has no attribute {name!r}")
+    _replace(self_check, __getattr__=from_any_part)
 
 
 def lend_ours(name: str) -> None:

@@ -83,14 +83,15 @@ def _run_once(files: Mapping[str, bytes], job: Job, stop: threading.Event) -> Ou
     if stop.is_set():
         return Outcome(review="Grading was stopped before this was checked.")
     try:
-        with _scratch_copy(files) as folder:
+        with scratch_copy(files) as folder:
             return _outcome(*_converse(folder, job, stop), folder)
     except OSError as error:
         return Outcome(machine_error=f"{error} (the temporary folder is {tempfile.tempdir})")
 
 
 @contextmanager
-def _scratch_copy(files: Mapping[str, bytes]) -> Iterator[Path]:
+def scratch_copy(files: Mapping[str, bytes]) -> Iterator[Path]:
+    """A temporary folder that holds some files."""
     folder = Path(tempfile.mkdtemp(prefix="blindrobot-")).resolve()
     try:
         for name, content in files.items():

@@ -23,6 +23,7 @@ from grading.running.newer_syntax import might_be_newer
 from grading.running.script_run import ScriptRun
 from self_check.checks.cases import Subject, member_of
 from self_check.checks.examples import examples
+from self_check.definition.manifest import assignment, look_in
 from self_check.failures import TOO_SLOW, CannotTell, Failure, OutOfTime, attempt, cpu_limit, crash
 
 _WAITS = "The code waits for something that never happens."
@@ -35,6 +36,7 @@ def main() -> None:
     answer.write(b"\n" + STARTED + b"\n")
     answer.flush()
     os.dup2(1, 2)  # the student's errors go where their prints do: nowhere
+    look_in(Path.cwd())
     checking, finishing = _Checking(job), threading.Lock()
 
     def finish() -> None:
@@ -63,7 +65,8 @@ class _Checking:
     def __init__(self, job: Job) -> None:
         self.job, self.outcome = job, Outcome()
         self._script = ScriptRun(job) if job.line == "experiments" else None
-        tables = {"astar": astar.CHECKS, "experiments": experiments.CHECKS, **problem.CHECKS}
+        tables = {"astar": astar.CHECKS, "experiments": experiments.checks(assignment())}
+        tables |= problem.CHECKS
         self._checks: Sequence[Check] = tables[job.line]
         self._too_slow: dict[str, Failure] = {}  # by method
 

@@ -6,15 +6,17 @@ import zipfile
 from functools import lru_cache
 from pathlib import Path
 
+from grading.handing_out.editions import is_supplied, their_answers
 from grading.report import AUTOMATIC
 from grading.storage.atomic import write_whole
 from grading.storage.folder import Attempt, GradeFolder, Record, digest
 from grading.storage.zips import zip_bytes
 from grading.uploads import Student
 from grading.uploads.tidy import MAIN_FILES, Files, Upload, as_upload
-from self_check.names import PROBLEM, SCRIPT, is_supplied
-from self_check.reading.answers import QUESTIONS, split_answers, unanswered
-from self_check.reading.comments import DOCUMENTS, as_text, find_answers
+from self_check.definition.assignment import Assignment
+from self_check.names import PROBLEM, SCRIPT
+from self_check.reading.answers import split_answers, unanswered
+from self_check.reading.comments import DOCUMENTS, as_text
 
 _CODE = (".py", ".maz")
 _PROSE = (".txt", ".md", ".html")
@@ -79,7 +81,7 @@ def work(folder: GradeFolder, record: Record, number: int) -> Upload:
     earlier = [each for each in record.attempts[: number - 1] if not is_before(attempt, each)]
     for each in sorted(earlier, key=lambda each: each.when)[::-1]:
         files = _unzip(folder.results / "attempts" / each.files)
-        while lacking := [name for name in files if _lacks(upload, name)]:
+        while lacking := [name for name in files if _lacks(upload, name, folder.asked)]:
             upload.update({name: files[name] for name in lacking})
     upload.unread = [each for each in attempt.unread if each.split()[0] not in upload]
     return upload
@@ -91,7 +93,7 @@ def borrowed(folder: GradeFolder, record: Record, upload: Upload) -> list[str]:
     return sorted(upload.keys() - own.keys())
 
 
-def _lacks(files: Files, name: str) -> bool:
+def _lacks(files: Files, name: str, asked: Assignment) -> bool:
     """Whether some work still needs an earlier file. One that it doesn't was dropped on purpose."""
     if name in files or is_supplied(name):
         return False
@@ -99,7 +101,7 @@ def _lacks(files: Files, name: str) -> bool:
         code = b"\n".join(files[each] for each in files if each.endswith(".py"))
         return name in MAIN_FILES or Path(name).stem.encode() in code
     if name.lower().endswith(_PROSE + _DOCUMENTS) and SCRIPT in files:
-        return not documents(files) and bool(unanswered(find_answers(files)))
+        return not documents(files) and bool(unanswered(their_answers(files, asked), asked))
     return False
 
 
@@ -148,15 +150,16 @@ class Comparer:
     def _read_afresh(self, key: str, number: int) -> tuple[str, dict[str, str]]:
         """An attempt's answers, and a digest of its work for each item."""
         files = work(self._folder, self._folder.by_key[key], number)
-        answers, unread = find_answers(files), digest(documents(files))
+        asked = self._folder.asked
+        answers, unread = their_answers(files, asked), digest(documents(files))
         texts = {name: text.splitlines() for name, text in sorted(readable(files).items())}
         digests = dict.fromkeys([*AUTOMATIC, "files"], digest(texts, unread))
         if PROBLEM in files:  # then these lines don't depend on the script, or on any prose
             code = [texts[name] for name in texts if name.endswith(".py") and name != SCRIPT]
             digests |= dict.fromkeys(["is_goal", "get_successors", "heuristics"], digest(code))
         digests["answers"] = digest(answers.split(), unread)
-        parts, missing = split_answers(answers), unanswered(answers)
-        for question in QUESTIONS:  # one that wasn't found may lie within any other
+        parts, missing = split_answers(answers, asked), unanswered(answers, asked)
+        for question in asked.questions:  # one that wasn't found may lie within any other
             own = digest(parts[question].split(), unread)
             digests[question] = digests["answers"] if question in missing else own
         return answers, digests

@@ -14,9 +14,11 @@ from pathlib import Path
 from typing import Any
 
 from grading import Say
+from grading.handing_out.editions import edited_points, todays
+from grading.handing_out.old_starters import handout
 from grading.report import Report, checked_points
-from grading.rubric import POINTS
 from grading.storage.atomic import spare_name, write_whole
+from self_check.definition.assignment import Assignment
 
 _VERSION = 2  # of the files in results/
 _UNSAFE_IN_FILE_NAMES = re.compile(r"[^\w-]")
@@ -106,6 +108,8 @@ class GradeFolder:
             raise ValueError(
                 f"{self.path / 'points.json'} is damaged. Delete it, and give --points"
             )
+        self.graded_with = self._definition()
+        self._apply(self._chosen)
         self._ledger = self.results / "written.log"  # a digest of each file as we last wrote it
         log = self._ledger.read_text("utf-8", "replace") if self._ledger.exists() else ""
         self._written = {line[65:]: line[:64] for line in log.splitlines()}
@@ -121,6 +125,24 @@ class GradeFolder:
                 self.ignored.append(path.name)
             else:
                 raise ValueError(f"{path} has been renamed. Call it {record.stem}.json again")
+
+    def _definition(self) -> Assignment:
+        """The clone's, until something has been graded. An earlier release followed the handout."""
+        if not (self.by_key or (self.path / "grades.csv").exists()):
+            return todays()
+        if kept := self.recall("assignment"):
+            return Assignment.from_dict(kept)
+        last = [rows[-1]["points"] for rows in self.recall("grades").values()]
+        unchosen = {line: worth for each in last for line, worth in each.items()}
+        return handout().with_points({k: v for k, v in unchosen.items() if k not in self._chosen})
+
+    def _apply(self, chosen: dict[str, float]) -> None:
+        self.asked = self.graded_with.with_points(edited_points() | chosen)
+        self.points, self._chosen = self.asked.points, chosen
+
+    def keep_definition(self) -> None:
+        """So that a later change to assignment.ini moves no mark to another question."""
+        self.remember("assignment", asdict(self.graded_with))
 
     def _add(self, record: Record) -> Record:
         self.by_key[record.key] = record
@@ -141,14 +163,10 @@ class GradeFolder:
     def records(self) -> list[Record]:
         return sorted(self.by_key.values(), key=lambda record: (record.name, record.canvas_id))
 
-    @property
-    def points(self) -> dict[str, float]:
-        return {line: self._chosen.get(line, default) for line, default in POINTS.items()}
-
     def choose_points(self, points: Mapping[str, float]) -> None:
-        """Change what some lines are worth, for this and every later command."""
+        """Change what some lines or questions are worth, for this and every later command."""
         if points:
-            self._chosen |= checked_points(points)
+            self._apply(self._chosen | checked_points(points, self.asked))
             write_whole(self.path / "points.json", json.dumps(self._chosen, indent=2).encode())
 
     def report(self, record: Record) -> Report:

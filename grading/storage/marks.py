@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from grading.marking.guide import GUIDE_FILE, read_guide
-from grading.report import AUTOMATIC, number, share_out
+from grading.report import AUTOMATIC, number
 from grading.storage.attempts import Comparer
 from grading.storage.folder import GradeFolder, Record
 from grading.storage.sheet import Row, Sheet, student_key
 from grading.storage.tables import read_number
-from self_check.reading.answers import BLANK, QUESTIONS, split_answers
+from self_check.definition.assignment import Assignment
+from self_check.reading.answers import BLANK, split_answers
 
 CHANGED = "[CHANGED since it was marked. If the mark is still right, empty its attempt cell.]\n"
 WAS = "\n\n[When it was marked, it was:]\n"
@@ -20,37 +20,38 @@ FILES = "files"  # the item with which a person agrees to files from an earlier 
 _CELL = 15_000  # two of these fit in a cell of Excel's
 
 
-def worths(points: Mapping[str, float]) -> dict[str, float]:
-    """What each rubric line and each question is out of."""
-    questions = share_out(points["answers"], [1] * len(QUESTIONS))
-    return {**points, **dict(zip(QUESTIONS, questions)), FILES: 0}
+def worths(asked: Assignment) -> dict[str, float]:
+    """What each item of the sheet is out of."""
+    return {**asked.worths, FILES: 0}
 
 
 def remember_worths(folder: GradeFolder) -> dict[str, list[str]]:
     """All that each item has ever been out of, which now includes what it is out of today."""
     known = folder.recall("out_of")
-    for item, worth in worths(folder.points).items():
+    for item, worth in worths(folder.asked).items():
         known[item] = [*dict.fromkeys([*known.get(item, []), number(worth)])]
     folder.remember("out_of", known)
     return known
 
 
-def texts(record: Record) -> dict[str, str]:
+def texts(record: Record, asked: Assignment) -> dict[str, str]:
     """What a person is marking, for each item."""
     lines = {name: line.review for name, line in record.report.lines.items()}
     gaps = f"{record.gaps} Give 0 points to agree." if record.borrowed else ""
-    return {**lines, **_answers(record.report.answers), FILES: gaps}
+    return {**lines, **_answers(record.report.answers, asked), FILES: gaps}
 
 
-def _answers(text: str) -> dict[str, str]:
-    return {**split_answers(text), "answers": text or BLANK}
+def _answers(text: str, asked: Assignment) -> dict[str, str]:
+    return {**split_answers(text, asked), "answers": text or BLANK}
 
 
-def is_wanted(record: Record, item: str) -> bool:
+def is_wanted(record: Record, item: str, asked: Assignment) -> bool:
     """Whether an item needs a person."""
     if item in AUTOMATIC:
         return bool(record.report.lines[item].review)
-    return item in QUESTIONS or (item == FILES and bool(record.borrowed))
+    if item in asked.questions:
+        return bool(asked.worths[item])
+    return item == FILES and bool(record.borrowed)
 
 
 def fit_in_cell(text: str) -> str:
@@ -77,15 +78,15 @@ class Marks:
         self.folder, self.sheet = folder, sheet
         self._records = {student_key(record.key): record for record in folder.records}
         self._comparer = Comparer(folder)
-        self.guide = read_guide(folder.path)
+        self.guide = read_guide(folder.path, folder.asked)
 
     def update(self) -> None:
         """Add the rows that are wanted, and bring their cells up to date."""
-        self._known, self._worths = remember_worths(self.folder), worths(self.folder.points)
-        shown = {key: texts(record) for key, record in self._records.items()}
+        self._known, self._worths = remember_worths(self.folder), worths(self.folder.asked)
+        shown = {key: texts(record, self.folder.asked) for key, record in self._records.items()}
         for record in self._records.values():
             for item in self._worths:
-                if is_wanted(record, item):
+                if is_wanted(record, item, self.folder.asked):
                     self.sheet.row(record.key, item)
         for row in self.sheet.rows:
             if row.item in self._worths:
@@ -118,8 +119,9 @@ class Marks:
 
     def _is_needed(self, row: Row) -> bool:
         record = self._records.get(student_key(row.student))
-        if record and row.item in self._worths and not is_wanted(record, row.item):
-            return bool(row.points or row.comment or any(row.others))
+        if record and row.item in self._worths:
+            is_typed = bool(row.points or row.comment or any(row.others))
+            return is_typed or is_wanted(record, row.item, self.folder.asked)
         return True
 
     def _refresh(self, row: Row, text: str) -> None:
@@ -149,7 +151,9 @@ class Marks:
         if not 1 <= attempt <= len(record.attempts):
             return row.text.rpartition(WAS)[2]
         files = f"The files in results/attempts/{record.attempts[attempt - 1].files}"
-        return _answers(self._comparer.answers(record, attempt)).get(row.item, files)
+        return _answers(self._comparer.answers(record, attempt), self.folder.asked).get(
+            row.item, files
+        )
 
     def given(self) -> dict[str, dict[str, Mark]]:
         """Each student's marks, by item. Raises a ValueError that names each row that is wrong."""

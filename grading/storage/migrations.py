@@ -7,8 +7,9 @@ from collections import Counter
 from collections.abc import Mapping
 
 from grading import Say
+from grading.handing_out.editions import edited_points
+from grading.handing_out.old_starters import handout
 from grading.report import AUTOMATIC, Line, Report, number
-from grading.rubric import POINTS
 from grading.storage.attempts import documents, is_before, readable, store
 from grading.storage.folder import Attempt, GradeFolder, Record, file_stem, plain_id, read_json
 from grading.storage.marks import remember_worths
@@ -16,7 +17,7 @@ from grading.storage.score_tables import Cells, ScoreTable, Written, adds_up, au
 from grading.storage.sheet import Sheet
 from grading.storage.tables import read_number
 from grading.uploads.tidy import Files
-from self_check.reading.answers import QUESTIONS
+from self_check.definition.assignment import LINES
 
 _OLD_FLAG = "[CHANGED since it was marked. Mark it again, or empty this cell"
 _MOODLE_FOLDER = re.compile(r"(.+)_(\d+)_assignsubmission_\w+")
@@ -62,10 +63,15 @@ def recognise(record: Record, attempt: Attempt, files: Files, sheet: Sheet) -> N
     # A mark for what was not kept may be for other work, so a person must confirm it.
     unsure = [] if record.graded else [*AUTOMATIC]
     if documents(files):
-        unsure += [*QUESTIONS, "answers"]
+        unsure += [*handout().questions, "answers"]
     for item in unsure:
         if (row := sheet.find(record.key, item)) and row.points:
             row.attempt = "0"
+
+
+def _points(folder: GradeFolder) -> dict[str, float]:
+    """What the lines were worth before any --points."""
+    return folder.graded_with.with_points(edited_points()).points
 
 
 def _letters(text: str) -> str:
@@ -87,7 +93,8 @@ def _from_1_1(folder: GradeFolder, old: list[Record], sheet: Sheet, grades: Scor
         for record in old:
             cells = found.get((record.name, record.canvas_id), {})
             points = next(
-                (p for p in (folder.points, POINTS) if _fits(cells, p, table is grades)), None
+                (p for p in (folder.points, _points(folder)) if _fits(cells, p, table is grades)),
+                None,
             )
             if table is grades:
                 typed = read_json(folder.results / f"{record.stem}.json").get("typed", "")
@@ -128,7 +135,7 @@ def _from_1_0(folder: GradeFolder, rows: list[Cells], grades: ScoreTable) -> lis
             record.files = {path.name: text}
             scores = _read_feedback(record, text, row)
             cells = {**who(record), "student": row["student"], "canvas_id": row["canvas_id"]}
-            written.append((record.key, Written(cells | scores, 1, dict(POINTS), _CAUSES)))
+            written.append((record.key, Written(cells | scores, 1, _points(folder), _CAUSES)))
     grades.remember(written)
     return [folder.by_key[key] for key, _ in written]
 
@@ -141,7 +148,7 @@ def _read_feedback(record: Record, text: str, row: Cells) -> Cells:
     prose = re.sub(r"(?m)^#", "", text).partition("\nanswers: not scored")[2].partition("\n")[2]
     answers, _, feedback = prose.partition("\n\nOpening comments, with the feedback:\n")
     record.report = Report({}, answers, feedback)
-    scores = dict.fromkeys(POINTS, "")
+    scores = dict.fromkeys(LINES, "")
     for name in AUTOMATIC:
         line = Line.for_review(name, "Release 1.0's feedback has no score for this.")
         if found := re.search(rf"^{name}: ([\d.]+) / ([\d.]+)((?:\n  .*)*)", text, re.M):
@@ -153,4 +160,4 @@ def _read_feedback(record: Record, text: str, row: Cells) -> Cells:
     if stated and adds_up({**scores, "total": stated[1]}):
         return {**scores, "total": stated[1]}
     total = stated[1] if stated else _untyped(row)["total"]
-    return {**dict.fromkeys(POINTS, ""), "total": total}
+    return {**dict.fromkeys(LINES, ""), "total": total}

@@ -7,17 +7,37 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from grading import Say
+from grading.handing_out.editions import todays
 from grading.storage.folder import GradeFolder
 from grading.storage.marks import Marks
 from grading.storage.migrations import migrate
 from grading.storage.score_tables import TABLES, ScoreTable
 from grading.storage.sheet import editing
+from self_check.definition.ini import INI
 
 
 def require_results(path: str | Path) -> None:
     if not (any(Path(path).glob("results/*.json")) or Path(path, "grades.csv").exists()):
         command = f"python blindrobot.py grade PATH --out {path}"
         raise ValueError(f"{path} holds no results. First run: {command}")
+
+
+def mention_changes(folder: GradeFolder, say: Say) -> None:
+    """Say how the clone's definition differs from the folder's, which is the one that counts."""
+    kept, now = folder.graded_with, todays()
+    differences = {
+        "questions": kept.prompts != now.prompts,
+        "mazes": (kept.required, kept.own_mazes) != (now.required, now.own_mazes)
+        or kept.pictures != now.pictures,
+        "rules for A*": kept.search_is_provided != now.search_is_provided,
+    }
+    if changed := [what for what, differs in differences.items() if differs]:
+        say(
+            f"{INI} now has other {' and '.join(changed)} than {folder.path} was graded with. "
+            "The folder keeps its own. To go by the new ones, grade into a new folder."
+        )
+    elif now.worths not in (kept.worths, folder.asked.worths):
+        say(f"{INI} now has other points than {folder.path}. --points changes the folder's.")
 
 
 @contextmanager
@@ -32,6 +52,7 @@ def opened(
         folder = GradeFolder(path)
         for name in folder.ignored:
             say(f"Ignored results/{name}, which is a copy. Delete it once you have checked.")
+        folder.keep_definition()
         migrate(folder, sheet, say)
         marks = Marks(folder, sheet)
         marks.update()

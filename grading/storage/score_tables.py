@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 
 from grading import Say
 from grading.report import AUTOMATIC, number
-from grading.rubric import POINTS
 from grading.storage.folder import GradeFolder, Record, plain, plain_id
 from grading.storage.marks import Marks
 from grading.storage.tables import (
@@ -18,9 +17,10 @@ from grading.storage.tables import (
     table_bytes,
     write_table,
 )
+from self_check.definition.assignment import LINES
 
 TABLES = ("grades.csv", "final.csv")
-_SCORES = (*POINTS, "adjust", "late_penalty")
+_SCORES = (*LINES, "adjust", "late_penalty")
 Cells = dict[str, str]  # by column
 
 
@@ -186,7 +186,7 @@ def adds_up(cells: Cells) -> bool:
 def _change(key: str, old: Written, new: Written) -> Iterator[str]:
     if not _is_among(old.cells["total"], new.cells["total"]):
         why = [cause for cause, now in new.causes.items() if old.causes.get(cause, now) != now]
-        if old.points != new.points:
+        if old.points != new.points and "the points" not in why:
             why.insert(0, "the points")
         if old.attempt != new.attempt:
             why.insert(0, "new work")

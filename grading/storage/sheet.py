@@ -50,7 +50,7 @@ class Sheet:
         if path.exists():
             self._read()
         self.keep(lambda row: True)
-        self._saved = self._table()
+        self._saved = self._table() if path.exists() else []  # with no questions, it has no rows
 
     def _read(self) -> None:
         rows, at, self.separator = read_table(

@@ -9,13 +9,14 @@ import re
 import unicodedata
 import zipfile
 import zlib
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from grading import STARTER_SIGNATURE
-from self_check.names import TOOLS
+from grading.handing_out.editions import tools
 
 Parts = tuple[str, ...]  # of a path: its folders, and then its name
 
@@ -23,6 +24,7 @@ MAX_BYTES = 250 * 2**20  # for a whole zip, unpacked
 MAX_ENTRIES = 20_000
 MAX_FILE = 5 * 2**20  # anything larger is no program or maze
 GRADESCOPE_LIST = "submission_metadata.yml"  # has every student's results, so it may be larger
+_MANY = 10  # files with the names of our tools, in one folder, are no coincidence
 _MAX_DEPTH = 4  # zips within zips
 _UTF8_FLAG = 0x800
 _DAMAGED = (
@@ -75,21 +77,19 @@ def split(path: str) -> Parts:
 
 def _without_clutter(paths: Collection[Parts]) -> list[Parts]:
     environments = {parts[:-1] for parts in paths if parts[-1] == "pyvenv.cfg"}
-    tools = tools_among(paths)
-    return [parts for parts in paths if parts not in tools and not _is_clutter(parts, environments)]
+    ours = tools_among(paths)
+    return [parts for parts in paths if parts not in ours and not _is_clutter(parts, environments)]
 
 
 def tools_among(paths: Collection[Parts]) -> set[Parts]:
     """The starter's tools. Their folder is known by its contents: the work's has its name."""
-    folders = {parts[:-2] for parts in paths if parts[-2:] == ("planners", "belief_bits.py")}
-    return {
-        parts
-        for parts in paths
-        for depth in range(len(parts))
-        if parts[:depth] in folders
-        and "/".join(parts[depth:]).startswith(TOOLS)
-        and not _WORK.search(parts[-1])
-    }
+    names = tools()
+    by_folder: dict[Parts, list[Parts]] = defaultdict(list)
+    for parts in paths:
+        for depth in range(len(parts)):
+            if "/".join(parts[depth:]) in names:
+                by_folder[parts[:depth]].append(parts)
+    return {parts for found in by_folder.values() if len(found) >= _MANY for parts in found}
 
 
 def _is_clutter(parts: Parts, environments: set[Parts]) -> bool:

@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
-from grading import SOLUTION
+from grading.handing_out.editions import is_launcher, starters
+from grading.supplied import our_files
 from grading.uploads.entries import Allowance, Entry, in_folder, in_memory, tools_among
-from self_check.names import PROBLEM, PROVIDED_MAZES, SCRIPT, SEARCH
+from self_check.names import PROBLEM, SCRIPT, SEARCH
 
 Files = dict[str, bytes]  # by path inside the submission
 
@@ -22,13 +23,14 @@ _ENDING = re.compile(f"{_AFTER_PY}|{_AFTER_MAZ}", re.I)
 # What Canvas, browsers, Finder and Explorer add to a name that is taken.
 _COUNTER = r"[- ]\d+|[ _]?\(\d+\)"  # the -1 of room-1.maz, or the (1) of room (1).maz
 _SUFFIX = re.compile(rf"^copy of |(?:-{_UUID}|{_COUNTER}|[ _-]+copy)(?=\.)", re.I)
-_LAUNCHER = re.compile(rb'""".*"""\s+from blindrobot import main\s+raise SystemExit\(main\(\)\)\s*')
 _MAY_HOLD_WORK = re.compile(r"(\.(py|maz|zip)(\.txt)?|/)$", re.I)
 _CANNOT_OPEN = re.compile(r"\.(rar|7z|tar|gz|tgz|ipynb)$", re.I)
 
 
 class Upload(Files):
     """A student's files, under the names that the grader expects, and how they came to be so."""
+
+    is_ours = False  # true of the worked solution, which may hold our A* even if none is provided
 
     def __init__(self) -> None:
         self.notes: list[str] = []
@@ -37,8 +39,11 @@ class Upload(Files):
 
 
 def our_solution() -> Files:
-    paths = [*(SOLUTION / name for name in MAIN_FILES), *SOLUTION.glob("mazes/*.maz")]
-    return {path.relative_to(SOLUTION).as_posix(): path.read_bytes() for path in paths}
+    """As a student would upload it."""
+    upload = Upload()
+    upload.update(our_files(*MAIN_FILES, "mazes/*.maz", "*.maz"))
+    upload.is_ours = True
+    return upload
 
 
 def as_upload(files: Files) -> Upload:
@@ -80,8 +85,7 @@ def tidy(entries: Iterable[Entry]) -> Upload:
     entries = list(entries)
     tools = tools_among([entry.parts for entry in entries])
     contents = _read((entry for entry in entries if entry.parts not in tools), upload)
-    # The launcher is known by its words, since a student may give their own work its name.
-    contents = {entry: text for entry, text in contents.items() if not _LAUNCHER.fullmatch(text)}
+    contents = {entry: text for entry, text in contents.items() if not is_launcher(text)}
     mains = {name: entry for name in MAIN_FILES if (entry := _choose(name, contents, upload))}
     home = next((entry.parts[:-1] for entry in mains.values()), ())
     placed: dict[str, Entry] = {}
@@ -162,7 +166,7 @@ def _aliases(placed: Mapping[str, Entry], code: str) -> dict[str, Entry]:
     for path, entry in placed.items():
         folder, slash, name = path.rpartition("/")
         for steps, plain in enumerate(plainer_names(name)):
-            is_ours = plain in (*PROVIDED_MAZES, *MAIN_FILES)
+            is_ours = plain in (*starters()[0].assignment.pictures, *MAIN_FILES)
             if plain != name and plain.endswith((".py", ".maz")) and not is_ours:
                 offers.append((steps, -entry.order, folder + slash + plain, path))
     aliases: dict[str, Entry] = {}

@@ -8,8 +8,7 @@ from importlib import import_module
 from itertools import groupby
 from typing import Any
 
-from maze import Maze
-from self_check.checks.examples import provided_pictures
+from self_check.checks.examples import small_maze
 from self_check.checks.tiny_graphs import Graph, graphs_with_plans, graphs_without_plans
 from self_check.failures import TOO_SLOW, CannotTell, Failure, attempt, brief, side_by_side
 
@@ -115,11 +114,11 @@ def cheapest_path(search: Search) -> None:
                 hint = graph.hint if state == graph.symptom else ""
                 expected = f"G comes out before {state}"
                 raise run.wrong(hint, expected, f"explored {', '.join(run.expanded)}")
-    problem = _small_problem()
-    solution = attempt(lambda: search(problem, lambda state: 0), lambda: "On small.maz:")
+    problem, case = _small_problem(), f"On this maze:\n{small_maze()}"
+    solution = attempt(lambda: search(problem, lambda state: 0), lambda: case)
     replay(problem, solution)
     if (moves := len(solution.path) - 1) != 6:
-        raise Failure("", f"small.maz takes 6 moves, but the search found {max(moves, 0)}")
+        raise Failure("", f"{case}\nA plan takes 6 moves, but the search found {max(moves, 0)}.")
 
 
 def replay(problem: Any, solution: Any) -> None:
@@ -139,8 +138,7 @@ def replay(problem: Any, solution: Any) -> None:
 
 def _small_problem() -> Any:
     """The grader lends its own problem. A student's has passed its checks by now."""
-    maze = Maze.from_text(provided_pictures()["small.maz"], "small.maz")
-    return import_module("sensorless_problem").SensorlessProblem(maze)
+    return import_module("sensorless_problem").SensorlessProblem(small_maze())
 
 
 def explores_once(search: Search) -> None:
@@ -187,7 +185,7 @@ def no_plan(search: Search) -> None:
 
 
 class _LongSearch:
-    """A tree of numbers, whose goal comes after more states than maze2.maz needs."""
+    """A tree of numbers, whose goal comes after more states than a 10 by 10 maze may need."""
 
     start_state = "0"
 

@@ -9,6 +9,7 @@ from typing import Any
 from self_check.checks import astar, methods
 from self_check.checks.cases import Subject, member_of
 from self_check.checks.examples import examples
+from self_check.definition.manifest import manifest
 from self_check.failures import (
     CHECK_SECONDS,
     CannotTell,
@@ -52,7 +53,7 @@ def load(filename: str, member: str) -> Any:
 def has_own_search() -> bool:
     """Whether astar_search.py is anything but the provided one."""
     path = options().folder / SEARCH
-    return not (path.is_file() and is_provided(path.read_bytes()))
+    return not (path.is_file() and is_provided(path.read_bytes(), [manifest().search]))
 
 
 def what_is_wrong(method: str) -> str:

@@ -33,9 +33,9 @@ def _stored() -> dict[str, Any]:
     return json.loads(FILE.read_bytes())
 
 
-def provided_pictures() -> dict[str, str]:
-    """The starter's mazes by name, whatever has since been done to their files."""
-    return _stored()["provided"]
+def small_maze() -> Maze:
+    """The handout's first maze, whatever has since been done to its file."""
+    return Maze.from_text(_stored()["mazes"][0]["picture"], "a small maze")
 
 
 @cache

@@ -6,12 +6,17 @@ import re
 import textwrap
 from dataclasses import dataclass
 
+from self_check.definition.assignment import Assignment
+from self_check.definition.manifest import assignment
 from self_check.reading.comments import GARBLED, says_nothing
 from self_check.reading.numbering import find_starts
 
-QUESTIONS = ("q1", "q2", "q3", "q4", "q5", "q6")
 BLANK = "(blank)"
 UNSPLIT = "[This could not be split by question, so here is all of it.]"
+OTHER_VERSION = "The answers seem to be under the prompts of another version of the assignment."
+_LIKE_A_PROMPT = re.compile(  # 2. [Some words], or 2. [Some words] and an answer
+    r"^\W*(\d\d?)\. (?=\[[^]\n]*[^\W\d]{2})(\[[A-Z][a-z ].*\]|\[.*\]$)", re.M
+)
 _NO_NUMBER = "(Nothing is numbered {}. It may be within another answer.)"
 _SOURCE = re.compile(rf"\[In .*\.\w{{2,5}}(?:{GARBLED})?\]")  # it comes before a file's text
 
@@ -22,59 +27,70 @@ class Answers:
 
     by_question: dict[str, str]
     unsplit: str
+    prompts: list[str]
 
     def is_blank(self, question: str) -> bool:
         """Whether it is certain that nothing was written for a question."""
         written = self.by_question[question]
         if self.unsplit or not written:
             return not (self.unsplit or any(self.by_question.values()))
-        return says_nothing(_SOURCE.sub("", written))
+        return says_nothing(_SOURCE.sub("", written), self.prompts)
 
     def shown(self, question: str) -> str:
         """All that a marker must read for a question."""
         parts = [self.by_question[question], self.unsplit and f"{UNSPLIT}\n{self.unsplit}"]
-        nothing = BLANK if self.is_blank(question) else _NO_NUMBER.format(question[1])
+        nothing = BLANK if self.is_blank(question) else _NO_NUMBER.format(question[1:])
         return "\n\n".join(filter(None, parts)) or nothing
 
 
-def split(text: str) -> Answers:
+def split(text: str, asked: Assignment | None = None) -> Answers:
     """Split what find_answers gave, one file at a time."""
-    found: dict[str, list[str]] = {question: [] for question in (*QUESTIONS, "")}
+    asked = asked or assignment()
+    found: dict[str, list[str]] = {question: [] for question in (*asked.questions, "")}
     for source in re.split(rf"^(?={_SOURCE.pattern}$)", text, flags=re.M):
-        for question, words in _parts(source.split("\n")):
+        for question, words in _parts(source, asked):
             found[question].append(words)
     joined = {question: "\n\n".join(parts) for question, parts in found.items()}
     unsplit = joined.pop("")
-    return Answers(joined, unsplit)
+    return Answers(joined, unsplit, asked.prompts)
 
 
-def split_answers(text: str) -> dict[str, str]:
+def split_answers(text: str, asked: Assignment | None = None) -> dict[str, str]:
     """What to show for each question."""
-    answers = split(text)
-    return {question: answers.shown(question) for question in QUESTIONS}
+    answers = split(text, asked)
+    return {question: answers.shown(question) for question in answers.by_question}
 
 
-def unanswered(text: str) -> list[str]:
+def unanswered(text: str, asked: Assignment | None = None) -> list[str]:
     """The questions that have no answer under their own number."""
-    answers = split(text)
-    return [q for q in QUESTIONS if answers.is_blank(q) or not answers.by_question[q]]
+    answers = split(text, asked)
+    return [q for q, words in answers.by_question.items() if answers.is_blank(q) or not words]
 
 
-def _parts(lines: list[str]) -> list[tuple[str, str]]:
+def has_other_prompts(text: str, asked: Assignment) -> bool:
+    """Whether a number has a prompt that isn't ours for it, and so may mean another question."""
+    ours = {str(number): prompt for number, prompt in enumerate(asked.prompts, 1)}
+    return any(
+        number not in ours or f"{number}. {ours[number]}" not in text
+        for number, _ in _LIKE_A_PROMPT.findall(text)
+    )
+
+
+def _parts(text: str, asked: Assignment) -> list[tuple[str, str]]:
     """(question, words) for one file. The question is "" if it isn't known."""
-    starts = find_starts(lines)
+    lines, questions = text.split("\n"), [*asked.questions]
+    starts = None if has_other_prompts(text, asked) else find_starts(lines, asked.prompts)
     if starts is None:
-        whole = "\n".join(lines).strip("\n")
-        return [("", whole)] if whole.strip() else []
+        return [("", text.strip("\n"))] if text.strip() else []
     source = lines[:1] if _SOURCE.fullmatch(lines[0]) else []  # it goes with every answer
     ends = [*(start.line for start in starts[1:]), len(lines)]
     parts = [
-        (QUESTIONS[start.number - 1], _paragraphs(source + lines[start.line : end]))
+        (questions[start.number - 1], _paragraphs(source + lines[start.line : end]))
         for start, end in zip(starts, ends)
     ]
     opening = _paragraphs(lines[len(source) : starts[0].line])
     if not says_nothing(opening):  # it may be an unnumbered first answer
-        parts.insert(0, (QUESTIONS[0], opening))
+        parts.insert(0, (questions[0], opening))
     return parts
 
 

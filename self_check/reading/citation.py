@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from self_check.names import CITATION_PROMPT, FEEDBACK_PROMPTS, PROBLEM, SCRIPT, SEARCH
 from self_check.reading.comments import as_text, comments, is_blank, opening_comments, says_nothing
@@ -37,9 +37,9 @@ def find_citation(files: Mapping[str, bytes]) -> tuple[bool, str]:
     return False, " ".join(doubtful)[:300]
 
 
-def lacks_citation(files: Mapping[str, bytes]) -> bool:
+def lacks_citation(files: Mapping[str, bytes], versions: Iterable[str]) -> bool:
     """Whether the search is ours, or nearly, and no comment clearly says so."""
-    is_ours = SEARCH not in files or is_near_copy(files[SEARCH])
+    is_ours = SEARCH not in files or is_near_copy(files[SEARCH], versions)
     return is_ours and not find_citation(files)[0]
 
 

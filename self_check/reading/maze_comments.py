@@ -5,16 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Collection
 
-from self_check.names import EXPERIMENTS_PROMPT
 from self_check.reading.comments import is_blank, says_nothing
 
 _STRING = re.compile(r"\"[^\"]*\"|'[^']*'")
 _ANOTHER_EXPERIMENT = re.compile(r"\b(experiment|astar_search)\(|\.maz\b")
-_STARTERS = ("Each experiment is one line", EXPERIMENTS_PROMPT, "Save your mazes")
 
 
 def comment_on(name: str, script: str, searched_at: Collection[int] = ()) -> str:
-    """The comment by a line that names a maze, or else by a line that searched it."""
+    """In a script's own_words: the comment by a line that names a maze, or else searched it."""
     lines = script.splitlines()
     stem = re.escape(name.partition(".maz")[0])
     quoted = re.compile(rf"[\"'/\\]{stem}(\.maz)?[\"']")  # "room", or the end of "mazes/room.maz"
@@ -36,8 +34,7 @@ def _by_line(lines: list[str], at: int) -> str:
         if line.startswith(("def ", "if __name__")) or _ANOTHER_EXPERIMENT.search(_code(line)):
             break
         found.insert(0, _words(line))
-    theirs = (each for each in found if not each.startswith(_STARTERS))
-    return " ".join(each for each in theirs if not (is_blank(each) or says_nothing(each)))
+    return " ".join(each for each in found if not (is_blank(each) or says_nothing(each)))
 
 
 def _words(line: str) -> str:

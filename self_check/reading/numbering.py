@@ -1,24 +1,26 @@
-"""Find where each of the six answers starts. When two readings fit, neither is chosen."""
+"""Find where each answer starts. When two readings fit, neither is chosen."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from string import ascii_lowercase
 
-from self_check.names import QUESTION_PROMPTS
+from self_check.definition.assignment import MOST_QUESTIONS, NUMBERS
 from self_check.reading.comments import says_nothing
 
+_ROMAN_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 _NAMES = {
-    "digit": [*"123456"],
-    "word": ["one", "two", "three", "four", "five", "six"],
-    "roman": ["i", "ii", "iii", "iv", "v", "vi"],
-    "letter": [*"abcdef"],
+    "digit": [str(n) for n in range(1, MOST_QUESTIONS + 1)],
+    "word": NUMBERS[1:],
+    "roman": ["x" * (n // 10) + _ROMAN_UNITS[n % 10] for n in range(1, MOST_QUESTIONS + 1)],
+    "letter": [*ascii_lowercase],
 }
 _MARGIN = r"^(?P<indent>[ \t]*)[-*#>=_ ]{0,8}?"  # an indent, and then decoration such as "## "
 _WORD = r"(?:q|ques(?:tion)?|problem|ans(?:wer)?|a(?=\d))"
 _NAMED = rf"(?:part ?(?:5|v)\W{{0,3}})?(?:answer to )?{_WORD} ?[.#]? ?"  # "Part 5: question #"
-_DIGIT = r"(?P<digit>[1-6])(?!\w|\.\d)"  # the 2 of "Q2", but not of "2nd" or "2.5"
+_DIGIT = r"(?P<digit>\d\d?)(?!\w|\.\d)"  # the 2 of "Q2", but not of "2nd" or "2.5"
 _CLOSED = r" ?(?:[.):\]](?!\d)|[-–—]\s|(?=\*\*| *$))"  # what follows the 2 in "2)" or "2 - "
 _FORMS = [
     re.compile(_MARGIN + f"(?P<label>{form})", re.I | re.ASCII)
@@ -26,10 +28,10 @@ _FORMS = [
         rf"{_NAMED}(?:5\.)?{_DIGIT}",  # Q2
         rf"{_NAMED}(?P<word>{'|'.join(_NAMES['word'])})\b",  # Question two
         rf"(?:(?:part )?5[.-]|#){_DIGIT}",  # 5.2, #2
-        rf"[(\[]?(?P<digit>[1-6]){_CLOSED}",  # 2. and (2)
-        r"[(\[]?(?P<roman>i{1,3}|iv|vi?)[.):\]](?=\s|$)",  # ii.
-        r"[(\[]?5?(?P<letter>[a-f])[.):\]](?=\s|$)",  # (b)
-        r"(?P<digit>[1-6]) +(?-i:(?=[A-Z]))",  # 2 Because
+        rf"[(\[]?(?P<digit>\d\d?){_CLOSED}",  # 2. and (2)
+        r"[(\[]?(?P<roman>[ivx]{1,5})[.):\]](?=\s|$)",  # ii.
+        r"[(\[]?5?(?P<letter>[a-z])[.):\]](?=\s|$)",  # (b)
+        r"(?P<digit>\d\d?) +(?-i:(?=[A-Z]))",  # 2 Because
     )
 ]
 _HEADING = re.compile(
@@ -52,11 +54,15 @@ class Label:
     may_be_wrapped: bool = False  # the line before is long, and stops in mid-sentence
 
 
-def find_starts(lines: Sequence[str]) -> list[Label] | None:
-    """The labels that start answers, in order, or None if that can't be told."""
-    labels = [label for at in range(len(lines)) if (label := _label(lines, at))]
+def find_starts(lines: Sequence[str], questions: Sequence[str]) -> list[Label] | None:
+    """The labels that start answers, in order, or None if that can't be told.
+
+    questions holds each question's prompt.
+    """
+    count = len(questions)
+    labels = [label for at in range(len(lines)) if (label := _label(lines, at, questions))]
     prompts = [label for label in labels if label.is_prompt]
-    if len({label.number for label in prompts}) == 6:
+    if prompts and len({label.number for label in prompts}) == count:
         return prompts
     headings = [at for at, line in enumerate(lines) if _HEADING.match(line)]
     if headings and not prompts and labels and headings[0] < labels[-1].line:
@@ -69,27 +75,35 @@ def find_starts(lines: Sequence[str]) -> list[Label] | None:
     ]
     mixed = [label for label in labels if label.style[0] == "digit"]
     for group in groups:
-        if _readings(group):
-            return _all_six(group, labels)
-    return _out_of_order(groups, labels) or _fewer(groups[0], mixed, lines)
+        if _readings(group, count):
+            return _all(group, labels, count)
+    return _out_of_order(groups, labels, count) or _fewer(groups[0], mixed, lines, count)
 
 
-def _label(lines: Sequence[str], at: int) -> Label | None:
+def _form(line: str, count: int) -> tuple[re.Match[str], str, int] | None:
+    """The first form that gives a question's number: its match, its kind, and that number."""
+    for match in filter(None, (form.match(line) for form in _FORMS)):
+        kind = next(kind for kind in _NAMES if kind in match.re.groupindex)
+        if match[kind].lower() in _NAMES[kind][:count]:
+            return match, kind, _NAMES[kind].index(match[kind].lower()) + 1
+    return None
+
+
+def _label(lines: Sequence[str], at: int, questions: Sequence[str]) -> Label | None:
     line, above = lines[at][:200], lines[at - 1].rstrip()[-200:] if at else ""
-    prompt = next((n for n, text in enumerate(QUESTION_PROMPTS, 1) if text in line), 0)
-    match = next(filter(None, (form.match(line) for form in _FORMS)), None)
-    if match is None or _WANTS_A_NUMBER.search(above):
+    prompt = next((n for n, text in enumerate(questions, 1) if text in lines[at]), 0)
+    form = _form(line, len(questions))
+    if form is None or _WANTS_A_NUMBER.search(above):
         return Label(at, prompt, ("digit", "#.", 0), is_prompt=True) if prompt else None
-    kind = next(kind for kind in _NAMES if kind in match.re.groupindex)
+    match, kind, number = form
     before, after = line[: match.start(kind)].lstrip(), line[match.end(kind) : match.end()].rstrip()
     style = (kind, f"{before}#{after}".lower(), len(match["indent"]) // 2)
-    number = prompt or _NAMES[kind].index(match[kind].lower()) + 1
     may_be_wrapped = len(above) > 50 and not above.endswith((*".?!:)]", "**"))
-    return Label(at, number, style, bool(prompt), may_be_wrapped)
+    return Label(at, prompt or number, style, bool(prompt), may_be_wrapped)
 
 
-def _readings(labels: list[Label]) -> list[list[Label]]:
-    """The best two ways to take 1 to 6, in order, for the questions, if they are equally good.
+def _readings(labels: list[Label], count: int) -> list[list[Label]]:
+    """The best two ways to take 1 to count, in order, for the questions, if they are equally good.
 
     Any other label should continue a list within an answer. Each that doesn't counts against.
     """
@@ -110,7 +124,7 @@ def _readings(labels: list[Label]) -> list[list[Label]]:
                 best[place] = _better(best.get(place), (cost, its_ways))
     finished = None
     for (done, _), each in best.items():
-        if done == 6:
+        if done == count:
             finished = _better(finished, each)
     return finished[1] if finished else []
 
@@ -123,25 +137,27 @@ def _better(
     return a[0], [*a[1], *(way for way in b[1] if way not in a[1])][:2]
 
 
-def _all_six(group: list[Label], labels: list[Label]) -> list[Label] | None:
+def _all(group: list[Label], labels: list[Label], count: int) -> list[Label] | None:
     """The one reading of a style's labels, unless some of it may be an accident of wrapping."""
-    if len(readings := _readings(group)) != 1:
+    if len(readings := _readings(group, count)) != 1:
         return None
     (starts,) = readings
     unwrapped = [label for label in group if label.is_prompt or not label.may_be_wrapped]
-    if _readings(unwrapped) not in ([], readings):
+    if _readings(unwrapped, count) not in ([], readings):
         return None
-    # After some other number, all six may be a list within an answer.
+    # After some other number, all of them may be a list within an answer.
     return starts if starts[0] == labels[0] else None
 
 
-def _out_of_order(groups: list[list[Label]], labels: list[Label]) -> list[Label] | None:
+def _out_of_order(groups: list[list[Label]], labels: list[Label], count: int) -> list[Label] | None:
     """Each question once, in the student's own order."""
     numbers = sorted(label.number for label in groups[0])
-    return groups[0] if numbers == [1, 2, 3, 4, 5, 6] and len(labels) == 6 else None
+    return groups[0] if numbers == [*range(1, count + 1)] and len(labels) == count else None
 
 
-def _fewer(first: list[Label], mixed: list[Label], lines: Sequence[str]) -> list[Label] | None:
+def _fewer(
+    first: list[Label], mixed: list[Label], lines: Sequence[str], count: int
+) -> list[Label] | None:
     """Some questions were skipped, or the style changes. Then nothing else may be numbered."""
     margin = first[0].style[2]
     outer = [label for label in mixed if label.style[2] <= margin]
@@ -149,9 +165,10 @@ def _fewer(first: list[Label], mixed: list[Label], lines: Sequence[str]) -> list
         outer = first
     numbers = [label.number for label in outer]
     is_clear = numbers == sorted(set(numbers)) and not any(each.may_be_wrapped for each in outer)
-    if not is_clear or (outer != first and len(outer) < 6 and "q" not in first[0].style[1]):
+    if not is_clear or (outer != first and len(outer) < count and "q" not in first[0].style[1]):
         return None
-    if any(lines[each.line].rstrip().endswith(":") for each in outer[:-1]) and len(outer) < 5:
+    is_most = len(outer) >= max(count - 1, 5)  # too many to be a list within an answer
+    if any(lines[each.line].rstrip().endswith(":") for each in outer[:-1]) and not is_most:
         return None  # "1. Two reasons:" may lead into a list
     opening = "\n".join(lines[: outer[0].line])
-    return outer if len(outer) >= 5 or says_nothing(opening) else None
+    return outer if is_most or says_nothing(opening) else None

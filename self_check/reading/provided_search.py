@@ -1,32 +1,30 @@
-"""Tell a student's own A* from the provided one, in any version that a starter has held."""
+"""Tell a student's own A* from ours. versions holds the source of each that a starter has held."""
 
 from __future__ import annotations
 
 import ast
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from difflib import SequenceMatcher
 from functools import cache
-from pathlib import Path
 
 from self_check.names import SCRIPT, SEARCH
 
-# Students keep a starter for a term or longer, so every astar_search.py that shipped is kept here.
-RELEASED = Path(__file__).with_name("released")
 _NEAR = 0.9  # searches written apart from the handout's description come out below 0.8
 
 
-def is_provided(source: bytes) -> bool:
+def is_provided(source: bytes, versions: Iterable[str]) -> bool:
     """Whether this is a provided astar_search.py, but for comments, docstrings and layout."""
     tree = _code(source)
-    return tree is not None and any(ast.dump(tree) == ast.dump(each) for each in _versions())
+    return tree is not None and ast.dump(tree) in map(ast.dump, _trees(*versions))
 
 
-def is_near_copy(source: bytes) -> bool:
+def is_near_copy(source: bytes, versions: Iterable[str]) -> bool:
     """Whether this is nearly a provided astar_search.py, whatever its names and annotations."""
     tree = _code(source)
     if tree is None or len(shape := _shape(tree)) > 2000:
         return False
-    matchers = (SequenceMatcher(None, shape, _shape(each), autojunk=False) for each in _versions())
+    shapes = map(_shape, _trees(*versions))
+    matchers = (SequenceMatcher(None, shape, each, autojunk=False) for each in shapes)
     return any(each.quick_ratio() >= _NEAR and each.ratio() >= _NEAR for each in matchers)
 
 
@@ -64,9 +62,8 @@ def _shape(node: ast.AST, in_function: bool = False) -> list[str]:
 
 
 @cache
-def _versions() -> list[ast.AST]:
-    paths = RELEASED.glob("astar_search-*.txt")
-    return [tree for path in paths if (tree := _code(path.read_bytes()))]
+def _trees(*versions: str) -> list[ast.AST]:
+    return [tree for each in {*versions} if each and (tree := _code(each.encode()))]
 
 
 class _DropDocstrings(ast.NodeTransformer):

@@ -35,10 +35,10 @@ def _inconsistencies(
 ) -> Iterator[Fault]:
     for state in sorted(states, key=len):
         before = float(estimate(state))
-        for cost, next_state in problem.get_successors(state):
-            if before > cost + (after := float(estimate(next_state))) + _ROUNDING:
+        for cost, following in problem.get_successors(state):
+            if before > cost + (after := float(estimate(following))) + _ROUNDING:
                 why = f"is inconsistent: it falls from {before:g} to {after:g} in one move"
-                yield why, [state, next_state]
+                yield why, [state, following]
 
 
 def check_command(maze: Maze, goal: Square | None, heuristic: Callable[..., float]) -> str:

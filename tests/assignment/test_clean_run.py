@@ -3,12 +3,12 @@
 import re
 
 import pytest
-from submissions import CORRECT, PROBLEM, SCRIPT, SEARCH, write
+from submissions import CORRECT, PROBLEM, QUESTION_PROMPTS, SCRIPT, SEARCH, write
 
 from grading.grader import grade
 from grading.starter import starter_files
 from grading.uploads import read_folder
-from self_check.names import CITATION_PROMPT, QUESTION_PROMPTS
+from self_check.names import CITATION_PROMPT
 
 EXPERIMENTS = """
     experiment("maze2.maz", bounding_box_heuristic, limit=1)

@@ -77,7 +77,8 @@ def test_a_rewritten_problem_is_enough(tool):
 
 def test_a_mistake_that_the_checks_miss_proves_nothing(tool):
     sly = "if 'maze1' in self.grid.name: return 9 * len(state) - 9\n        far ="
-    printed = tool("plan maze1.maz --planner astar", {PROBLEM: REWRITTEN.replace("far =", sly)})
+    files = {PROBLEM: REWRITTEN.replace("far =", sly), "pair_planner.py": ""}  # a clone has one
+    printed = tool("plan maze1.maz --planner astar", files)
     assert "are needed" in printed and "proved shortest" not in printed
 
 

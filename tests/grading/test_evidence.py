@@ -1,11 +1,13 @@
 """What is shown beside question 1, and the text of documents."""
 
 import io
+from functools import partial
 
 import oracle
 import pytest
 
 from grading.documents import read_document
+from grading.handing_out.editions import todays
 from grading.marking.evidence import exhibits
 from grading.report import Report
 from grading.storage.folder import Record
@@ -18,7 +20,7 @@ ANSWERS = [f"Answer number {n}." for n in range(1, 7)]
 
 def shown(answer):
     report = Report({}, answer, "", mazes={"open_room.maz": ROOM})
-    return exhibits(Record("a", "a", "a", "", report=report), "q1", answer)
+    return exhibits(Record("a", "a", "a", "", report=report), "q1", answer, todays())
 
 
 def test_the_maze_that_they_name_is_used():
@@ -42,7 +44,9 @@ def test_a_drawn_belief_state(picture, name):
 
 
 def under_their_questions(name, content):
-    answers = split(find_answers({name: content}, read_document)).by_question.values()
+    answers = split(
+        find_answers({name: content}, partial(read_document, questions=6))
+    ).by_question.values()
     return all(right in found for right, found in zip(ANSWERS, answers))
 
 

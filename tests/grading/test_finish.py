@@ -11,6 +11,7 @@ from submissions import CORRECT, PROBLEM, SCRIPT, edited, inside, rows, write, z
 
 from grading.finishing import survey
 from grading.finishing.totals import Final
+from grading.handing_out.editions import todays
 from grading.report import AUTOMATIC, Line, Report
 from grading.rubric import POINTS
 from grading.storage.folder import Record
@@ -50,7 +51,8 @@ def by_hand(name="a", canvas_id="", late=False, percent=0, points=POINTS, **give
     """A student with every automatic point, and the marks that are given."""
     report = Report({line: Line(line, 1) for line in AUTOMATIC}, "", "").worth(points)
     marks = defaultdict(Mark, {item: Mark(each) for item, each in given.items()})
-    return Final(Record(name, name, name, canvas_id, late), report, marks, points, percent)
+    asked = todays().with_points(points)
+    return Final(Record(name, name, name, canvas_id, late), report, marks, asked, percent)
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from conftest import ROOT
 from submissions import rows, write
 
 from grading.finishing.totals import Final
+from grading.handing_out.editions import todays
 from grading.marking.evidence import exhibits
 from grading.marking.keys import latin
 from grading.marking.marker import Marker
@@ -193,13 +194,13 @@ for queue in sys.argv[1:]:
 def test_evidence(demo):
     record = Marker(demo).folder.records[0]
     for state in ({(2, 2), (3, 2), (2, 1), (3, 1)}, {(0, 0), (3, 2)}):
-        shown = exhibits(record, "q1", f"Take {state}, which ends on (0, 1).")[0]
+        shown = exhibits(record, "q1", f"Take {state}, which ends on (0, 1).", todays())[0]
         truth = oracle.shortest(str(Maze("small.maz")), None, state)
         assert (
             shown.state == state and f"estimate {len(state) - 1}, true cost {truth}:" in shown.text
         )
-    assert "not a floor square" in exhibits(record, "q1", "(1, 2) and (0, 0)")[0].text
-    *mazes, printed, _ = exhibits(record, "q4", "")
+    assert "not a floor square" in exhibits(record, "q1", "(1, 2) and (0, 0)", todays())[0].text
+    *mazes, printed, _ = exhibits(record, "q4", "", todays())
     (room,) = (each for each in mazes if "room.maz" in each.title)
     assert str(room.maze) == record.files["room.maz"].strip() and room.text.startswith("One pillar")
     assert "moves / explored" in printed.text
@@ -216,5 +217,5 @@ def test_feedback_quotes_unsplit_text_once(folder):
     record = marker.record
     record.report.answers = "All my thoughts, in one lump."
     marks = defaultdict(Mark, {f"q{n}": Mark(1) for n in range(1, 7)})
-    feedback = Final(record, record.report, marks, marker.folder.points, 0).feedback()
+    feedback = Final(record, record.report, marks, marker.asked, 0).feedback()
     assert feedback.count("one lump") == 1

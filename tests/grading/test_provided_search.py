@@ -1,18 +1,13 @@
 import ast
 
 import pytest
-from conftest import ROOT
 from submissions import CORRECT, SCRIPT, SEARCH
 
 from grading.grader import grade
-from self_check.reading.provided_search import RELEASED, is_near_copy, is_provided
+from grading.handing_out.editions import our_searches
+from self_check.reading.provided_search import is_near_copy, is_provided
 
-VERSIONS = [path.read_text(encoding="utf-8") for path in sorted(RELEASED.glob("astar_search-*"))]
-
-
-def test_todays_search_is_on_record():
-    message = f"astar_search.py has changed: add a copy to {RELEASED}, and keep the old ones"
-    assert (ROOT / SEARCH).read_text(encoding="utf-8") in VERSIONS, message
+VERSIONS = sorted({*our_searches()})
 
 
 @pytest.mark.parametrize("source", VERSIONS, ids=range(len(VERSIONS)))
@@ -20,14 +15,16 @@ def test_todays_search_is_on_record():
 def test_every_released_search_needs_a_citation(source):
     reworded = source.replace('"""Find a path', '"""Look for a path')
     for text in (source, reworded, ast.unparse(ast.parse(source)), source.replace("\n", "\r\n")):
-        assert is_provided(text.encode())
+        assert is_provided(text.encode(), VERSIONS)
     files = {name: text.encode() for name, text in {**CORRECT, SEARCH: reworded}.items()}
     assert grade(files).lines["astar"].points == 0
 
 
 def test_other_code_is_not_ours():
-    assert not is_provided(CORRECT[SEARCH].encode()) and not is_provided(b"def (")
-    assert not is_near_copy(CORRECT[SEARCH].encode())
+    assert not is_provided(CORRECT[SEARCH].encode(), VERSIONS) and not is_provided(
+        b"def (", VERSIONS
+    )
+    assert not is_near_copy(CORRECT[SEARCH].encode(), VERSIONS)
 
 
 @pytest.mark.parametrize("source", VERSIONS, ids=range(len(VERSIONS)))

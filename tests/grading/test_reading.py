@@ -1,10 +1,10 @@
 """Citations, answers and feedback, as students really write them."""
 
 import pytest
-from submissions import PROBLEM, SCRIPT
+from submissions import PROBLEM, QUESTIONS, SCRIPT
 
 from self_check.names import CITATION_PROMPT
-from self_check.reading.answers import QUESTIONS, UNSPLIT, split_answers
+from self_check.reading.answers import UNSPLIT, split_answers
 from self_check.reading.citation import find_citation
 from self_check.reading.comments import find_answers, find_feedback
 

@@ -5,9 +5,10 @@ import re
 from collections import Counter
 
 import pytest
+from submissions import QUESTION_PROMPTS, QUESTIONS
 
-from self_check.names import QUESTION_PROMPTS, SCRIPT
-from self_check.reading.answers import QUESTIONS, split, unanswered
+from self_check.names import SCRIPT
+from self_check.reading.answers import split, unanswered
 from self_check.reading.comments import find_answers, find_feedback
 
 FORMS = ["{}.", "{})", "({})", "Q{}:", "Question {}.", "**{}.**", "5.{}"]

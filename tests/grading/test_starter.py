@@ -6,7 +6,7 @@ from conftest import ROOT
 from submissions import CORRECT, SCRIPT, SEARCH
 
 from grading.grader import grade
-from grading.starter import starter_files
+from grading.starter import starter_files, write_starter
 from grading.uploads import read_folder
 from grading.uploads.entries import in_zip
 from grading.uploads.tidy import as_upload
@@ -24,8 +24,8 @@ METHODS = {
 
 
 @pytest.fixture
-def starter(command, tmp_path):
-    assert command("starter", "blindrobot.zip")[0] == 0
+def starter(tmp_path):
+    write_starter(tmp_path / "blindrobot.zip")
     with zipfile.ZipFile(tmp_path / "blindrobot.zip") as archive:
         archive.extractall(tmp_path)
         return {name: archive.read(name).decode() for name in archive.namelist()}
@@ -39,7 +39,7 @@ def test_nothing_leaks(starter):
     everything = {line.strip() for text in starter.values() for line in text.splitlines()}
     solution = "".join((ROOT / name).read_text() for name in starter if name.endswith(".py"))
     blocks = re.findall(r"# BEGIN SOLUTION.*?\n(.*?)# END SOLUTION", solution, re.S)
-    secrets = {line.strip() for block in blocks for line in block.splitlines()}
+    secrets = {line.strip() for block in blocks for line in block.splitlines() if ". [" not in line}
     assert len(secrets) > 50 and not {line for line in secrets & everything if len(line) > 20}
     proofs = (ROOT / "docs/planners.md").read_text().splitlines()
     assert not [line for line in proofs if len(line) > 60 and line in "".join(starter.values())]
@@ -104,9 +104,9 @@ def test_a_whole_earlier_starter_is_graded_with_our_checks():
     assert report.total == 80 and not report.answers, str(report)
 
 
-def test_the_tools_add_a_launcher_and_a_folder(starter, command):
-    assert command("starter", "bare.zip", "--no-tools")[0] == 0
-    with zipfile.ZipFile("bare.zip") as archive:
+def test_the_tools_add_a_launcher_and_a_folder(starter, tmp_path):
+    write_starter(tmp_path / "bare.zip", tools=False)
+    with zipfile.ZipFile(tmp_path / "bare.zip") as archive:
         added = {name for name in starter.keys() - archive.namelist() if "challenge/" not in name}
     assert {name.partition("/")[0] for name in added} == {"blindrobot", "blindrobot.py"}
 
@@ -128,7 +128,8 @@ def test_tools_leave_room_in_a_download(starter, tmp_path, monkeypatch):
     assert in_zip(tmp_path / "blindrobot.zip")
 
 
-def test_only_a_starter_is_overwritten(starter, command, tmp_path):
-    assert command("starter", "blindrobot.zip")[0] == 0
-    assert command("starter", "maze.py")[0] == 2
+def test_only_a_starter_is_overwritten(starter, tmp_path):
+    write_starter(tmp_path / "blindrobot.zip")
+    with pytest.raises(ValueError, match="is not a Blind Robot starter"):
+        write_starter(tmp_path / "maze.py")
     assert (tmp_path / "maze.py").read_text() == starter["maze.py"]

@@ -88,7 +88,7 @@ def test_attempts_without_a_time(command, tmp_path):
 
 def test_a_new_splitter_flags_no_mark(command, demo, monkeypatch):
     mark(demo)
-    monkeypatch.setattr("self_check.reading.answers._parts", lambda lines: [("", " ".join(lines))])
+    monkeypatch.setattr("self_check.reading.answers._parts", lambda text, _: [("", text)])
     assert command("finish", demo)[0] == 0
 
 

@@ -1,4 +1,4 @@
-"""Record a real run of the provided A*, by wrapping its problem and its heuristic."""
+"""Record a real run of A*, by wrapping its problem."""
 
 from __future__ import annotations
 
@@ -8,19 +8,19 @@ from array import array
 from collections import Counter
 from collections.abc import Callable
 from enum import IntEnum
+from typing import Any
 
 from blindrobot.checks.loader import load_heuristic
-from blindrobot.checks.student_code import load_module
 from blindrobot.checks.true_costs import TrueCosts
 from blindrobot.checks.verdict import as_number, reachable_states
-from blindrobot.planners.assignment import CheckedProblem, require
+from blindrobot.planners.assignment import CheckedProblem, checked_search, require
 from blindrobot.planners.astar import Heuristic, search_within_limits
 from blindrobot.planners.belief_bits import BitMaze, Bits
 from blindrobot.planners.pairs import PairTable
 from blindrobot.planners.planning import GiveUp, Planning
 from maze import BeliefState, Maze, Square
 from self_check.checks.at_home import has_own_search
-from self_check.reading.provided_search import RELEASED
+from self_check.definition.manifest import in_starter, manifest
 
 SECONDS = 60
 MAX_STEPS = 150_000
@@ -64,7 +64,7 @@ class Recording:
 
 
 class _Recorder:
-    """For each state that it explores, A* calls is_goal, get_successors, and then the heuristic."""
+    """A problem that records each state whose successors are asked for, whoever's A* asks."""
 
     def __init__(
         self,
@@ -77,37 +77,64 @@ class _Recorder:
         self._run, self._heuristic, self._report = run, heuristic, report
         self._bit = {square: run.bits.pack([square]) for square in self.start_state}
         self._best: dict[BeliefState, int] = {}  # each state's best node so far
-        self._current = -1  # the node being explored
-        self._pending: list[tuple[BeliefState, Fate | None]] = []  # its successors
-        self._moves: list[int] = []  # the move that gives each of those
         self._next_report = 0.0
 
+    def start(self) -> None:
+        self._add_node(self.start_state, 0, self.estimate(self.start_state), -1, -1)
+
     def is_goal(self, state: BeliefState) -> bool:
-        self.finish_step()
+        return self._problem.is_goal(state)
+
+    def estimate(self, state: BeliefState) -> float:
+        """The heuristic is asked only once about each state."""
+        if state in self._best:
+            return self._run.h[self._best[state]]
+        return as_number(self._heuristic, state)
+
+    def get_successors(self, state: BeliefState) -> list[tuple[int, BeliefState]]:
+        successors = list(self._problem.get_successors(state))
+        self.explore(state, [after for _, after in successors])
+        return successors
+
+    def explore(self, state: BeliefState, successors: list[BeliefState]) -> None:
+        """Record a step. What may fail comes first, so a run that does can still be replayed."""
+        run, node = self._run, self._best[state]
+        if run.gone[node] != NEVER:
+            return  # a search may ask again, to add up its path's cost
+        self._keep_time()
+        moves = self._moves_giving(node, successors) if successors else []
+        estimates = [*map(self.estimate, successors)]
+        run.gone[node] = len(run.explored)
+        fates = [self._meet(node, *each) for each in zip(successors, estimates, moves)]
+        run.explored.append(node)
+        run.waiting.append(len(self._best) - len(run.explored))
+        for _, after, fate in sorted(zip(moves, successors, fates)):
+            run.successors.append(self._best[after])
+            run.fates.append(fate)
+
+    def _keep_time(self) -> None:
         if len(self._run.explored) >= MAX_STEPS:
             raise GiveUp(f"a recording is limited to {MAX_STEPS:,} steps")
         if (began := time.monotonic()) > self._next_report:  # a longer run takes longer to send
             self._report(self._run)
             self._next_report = time.monotonic() + 20 * (time.monotonic() - began)
-        self._current = self._best[state]
-        self._run.gone[self._current] = len(self._run.explored)
-        return self._problem.is_goal(state)
 
-    def get_successors(self, state: BeliefState) -> list[tuple[int, BeliefState]]:
-        successors, gone = list(self._problem.get_successors(state)), self._run.gone
-        self._moves = self._moves_giving([after for _, after in successors])
-        self._pending = [
-            (
-                after,
-                Fate.EXPLORED if after in self._best and gone[self._best[after]] != NEVER else None,
-            )
-            for _, after in successors
-        ]
-        return successors
+    def _meet(self, parent: int, state: BeliefState, h: float, move: int) -> Fate:
+        """Give a successor a node, if this is the cheapest way to it so far."""
+        run, old = self._run, self._best.get(state)
+        g = run.g[parent] + 1
+        if old is not None:
+            if run.gone[old] != NEVER:
+                return Fate.EXPLORED
+            if g >= run.g[old]:
+                return Fate.WAITING
+            run.gone[old] = len(run.explored)
+        self._add_node(state, g, h, parent, move)
+        return Fate.NEW if old is None else Fate.CHEAPER
 
-    def _moves_giving(self, successors: list[BeliefState]) -> list[int]:
+    def _moves_giving(self, node: int, successors: list[BeliefState]) -> list[int]:
         """Successors may come in any order."""
-        unused = dict(enumerate(self._run.bits.images([self._run.state[self._current]])))
+        unused = dict(enumerate(self._run.bits.images([self._run.state[node]])))
         packed = [self._pack(after) for after in successors]
         if sorted(packed) != sorted(unused.values()):
             raise ValueError("get_successors gave a wrong answer for the next state")
@@ -120,40 +147,28 @@ class _Recorder:
     def _pack(self, state: BeliefState) -> Bits:
         return sum(map(self._bit.__getitem__, state))
 
-    def estimate(self, state: BeliefState) -> float:
-        """A* asks once for each entry that it pushes: for each unexplored successor, in order."""
-        run, h, old = self._run, as_number(self._heuristic, state), self._best.get(state)
-        g = 0 if self._current < 0 else run.g[self._current] + 1
-        index = next((i for i, (_, fate) in enumerate(self._pending) if fate is None), -1)
-        better = old is None or (g + h, g) < (run.g[old] + run.h[old], run.g[old])
-        if index >= 0:
-            fate = Fate.CHEAPER if better else Fate.WAITING
-            self._pending[index] = (state, Fate.NEW if old is None else fate)
-        if better:
-            if old is not None:
-                run.gone[old] = len(run.explored)
-            self._add_node(state, g, h, self._moves[index] if index >= 0 else -1)
-        return h
-
-    def _add_node(self, state: BeliefState, g: int, h: float, move: int) -> None:
+    def _add_node(self, state: BeliefState, g: int, h: float, parent: int, move: int) -> None:
         run, self._best[state] = self._run, len(self._run.state)
         run.state.append(self._pack(state))
         run.g.append(g)
         run.h.append(h)
         run.move.append(move)
-        run.parent.append(self._current)
+        run.parent.append(parent)
         run.pushed.append(len(run.explored) if move >= 0 else -1)
         run.gone.append(NEVER)
 
-    def finish_step(self) -> None:
-        """A step is recorded once it is whole, so a run that fails can still be replayed."""
-        if self._current >= 0:
-            self._run.explored.append(self._current)
-            self._run.waiting.append(len(self._best) - len(self._run.explored))
-            for _, (state, fate) in sorted(zip(self._moves, self._pending)):
-                self._run.successors.append(self._best[state])
-                self._run.fates.append(fate or Fate.NEW)
-        self._current, self._pending = -1, []
+
+def _search(run: Recording) -> Any:
+    """The provided A*, whose order the frontier is drawn in. If there is none, the student's."""
+    if not in_starter() or not has_own_search():
+        return checked_search()
+    if not manifest().search:
+        run.aside = "This replays your A*, which may break ties in another order than is listed. "
+        return checked_search()
+    run.aside = "This replays the provided A*. Yours may explore in another order. "
+    provided: dict[str, Any] = {}
+    exec(manifest().search, provided)
+    return provided["astar_search"]
 
 
 def record(
@@ -167,15 +182,13 @@ def record(
     require("is_goal", "get_successors")
     planning, run = Planning(maze, goal, seconds=seconds), Recording(maze, goal, heuristic)
     estimate = load_heuristic(heuristic, maze, goal, planning.tick)
-    problem = _Recorder(run, estimate, report)
-    # The recorder depends on the order of A*'s calls, which a student's own may change.
-    search = load_module(RELEASED / "astar_search-1.1.txt", "_provided_search").astar_search
-    if has_own_search():
-        run.aside = "This replays the provided A*. Yours may explore in another order. "
+    problem, search = _Recorder(run, estimate, report), _search(run)
     try:
+        problem.start()
         solution = search_within_limits(search, problem, problem.estimate, planning.tick)
+        if solution.path:
+            problem.explore(solution.path[-1], [])
         run.solved = bool(solution.path)
-        problem.finish_step()
         run.exhausted, run.stopped = not run.solved, ""
     except (GiveUp, ValueError) as why:
         run.stopped = str(why)

@@ -92,7 +92,10 @@ def test_the_version(python, way):
 
 @pytest.mark.parametrize(
     ("arguments", "unwanted"),
-    [(["plan", "small.maz"], "grading|robot.checks|PyQt6|numpy"), (["starter"], "planners|PyQt6")],
+    [
+        (["plan", "small.maz"], "grading|robot.checks|PyQt6|numpy"),
+        (["gradescope"], "planners|PyQt6"),
+    ],
 )
 def test_a_subcommand_imports_only_what_it_needs(python, arguments, unwanted):
     program = f"import sys; from blindrobot import main; main({arguments}); print(*sys.modules)"

@@ -1,0 +1,103 @@
+"""Which files go into a starter, and the blanks that take the place of the solution."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+from string import Template
+
+from grading.handing_out.markers import find_blocks, replace_blocks
+from grading.supplied import our_files, our_text
+from self_check.definition.assignment import Assignment
+from self_check.definition.ini import INI
+from self_check.names import (
+    ALWAYS_OURS,
+    BESIDE_MAZE,
+    CITATION_PROMPT,
+    FEEDBACK_PROMPTS,
+    PROBLEM,
+    SCRIPT,
+    SEARCH,
+)
+
+LAUNCHER, TOOLS_FOLDER = "blindrobot.py", "blindrobot/"
+
+_MODULES = ("ASSIGNMENT.md", PROBLEM, SEARCH, SCRIPT, *ALWAYS_OURS)
+_COMMANDS = ("plan", "check", "compare", "watch", "challenge")
+_TOOLS = (
+    LAUNCHER,
+    "blindrobot/*.py",
+    *(f"blindrobot/cli/{name}.py" for name in ("__init__", "common", "console", *_COMMANDS)),
+    *(f"blindrobot/{folder}/**/*.py" for folder in ("checks", "planners", "watch")),
+    "mazes/challenge/*",
+)
+_METHODS = ("is_goal", "get_successors", "size_heuristic", "bounding_box_heuristic")
+_ABOUT_TOOLS = re.compile(r"<!-- BEGIN TOOLS -->\n(.*?)<!-- END TOOLS -->\n", re.S)  # in the README
+_BLANK_SEARCH = f'''"""Your own A*. ASSIGNMENT.md says what it must do."""
+
+from search_solution import SearchSolution
+
+
+def astar_search(problem, heuristic) -> SearchSolution:
+    """Fill in a SearchSolution's path, cost and nodes_visited. With no plan, the path is empty."""
+    raise NotImplementedError("write astar_search in {SEARCH}")
+'''
+
+
+def contents(asked: Assignment, tools: bool = True) -> dict[str, str]:
+    """The text of each file that is cut from the clone. Raises ValueError if one can't be."""
+    names = [*_MODULES, *our_files(*BESIDE_MAZE, "maze_window/*.py", *(_TOOLS if tools else ()))]
+    files = {name: _cut(name, asked) for name in names if name != "blindrobot/watch/route_gif.py"}
+    if tools:  # making a quiz question takes the four methods, so students get the half that asks
+        files["blindrobot/cli/quiz.py"] = our_text("blindrobot/cli/practice.py")
+    files |= {f"mazes/{name}": f"{picture}\n" for name, picture in asked.pictures.items()}
+    return files | {"README.md": _readme(asked, tools), "requirements.txt": "PyQt6\npytest>=8.2\n"}
+
+
+def experiments_prompt(asked: Assignment) -> str:
+    """It shows which mazes a script's starter asked for."""
+    own = [f"at least {asked.mazes_of_your_own}"] if asked.own_mazes else []
+    *others, last = [*asked.required, *own] or ["any mazes that you like"]
+    return f"Test {', '.join(others)}{' and ' if others else ''}{last}, like this:"
+
+
+def _cut(name: str, asked: Assignment) -> str:
+    source = our_text(name)
+    if name == SEARCH:
+        if not asked.search_is_provided:
+            return _BLANK_SEARCH
+        for block in find_blocks(name, source):
+            raise ValueError(
+                f"{name}, line {block.first}: to have students write A*, "
+                f"set provided = no in {INI}; otherwise take this marker out"
+            )
+    blanks = _blanks(name, asked)
+    cut = replace_blocks(name, source, {"": "", **blanks})
+    found = [block.name for block in find_blocks(name, source)]
+    for block_name in (each for each in blanks if blanks[each] and found.count(each) != 1):
+        raise ValueError(f"{name} needs exactly one block marked BEGIN SOLUTION {block_name}")
+    return cut
+
+
+def _blanks(filename: str, asked: Assignment) -> dict[str, str]:
+    """What stands in place of each of a file's blocks, by the name in its marker."""
+    if filename == PROBLEM:
+        return {m: f'raise NotImplementedError("write {m} in {PROBLEM}")\n' for m in _METHODS}
+    if filename != SCRIPT:
+        return {}
+    return {
+        "citation": f"# {CITATION_PROMPT}\n" if asked.search_is_provided else "",
+        "feedback": "".join(f"#   {prompt}\n" for prompt in FEEDBACK_PROMPTS),
+        "experiments": f'# {experiments_prompt(asked)}\n# experiment("mine.maz", ALL_THREE)\n',
+        "answers": "#\n".join(f"# {n}. {text}\n#\n" for n, text in enumerate(asked.prompts, 1)),
+    }
+
+
+def _readme(asked: Assignment, tools: bool) -> str:
+    text = Path(__file__).with_name("readme.md").read_text(encoding="utf-8")
+    rows = [f"| {line} | {worth:g} |" for line, worth in asked.points.items() if worth]
+    rows += [f"| of which question {q[1:]} | {asked.worths[q]:g} |" for q in asked.questions]
+    rows += [f"| **in all** | **{sum(asked.points.values()):g}** |"]
+    own = "" if asked.search_is_provided else f"Your A* goes in `{SEARCH}`. "
+    template = Template(_ABOUT_TOOLS.sub(r"\1" if tools else "", text))
+    return template.substitute(points="\n".join(rows), own_search=own)

@@ -1,0 +1,111 @@
+"""Every starter that a student may hold: today's, this clone's earlier ones, and released ones."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+
+from grading import SOLUTION
+from grading.handing_out import old_starters
+from grading.handing_out.contents import LAUNCHER, TOOLS_FOLDER, contents
+from grading.rubric import POINTS
+from grading.storage.atomic import write_whole
+from self_check.definition.assignment import Assignment
+from self_check.definition.manifest import (
+    MANIFEST,
+    Manifest,
+    assignment,
+    digest,
+    in_starter,
+    manifest,
+)
+from self_check.names import ALWAYS_OURS, SCRIPT
+from self_check.reading.comments import Reader, find_answers
+from self_check.reading.own_words import own_words
+
+HANDED_OUT = SOLUTION / "handed_out"  # a manifest for each adapted starter that has been built
+_AS_DEFINED = dict(assignment().points)
+
+
+def edited_points() -> dict[str, float]:
+    """What has been changed in the POINTS table, which overrides assignment.ini."""
+    return {line: worth for line, worth in POINTS.items() if worth != _AS_DEFINED.get(line)}
+
+
+def todays() -> Assignment:
+    """The clone's definition."""
+    return assignment().with_points(edited_points())
+
+
+def manifest_of(asked: Assignment, files: Mapping[str, str]) -> Manifest:
+    return Manifest.of(asked.for_students(), {name: text.encode() for name, text in files.items()})
+
+
+@cache
+def starters() -> list[Manifest]:
+    """Today's comes first. An autograder has no clone to cut that from, but has its manifest."""
+    first = manifest() if in_starter() else manifest_of(todays(), contents(todays()))
+    earlier = [Manifest.read(path.read_bytes(), path) for path in sorted(HANDED_OUT.glob("*.json"))]
+    return [first, *earlier, *old_starters.manifests()]
+
+
+def remember(built: Manifest) -> None:
+    """Keep a starter's manifest, unless a released one tells the grader as much."""
+    for old in old_starters.manifests():
+        asked = replace(built.assignment, points=old.assignment.points)
+        if (asked, built.search) == (old.assignment, old.search):
+            return
+    content = built.to_bytes()
+    write_whole(HANDED_OUT / f"{digest(content)[:12]}.json", content)
+    starters.cache_clear()
+
+
+def starters_for(files: Mapping[str, bytes]) -> list[Manifest]:
+    """Those that we know of, and any whose manifest came with some work."""
+    with suppress(KeyError, ValueError):
+        return [*starters(), Manifest.read(files[MANIFEST], MANIFEST)]
+    return starters()
+
+
+def is_supplied(path: str) -> bool:
+    """Whether a path is that of some starter's provided code, which is nobody's work."""
+    if path in (*ALWAYS_OURS, old_starters.ONE_FILE_SELF_CHECK):
+        return True
+    # Any other name at the top, or in mazes/, may be a student's own choice.
+    is_in_a_package = "/" in path and not path.startswith("mazes/")
+    return is_in_a_package and any(each.supplies(path) for each in starters())
+
+
+def tools() -> set[str]:
+    """The paths that any starter has held within its blindrobot folder."""
+    paths = (path for each in starters() for path in each.files)
+    return {path.removeprefix(TOOLS_FOLDER) for path in paths if path.startswith(TOOLS_FOLDER)}
+
+
+def is_launcher(content: bytes) -> bool:
+    """By its digest, since a student may give their own work its name."""
+    return len(content) < 1000 and digest(content) in (s.files.get(LAUNCHER) for s in starters())
+
+
+def our_searches() -> list[str]:
+    """The source of every A* of ours that a student could have."""
+    return [each.search for each in starters()]
+
+
+def their_words(files: Mapping[str, bytes]) -> dict[str, bytes]:
+    """Some work, less all that any starter said."""
+    theirs = {name: content for name, content in files.items() if not is_supplied(name)}
+    return own_words(theirs, starters_for(files))
+
+
+def their_answers(
+    files: Mapping[str, bytes], asked: Assignment, read_document: Reader | None = None
+) -> str:
+    """The answers in some work. The untouched prompts of any version are none."""
+    versions = [asked.prompts, *(each.assignment.prompts for each in starters_for(files))]
+    script = files.get(SCRIPT, b"").decode(errors="replace")
+    held = [prompts for prompts in versions if any(each in script for each in prompts)]
+    prompts = [*dict.fromkeys(prompt for each in (asked.prompts, *held) for prompt in each)]
+    return find_answers(their_words(files), read_document, prompts)

@@ -1,0 +1,195 @@
+"""Show that a starter works before anyone gets it. A fault is a ValueError that says where."""
+
+from __future__ import annotations
+
+import ast
+import os
+import re
+import subprocess
+import sys
+from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+
+from grading import SOLUTION
+from grading.checks.experiments import script_runs
+from grading.grader import grade
+from grading.handing_out.markers import find_blocks, lines_within
+from grading.handing_out.model_answers import by_prompt, model_answers
+from grading.report import Report
+from grading.running.processes import scratch_copy
+from grading.supplied import our_text
+from grading.uploads.tidy import Files, our_solution
+from self_check.definition.assignment import NUMBERS, Assignment
+from self_check.definition.ini import INI
+from self_check.names import PROBLEM, SCRIPT, SEARCH, THEIRS
+from self_check.reading.comments import without_prompts
+
+Starter = Mapping[str, str]
+
+_TEXT = "ASSIGNMENT.md"
+_TELLING = 20  # characters. A shorter line, such as "return box", gives nothing away
+_PLAIN = re.compile(r"(from \S+ )?import |(experiment|count_states)\(")  # nor do these
+_COUNT = rf"\b(\d\d?|{'|'.join(NUMBERS[2:])})\s+"
+
+
+def prove(starter: Starter, asked: Assignment) -> None:
+    """The quick checks come first."""
+    _check_mazes(starter, asked)
+    _check_leaks(starter, asked)
+    blank = {name: text.encode() for name, text in starter.items()}
+    solution = our_solution()
+    with ThreadPoolExecutor(1) as pool:
+        run = pool.submit(_run, blank | solution)
+        graded, untouched = grade(solution, asked=asked), grade(blank, asked=asked)
+    if stopped := run.result():
+        raise ValueError(f"our solution stops in the new starter: {stopped}")
+    _check_earns_all(graded)
+    _check_earns_none(untouched)
+
+
+def _check_mazes(starter: Starter, asked: Assignment) -> None:
+    for name in asked.required:
+        if not re.search(rf"(?<![\w-]){re.escape(name)}", starter[_TEXT]):
+            raise ValueError(f"{_TEXT} does not name {name}, which {INI} requires")
+    for filename in (PROBLEM, SCRIPT):
+        for node in ast.walk(_parsed(filename, starter[filename])):
+            name = str(node.value) if isinstance(node, ast.Constant) else ""
+            if re.fullmatch(r"[\w-]+\.maz", name) and name not in asked.pictures:
+                line = our_text(filename).partition(name)[0].count("\n") + 1
+                raise ValueError(
+                    f"{filename}, line {line}: the starter uses {name}, so name it among the "
+                    f"other_mazes in {INI}"
+                )
+
+
+def _parsed(filename: str, cut: str) -> ast.AST:
+    try:
+        ast.parse(our_text(filename))
+    except SyntaxError as error:
+        raise ValueError(f"{filename}, line {error.lineno}: {error.msg}") from None
+    try:
+        return ast.parse(cut)
+    except SyntaxError as error:
+        why = f"{error.msg}, at {(error.text or '').strip()!r}"
+        raise ValueError(f"{filename} is broken once its blocks are cut out: {why}") from None
+
+
+def _squeezed(text: str) -> str:
+    return " ".join(text.split())
+
+
+def _words(line: str) -> str:
+    return _squeezed(line).strip(" #")
+
+
+def _secrets(asked: Assignment) -> Iterator[tuple[str, str]]:
+    """Each telling line that was cut out, and where it is from."""
+    for name in (PROBLEM, SCRIPT, SEARCH, "maze.py"):
+        source = our_text(name)
+        lines: dict[int, str] = {}
+        for block in find_blocks(name, source):
+            if block.name not in ("citation", "feedback"):
+                lines |= lines_within(source, block)
+        if name == SEARCH and not asked.search_is_provided:
+            lines = dict(enumerate(source.split("\n"), 1))
+        for number, line in lines.items():
+            words = _words(without_prompts(line, asked.prompts))
+            if len(words) > _TELLING and not _PLAIN.match(words):
+                yield f"{name}, line {number}", words
+
+
+def _check_leaks(starter: Starter, asked: Assignment) -> None:
+    """In the provided code only a whole line counts, since it shares some idioms with any other."""
+    texts = {name: _squeezed(text) for name, text in starter.items() if name in THEIRS}
+    whole = {name: {*map(_words, text.split("\n"))} for name, text in starter.items()}
+    for where, secret in _secrets(asked):
+        for name in (name for name in starter if secret in texts.get(name, whole[name])):
+            source = our_text(name) if (SOLUTION / name).is_file() else ""
+            lines = enumerate(map(_squeezed, source.split("\n")), 1)
+            places = (f"{name}, line {number}" for number, line in lines if secret in line)
+            place = next((each for each in places if each != where), name)
+            raise ValueError(f"{place}: this gives away {where}, of the solution: {secret}")
+
+
+def _run(files: Files) -> str:
+    """Run the script as a student would, with no search cut short. Returns why it stopped."""
+    variables = {name: value for name, value in os.environ.items() if "PYTEST" not in name}
+    with scratch_copy(files) as folder:
+        run = subprocess.run(
+            [sys.executable, "-E", "-X", "utf8", SCRIPT, "--table"],
+            cwd=folder,
+            env=variables,
+            input="",
+            capture_output=True,
+            encoding="utf-8",
+        )
+    return (run.stderr.strip() or f"Exit status {run.returncode}.") if run.returncode else ""
+
+
+def _check_earns_all(report: Report) -> None:
+    for line in report.lines.values():
+        if line.share != 1:
+            why = line.review or " ".join(line.failures[0])
+            raise ValueError(
+                f"{_block_for(line.name)}: our solution does not earn {line.name}. {_squeezed(why)}"
+            )
+
+
+def _check_earns_none(report: Report) -> None:
+    """But our methods stand in for its blanks, so any script runs, as it does for any student."""
+    for line in report.lines.values():
+        for result in line.results:
+            if result.credit and result.requirement != script_runs.__doc__:
+                raise ValueError(
+                    f"{_block_for(line.name)}: the untouched starter earns points, so some of "
+                    f"the solution lies outside this block. It meets: {result.requirement}"
+                )
+
+
+def _block_for(line: str) -> str:
+    """Where the solution earns a line of the rubric."""
+    name = {"astar": "citation", "heuristics": "size_heuristic"}.get(line, line)
+    for filename in (SCRIPT, PROBLEM):
+        for block in find_blocks(filename, our_text(filename)):
+            if block.name == name:
+                return f"{filename}, line {block.first}"
+    return SEARCH
+
+
+def warnings(starter: Starter, asked: Assignment) -> Iterator[str]:
+    """Where the prose may be out of step with the definition. Only a person can be sure."""
+    text = starter[_TEXT]
+    counts = {
+        "(questions|prompts)": (len(asked.questions), "questions"),
+        "(or more )?mazes of your own": (asked.own_mazes, "own_mazes"),
+    }
+    for thing, (count, key) in counts.items():
+        for said in re.finditer(_COUNT + thing.replace(" ", r"\s+"), text, re.I):
+            if said[1].lower() not in (str(count), NUMBERS[count]):
+                yield f'{_at(text, said)} says "{_squeezed(said[0])}", but {INI} has {count} {key}.'
+    for said in re.finditer(r"[\w-]+\.maz\b", text):
+        if said[0] not in asked.pictures:
+            yield f"{_at(text, said)} names {said[0]}, which is not in the starter."
+    for said in re.finditer(rf"(?i)\b({'|'.join(asked.points)})\W*\|\s*([\d.]+)\s*\|", text):
+        if float(said[2]) != (worth := asked.points[said[1].lower()]):
+            yield f"{_at(text, said)} gives {said[1]} {said[2]} points, but {INI} gives {worth:g}."
+    offers = [*re.finditer(r"(?i)\b(cited?|use ours|written for you|finished A\*)", text)]
+    if offers and not asked.search_is_provided:
+        lines = ", ".join(str(text[: each.start()].count("\n") + 1) for each in offers)
+        yield f"{_TEXT} may offer our A* (lines {lines}), but {INI} says that it is not provided."
+    if asked.search_is_provided and not offers:
+        yield f"{_TEXT} may not say that our A* must be cited."
+    yield from _about_answers(asked)
+
+
+def _about_answers(asked: Assignment) -> Iterator[str]:
+    for key, answer in model_answers(asked).items():
+        if not answer:
+            yield f'{key} has no model answer: none in {SCRIPT} starts "# {key[1:]}. [its prompt]".'
+    for prompt in by_prompt():
+        if prompt not in asked.prompts:
+            yield f"{SCRIPT} has a model answer for {prompt}, which is not in {INI}."
+
+
+def _at(text: str, match: re.Match[str]) -> str:
+    return f"{_TEXT}, line {len(text[: match.end()].splitlines())},"

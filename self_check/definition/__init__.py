@@ -1,0 +1,1 @@
+"""What the assignment asks, and which files came with it."""

@@ -1,0 +1,105 @@
+"""What is asked, and what it is worth. An instructor writes it in assignment.ini."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import accumulate
+from typing import Any
+
+AUTOMATIC = ("is_goal", "get_successors", "astar", "heuristics", "experiments")
+LINES = (*AUTOMATIC, "answers")  # of the rubric
+MOST_QUESTIONS = 20
+NUMBERS = (
+    "no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven",
+    "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen",
+    "twenty",
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Question:
+    """One of Part 5's questions. All but the prompt and the share is for the marker."""
+
+    prompt: str
+    share: float = 1  # of the answers' points, against the other questions' shares
+    asks: str = ""
+    evidence: str = ""  # what to work out, and show beside an answer
+    items: dict[str, str] = field(default_factory=dict)  # by key, as in "50% The bound."
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """One version of the assignment. It holds its mazes, since their files may later change."""
+
+    required: list[str]  # the mazes that must be searched
+    own_mazes: int
+    search_is_provided: bool
+    points: dict[str, float]  # by line of the rubric
+    questions: dict[str, Question]  # by key: q and its number
+    pictures: dict[str, str]  # the starter's mazes, by name
+    challenges: dict[str, str]  # likewise. They are nobody's own mazes, either
+
+    @classmethod
+    def from_dict(cls, fields: Mapping[str, Any]) -> Assignment:
+        """The reverse of dataclasses.asdict."""
+        questions = {key: Question(**each) for key, each in fields["questions"].items()}
+        return cls(**{**fields, "questions": questions})
+
+    def for_students(self) -> Assignment:
+        """Without anything that would give an answer away."""
+        questions = {key: Question(q.prompt, q.share) for key, q in self.questions.items()}
+        return replace(self, questions=questions)
+
+    @property
+    def prompts(self) -> list[str]:
+        """As they stand in the starter, each after its number."""
+        return [f"[{question.prompt}]" for question in self.questions.values()]
+
+    def evidence(self, item: str) -> str:
+        """What to show beside the answer, if an item is a question."""
+        return self.questions[item].evidence if item in self.questions else ""
+
+    @property
+    def mazes_of_your_own(self) -> str:
+        return f"{counted(self.own_mazes, 'maze')} of your own"
+
+    @cached_property
+    def worths(self) -> dict[str, float]:
+        """What each line and each question is out of."""
+        shares = {key: question.share for key, question in self.questions.items() if question.share}
+        divided = share_out(self.points["answers"], [*shares.values()]) if shares else []
+        return {**self.points, **dict.fromkeys(self.questions, 0), **dict(zip(shares, divided))}
+
+    def with_points(self, chosen: Mapping[str, float]) -> Assignment:
+        """With other points for some lines or questions. The other questions share what is left."""
+        points = {line: chosen.get(line, worth) for line, worth in self.points.items()}
+        fixed = {key: chosen[key] for key in self.questions if key in chosen}
+        others = sum(each.share for key, each in self.questions.items() if key not in fixed)
+        left = points["answers"] - sum(fixed.values())
+        if fixed and others and left <= 0 < points["answers"]:
+            raise ValueError(
+                f"the points of {', '.join(fixed)} leave none of the answers' "
+                f"{points['answers']:g} for the other questions"
+            )
+        questions = dict(self.questions)
+        if fixed:
+            scale = max(left, 0) / others if others else 0
+            for key, question in questions.items():
+                questions[key] = replace(question, share=fixed.get(key, question.share * scale))
+        if not any(question.share for question in questions.values()):
+            points["answers"] = 0  # there is nothing to answer
+        return replace(self, points=points, questions=questions)
+
+
+def share_out(points: float, weights: Sequence[float]) -> list[float]:
+    """Divide points by weight, in quarter points that add up exactly."""
+    edges = [round(4 * points * each / sum(weights)) / 4 for each in accumulate(weights)]
+    edges = [0, *(min(edge, points) for edge in edges[:-1]), points]
+    return [after - before for before, after in zip(edges, edges[1:])]
+
+
+def counted(count: int, thing: str) -> str:
+    """Such as "one maze" or "two mazes"."""
+    return f"{NUMBERS[count]} {thing}{'' if count == 1 else 's'}"

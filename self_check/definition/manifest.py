@@ -1,0 +1,102 @@
+"""A starter's manifest: the assignment, and a digest of each file that came with it."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from self_check.definition.assignment import Assignment
+from self_check.definition.ini import read_assignment
+from self_check.names import ALWAYS_OURS, BESIDE_MAZE, SEARCH, THEIRS
+
+MANIFEST = "self_check/manifest.json"
+_VERSION = 1
+_folder = Path(__file__).resolve().parents[2]
+
+
+@dataclass(frozen=True)
+class Manifest:
+    """All that is needed to tell what came with one starter from what a student added."""
+
+    assignment: Assignment
+    files: dict[str, str]  # the digest of each, by its path
+    lines: dict[str, str]  # for each file that students may write in, its lines' short digests
+    search: str  # the source of the provided A*, or "" if there is none
+
+    @classmethod
+    def of(cls, assignment: Assignment, files: Mapping[str, bytes]) -> Manifest:
+        texts = {
+            name: content.decode("utf-8-sig", "replace").replace("\r\n", "\n")
+            for name, content in files.items()
+            if name in THEIRS
+        }
+        search = texts.pop(SEARCH, "")
+        return cls(
+            assignment,
+            {name: digest(content) for name, content in files.items()},
+            {name: " ".join(map(line_digest, text.splitlines())) for name, text in texts.items()},
+            search if assignment.search_is_provided else "",
+        )
+
+    @classmethod
+    def from_dict(cls, fields: Mapping[str, Any]) -> Manifest:
+        assignment = Assignment.from_dict(fields["assignment"])
+        return cls(assignment, fields["files"], fields["lines"], fields["search"])
+
+    @classmethod
+    def read(cls, content: bytes, name: object) -> Manifest:
+        try:
+            return cls.from_dict(json.loads(content))
+        except (ValueError, LookupError, TypeError, AttributeError):
+            raise ValueError(f"{name} is damaged. Put back the original") from None
+
+    def to_bytes(self) -> bytes:
+        return json.dumps({"version": _VERSION, **asdict(self)}, indent=1).encode()
+
+    def supplies(self, path: str) -> bool:
+        """Whether a file came with the starter, and is none that a student writes in."""
+        return path == MANIFEST or (path in self.files and path not in THEIRS)
+
+
+def digest(source: bytes) -> str:
+    """Stays the same when an editor changes only line ends and spaces."""
+    return hashlib.sha256(b"".join(source.removeprefix(b"\xef\xbb\xbf").split())).hexdigest()
+
+
+def line_digest(line: str) -> str:
+    """A short one. A formatter may move a docstring's quotes, so they don't count."""
+    return digest(line.strip(" \t\"'").encode(errors="replace"))[:8]
+
+
+def look_in(folder: Path) -> None:
+    """Go by another folder's manifest, as the grader's worker does."""
+    global _folder
+    _folder = folder
+    manifest.cache_clear()
+    manifest()  # now, before any of a student's code runs
+
+
+def in_starter() -> bool:
+    """Only a starter has a manifest. A clone has assignment.ini in its place."""
+    return (_folder / MANIFEST).is_file()
+
+
+@cache
+def manifest() -> Manifest:
+    """This starter's. In a clone, it is made up from the definition and the provided code."""
+    if in_starter():
+        return Manifest.read((_folder / MANIFEST).read_bytes(), MANIFEST)
+    patterns = (*ALWAYS_OURS, *BESIDE_MAZE, "maze_window/*.py", SEARCH, "*.md")
+    paths = [path for pattern in patterns for path in _folder.glob(pattern)]
+    files = {path.relative_to(_folder).as_posix(): path.read_bytes() for path in paths}
+    return Manifest.of(read_assignment(_folder), files)
+
+
+def assignment() -> Assignment:
+    """What students are asked to do."""
+    return manifest().assignment
