@@ -9,7 +9,7 @@ from functools import partial
 
 from grading.documents import read_document
 from grading.handing_out import editions
-from grading.handing_out.contents import experiments_prompt
+from grading.handing_out.contents import experiments_prompt, mazes_wanted
 from grading.handing_out.editions import is_supplied, our_searches
 from grading.report import AUTOMATIC, Line, Report, Result
 from grading.running.job import Job, Outcome
@@ -142,45 +142,51 @@ class _Grading:
     def _experiments(self) -> Line:
         """A student is not charged for what has changed since their starter was built."""
         outcome = self._run_script(self._asked)
-        if _share(outcome) < 1:
-            for pictures, is_known in self._other_mazes():
-                again = self._run_script(replace(self._asked, pictures=pictures))
-                if _share(again) > _share(outcome):
-                    outcome = again
-                    outcome.note = f"your own starter's mazes were used. {outcome.note}".strip()
-                    if not is_known:
-                        outcome.review = (
-                            "It does better on the mazes of a starter that we don't know."
-                        )
-        if _share(outcome) < 1 and (prompt := self._other_request()):
-            outcome.review = f'The script is from a starter that said: "{prompt}"'
+        for starter in self._with_other_mazes():
+            if _share(outcome) < 1:
+                outcome = max(outcome, self._run_on_mazes_of(starter), key=_share)
+        if _share(outcome) < 1 and (earlier := self._other_request()):
+            outcome.review = (
+                f"It doesn't do all that is now asked ({mazes_wanted(self._asked)}), but may be "
+                f"from a starter that asked for {mazes_wanted(earlier)}. Score it by that."
+            )
         self._report.printed = outcome.printed
         if re.search(r"over \d", outcome.printed):
             self._report.printed = _HURRY_NOTE + outcome.printed
         self._report.mazes = outcome.mazes
         return self._scored("experiments", outcome)
 
-    def _other_mazes(self) -> list[tuple[dict[str, str], bool]]:
-        """The provided mazes as each other starter had them, and whether we built that starter."""
-        ours = self._asked.pictures
-        found: list[tuple[dict[str, str], bool]] = []
+    def _with_other_mazes(self) -> list[Manifest]:
+        """The starters that differ over a maze which the script names: one for each difference."""
+        found: dict[str, Manifest] = {}
         for starter in editions.starters_for(self._files):
-            pictures = ours | starter.assignment.pictures
-            is_different = any(
-                pictures[name] != ours.get(name) for name in self._mentioned(pictures)
-            )
-            if is_different and pictures not in (each for each, _ in found):
-                found.append((pictures, starter in editions.starters()))
-        return found
+            changed = starter.assignment.pictures.items() - self._asked.pictures.items()
+            if any(name.removesuffix(".maz") in self._script for name, _ in changed):
+                found.setdefault(repr(sorted(changed)), starter)
+        return [*found.values()]
 
-    def _mentioned(self, pictures: dict[str, str]) -> list[str]:
-        return [name for name in pictures if name.removesuffix(".maz") in self._script]
+    def _run_on_mazes_of(self, starter: Manifest) -> Outcome:
+        pictures = self._asked.pictures | starter.assignment.pictures
+        outcome = self._run_script(replace(self._asked, pictures=pictures))
+        outcome.note = f"your own starter's mazes were used. {outcome.note}".strip()
+        if starter not in editions.starters():  # only the student's upload vouches for it
+            outcome.review = "It does better on the mazes of a starter that we don't know."
+        return outcome
 
-    def _other_request(self) -> str:
-        """The prompt for experiments in the script, if it is another starter's."""
-        prompts = (experiments_prompt(s.assignment) for s in editions.starters_for(self._files))
-        others = (each for each in prompts if each != experiments_prompt(self._asked))
-        return next((each for each in others if each in self._script), "")
+    def _other_request(self) -> Assignment | None:
+        """A version that asked for other mazes, if the script has its prompt or satisfies it."""
+        built = {mazes_wanted(each.assignment): each.assignment for each in editions.built_here()}
+        known = (each.assignment for each in editions.starters_for(self._files))
+        for version in known:
+            if (
+                mazes_wanted(version) != mazes_wanted(self._asked)
+                and experiments_prompt(version) in self._script
+            ):
+                return version
+        if experiments_prompt(self._asked) in self._script:
+            return None
+        built.pop(mazes_wanted(self._asked), None)
+        return next((each for each in built.values() if _share(self._run_script(each)) == 1), None)
 
     def _run_script(self, asked: Assignment) -> Outcome:
         outcome = self._work("experiments", self._seconds, asked, hurry=True)
@@ -224,11 +230,22 @@ class _Grading:
                 files[_name(path)] = files[f"mazes/{_name(path)}"] = content
         files |= {path: each for path, each in self._files.items() if not is_supplied(path)}
         files |= supplied_code()
-        files[MANIFEST] = Manifest.of(asked.for_students(), supplied_code()).to_bytes()
+        told = replace(asked.for_students(), challenges=asked.challenges | _earlier_drawings(asked))
+        files[MANIFEST] = Manifest.of(told, supplied_code()).to_bytes()
         if "maze_drawing.py" in files:  # a helper of theirs, from before we had that name
             files = {path: files[path] for path in files if not path.startswith("maze_drawing/")}
         job = Job(line, seconds, self._megabytes, sorted(self._broken), hurry)
         return run_worker(files, job, self._stop)
+
+
+def _earlier_drawings(asked: Assignment) -> dict[str, str]:
+    """A provided maze is nobody's own, however it was drawn in their starter."""
+    return {
+        f"{name} of starter {number}": starter.assignment.pictures[name]
+        for number, starter in enumerate(editions.starters(), 1)
+        for name in asked.pictures
+        if name in starter.assignment.pictures
+    }
 
 
 def _share(outcome: Outcome) -> float:

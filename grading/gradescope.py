@@ -16,7 +16,7 @@ from grading.storage.atomic import write_whole
 from grading.storage.zips import write_our_zip
 from grading.supplied import our_files, supplied_code
 from grading.uploads import read_folder
-from self_check.definition.manifest import MANIFEST
+from self_check.definition.manifest import MANIFEST, assignment
 from self_check.failures import draw_failure
 from self_check.names import PROBLEM, SCRIPT, SEARCH
 
@@ -58,7 +58,9 @@ def write_autograder(path: str | Path, points: Mapping[str, float] | None = None
     """Write the zip. It replaces an earlier autograder, but no other file."""
     asked = todays().with_points(checked_points(points or {}, todays()))
     files = our_files(*_NEEDED) | supplied_code()
-    files |= {f"handed_out/{path.name}": path.read_bytes() for path in HANDED_OUT.glob("*.json")}
+    files |= {
+        f"grading/handed_out/{path.name}": path.read_bytes() for path in HANDED_OUT.glob("*.json")
+    }
     files[MANIFEST] = manifest_of(asked, contents(asked)).to_bytes()  # it has no marking items
     scripts = {"setup.sh": _SETUP, "run_autograder": _RUN}
     files |= {name: text.encode() for name, text in scripts.items()}
@@ -72,7 +74,7 @@ def main() -> None:
     timer.daemon = True
     timer.start()
     report = grade(read_folder("submission"), _SECONDS, stop, _MEGABYTES)
-    points = todays().points
+    points = assignment().points  # the manifest's, which has had any --points applied
     write_whole(Path("results/results.json"), json.dumps(_results(report.worth(points))).encode())
 
 

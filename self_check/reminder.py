@@ -65,7 +65,7 @@ def _missing_answers(answers: str) -> Iterator[str]:
     asked = assignment()
     if asked.questions and has_other_prompts(answers, asked):
         yield f"{OTHER_VERSION} Put back this starter's, in their brackets, and answer below them."
-    for question in unanswered(answers):
+    for question in unanswered(answers, asked):
         if asked.worths[question]:
             yield f"Answer question {question[1:]}, under its number."
 

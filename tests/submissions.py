@@ -6,7 +6,8 @@ import zipfile
 
 from self_check.definition.manifest import assignment
 
-QUESTIONS, QUESTION_PROMPTS = [*assignment().questions], assignment().prompts
+HANDOUT = assignment()
+QUESTIONS, QUESTION_PROMPTS = [*HANDOUT.questions], HANDOUT.prompts
 PROBLEM, SEARCH, SCRIPT = "sensorless_problem.py", "astar_search.py", "test_sensorless.py"
 
 CORRECT = {

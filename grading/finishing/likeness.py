@@ -12,7 +12,6 @@ from itertools import chain
 from grading.handing_out.model_answers import model_answers
 from grading.report import Report
 from self_check.definition.assignment import Assignment
-from self_check.definition.manifest import assignment
 from self_check.reading.comments import without_prompts
 
 _ALIKE = 0.6  # the share of three-word runs that two texts have in common
@@ -20,9 +19,8 @@ _FEWEST_RUNS = 20  # in less text than this, likeness means nothing
 _MOST_NAMED = 3  # for one student, so that a class of copies doesn't fill the page
 
 
-def likenesses(reports: Mapping[str, Report], asked: Assignment | None = None) -> Iterator[str]:
+def likenesses(reports: Mapping[str, Report], asked: Assignment) -> Iterator[str]:
     """A sentence for each likeness, given each student's report by name."""
-    asked = asked or assignment()
     ours = _runs(" ".join(model_answers(asked).values()), asked)
     runs = {name: _runs(report.answers, asked) for name, report in reports.items()}
     for name, theirs in runs.items():

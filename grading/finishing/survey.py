@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 
-_COUNTING = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+from self_check.definition.assignment import NUMBERS
+
 _WORDS = {"a": 1, "an": 1, "half an": 0.5, "a couple of": 2}
-_WORDS |= {word: n for n, word in enumerate(_COUNTING, 1)}
+_WORDS |= {word: n for n, word in enumerate(NUMBERS) if n}
 _AMOUNT = rf"\d+(?:[.,]\d+)?|{'|'.join(sorted(_WORDS, key=len, reverse=True))}"  # 2.5, or two
 _TIME = re.compile(
     rf"\b(?P<low>{_AMOUNT})(?P<half> and a half)?"  # two and a half

@@ -56,26 +56,31 @@ def contents(asked: Assignment, tools: bool = True) -> dict[str, str]:
 
 def experiments_prompt(asked: Assignment) -> str:
     """It shows which mazes a script's starter asked for."""
+    return f"Test {mazes_wanted(asked)}, like this:"
+
+
+def mazes_wanted(asked: Assignment) -> str:
     own = [f"at least {asked.mazes_of_your_own}"] if asked.own_mazes else []
     *others, last = [*asked.required, *own] or ["any mazes that you like"]
-    return f"Test {', '.join(others)}{' and ' if others else ''}{last}, like this:"
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def _cut(name: str, asked: Assignment) -> str:
     source = our_text(name)
+    blocks = find_blocks(name, source)
     if name == SEARCH:
         if not asked.search_is_provided:
             return _BLANK_SEARCH
-        for block in find_blocks(name, source):
+        if blocks:
             raise ValueError(
-                f"{name}, line {block.first}: to have students write A*, "
+                f"{name}, line {blocks[0].first}: to have students write A*, "
                 f"set provided = no in {INI}; otherwise take this marker out"
             )
     blanks = _blanks(name, asked)
     cut = replace_blocks(name, source, {"": "", **blanks})
-    found = [block.name for block in find_blocks(name, source)]
-    for block_name in (each for each in blanks if blanks[each] and found.count(each) != 1):
-        raise ValueError(f"{name} needs exactly one block marked BEGIN SOLUTION {block_name}")
+    for wanted, blank in blanks.items():
+        if blank and sum(block.name == wanted for block in blocks) != 1:
+            raise ValueError(f"{name} needs exactly one block marked BEGIN SOLUTION {wanted}")
     return cut
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import replace
 from functools import cache
 
 from grading import SOLUTION
@@ -22,10 +21,11 @@ from self_check.definition.manifest import (
     manifest,
 )
 from self_check.names import ALWAYS_OURS, SCRIPT
+from self_check.reading.answers import OTHER_PROMPTS
 from self_check.reading.comments import Reader, find_answers
 from self_check.reading.own_words import own_words
 
-HANDED_OUT = SOLUTION / "handed_out"  # a manifest for each adapted starter that has been built
+HANDED_OUT = SOLUTION / "grading" / "handed_out"  # a manifest for each starter that has been built
 _AS_DEFINED = dict(assignment().points)
 
 
@@ -47,18 +47,18 @@ def manifest_of(asked: Assignment, files: Mapping[str, str]) -> Manifest:
 def starters() -> list[Manifest]:
     """Today's comes first. An autograder has no clone to cut that from, but has its manifest."""
     first = manifest() if in_starter() else manifest_of(todays(), contents(todays()))
-    earlier = [Manifest.read(path.read_bytes(), path) for path in sorted(HANDED_OUT.glob("*.json"))]
-    return [first, *earlier, *old_starters.manifests()]
+    return [first, *built_here(), *old_starters.manifests()]
+
+
+def built_here() -> list[Manifest]:
+    return [Manifest.read(path.read_bytes(), path) for path in sorted(HANDED_OUT.glob("*.json"))]
 
 
 def remember(built: Manifest) -> None:
-    """Keep a starter's manifest, unless a released one tells the grader as much."""
-    for old in old_starters.manifests():
-        asked = replace(built.assignment, points=old.assignment.points)
-        if (asked, built.search) == (old.assignment, old.search):
-            return
+    """Keep a starter's manifest. An installed package may be read-only, but is never adapted."""
     content = built.to_bytes()
-    write_whole(HANDED_OUT / f"{digest(content)[:12]}.json", content)
+    with suppress(PermissionError):
+        write_whole(HANDED_OUT / f"{digest(content)[:12]}.json", content)
     starters.cache_clear()
 
 
@@ -104,8 +104,18 @@ def their_answers(
     files: Mapping[str, bytes], asked: Assignment, read_document: Reader | None = None
 ) -> str:
     """The answers in some work. The untouched prompts of any version are none."""
-    versions = [asked.prompts, *(each.assignment.prompts for each in starters_for(files))]
+    others = _other_prompts(files, asked)
+    answers = find_answers(their_words(files), read_document, [*asked.prompts, *others])
+    return f"{OTHER_PROMPTS}\n{answers}" if answers and others and asked.questions else answers
+
+
+def _other_prompts(files: Mapping[str, bytes], asked: Assignment) -> list[str]:
+    """The prompts of the version that a script is from, if it is known and is not this one."""
     script = files.get(SCRIPT, b"").decode(errors="replace")
-    held = [prompts for prompts in versions if any(each in script for each in prompts)]
-    prompts = [*dict.fromkeys(prompt for each in (asked.prompts, *held) for prompt in each)]
-    return find_answers(their_words(files), read_document, prompts)
+    for starter in starters_for(files):
+        prompts = starter.assignment.prompts
+        held = [prompt for prompt in prompts if prompt in script]
+        is_shorter = held == prompts and not all(prompt in script for prompt in asked.prompts)
+        if held and (is_shorter or not {*held} <= {*asked.prompts}):
+            return prompts
+    return []

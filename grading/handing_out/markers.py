@@ -8,7 +8,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 _MARKER = re.compile(r"(\s*)#+\s*(BEGIN|END)[ _-]*SOLUTION\b:?\s*(\w*)\s*", re.I)
-_LIKE_A_MARKER = re.compile(r"#+\s*((BEGIN|END)\b|\w+[ _-]*SOLUTION\b|(?i:(begin|end)\W*solution))")
+_LIKE_A_MARKER = re.compile(
+    r"#+\s*((BEGIN|END)\b|\w+[ _-]*SOLUTION\b|(?i:(begin|end|start)( of)?\W*solu))"
+)
 
 
 @dataclass

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import json
 import sys
+from collections.abc import Collection, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -25,8 +26,14 @@ def _stored() -> dict[str, Any]:
 
 
 def handout() -> Assignment:
-    """What a grades folder with no definition of its own was graded with."""
+    """The definition that they all followed."""
     return Assignment.from_dict(_stored()["handout"])
+
+
+def definition_of_folder(written: Mapping[str, Any], chosen: Collection[str]) -> Assignment:
+    """The handout's, with any POINTS table that the folder's last rows were written under."""
+    last: dict[str, float] = next((rows[-1]["points"] for rows in written.values()), {})
+    return handout().with_points({line: last[line] for line in last if line not in chosen})
 
 
 def manifests() -> list[Manifest]:

@@ -13,6 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from grading import SOLUTION
 from grading.checks.experiments import script_runs
 from grading.grader import grade
+from grading.handing_out.editions import starters
 from grading.handing_out.markers import find_blocks, lines_within
 from grading.handing_out.model_answers import by_prompt, model_answers
 from grading.report import Report
@@ -27,6 +28,7 @@ from self_check.reading.comments import without_prompts
 Starter = Mapping[str, str]
 
 _TEXT = "ASSIGNMENT.md"
+_PATIENCE = 300  # seconds for the solution's script
 _TELLING = 20  # characters. A shorter line, such as "return box", gives nothing away
 _PLAIN = re.compile(r"(from \S+ )?import |(experiment|count_states)\(")  # nor do these
 _COUNT = rf"\b(\d\d?|{'|'.join(NUMBERS[2:])})\s+"
@@ -36,6 +38,7 @@ def prove(starter: Starter, asked: Assignment) -> None:
     """The quick checks come first."""
     _check_mazes(starter, asked)
     _check_leaks(starter, asked)
+    _check_answers_are_marked()
     blank = {name: text.encode() for name, text in starter.items()}
     solution = our_solution()
     with ThreadPoolExecutor(1) as pool:
@@ -51,15 +54,21 @@ def _check_mazes(starter: Starter, asked: Assignment) -> None:
     for name in asked.required:
         if not re.search(rf"(?<![\w-]){re.escape(name)}", starter[_TEXT]):
             raise ValueError(f"{_TEXT} does not name {name}, which {INI} requires")
+    if asked.points["experiments"] and not (asked.required or asked.own_mazes):
+        raise ValueError(f"{INI} asks for no mazes at all, so set experiments = 0 in [points]")
     for filename in (PROBLEM, SCRIPT):
-        for node in ast.walk(_parsed(filename, starter[filename])):
-            name = str(node.value) if isinstance(node, ast.Constant) else ""
-            if re.fullmatch(r"[\w-]+\.maz", name) and name not in asked.pictures:
-                line = our_text(filename).partition(name)[0].count("\n") + 1
-                raise ValueError(
-                    f"{filename}, line {line}: the starter uses {name}, so name it among the "
-                    f"other_mazes in {INI}"
-                )
+        for name in _mazes_named(_parsed(filename, starter[filename])):
+            line = our_text(filename).partition(f'"{name}"')[0].count("\n") + 1
+            where = f"{filename}, line {line}: the starter itself uses {name}"
+            if name not in asked.pictures:
+                raise ValueError(f"{where}, so name it among the other_mazes in {INI}")
+            if name in asked.required and filename == SCRIPT:
+                raise ValueError(f"{where}, so {INI} can't require it: that would be free points")
+
+
+def _mazes_named(code: ast.AST) -> list[str]:
+    strings = (str(node.value) for node in ast.walk(code) if isinstance(node, ast.Constant))
+    return [each for each in strings if re.fullmatch(r"[\w-]+\.maz", each)]
 
 
 def _parsed(filename: str, cut: str) -> ast.AST:
@@ -103,26 +112,49 @@ def _check_leaks(starter: Starter, asked: Assignment) -> None:
     texts = {name: _squeezed(text) for name, text in starter.items() if name in THEIRS}
     whole = {name: {*map(_words, text.split("\n"))} for name, text in starter.items()}
     for where, secret in _secrets(asked):
-        for name in (name for name in starter if secret in texts.get(name, whole[name])):
-            source = our_text(name) if (SOLUTION / name).is_file() else ""
-            lines = enumerate(map(_squeezed, source.split("\n")), 1)
-            places = (f"{name}, line {number}" for number, line in lines if secret in line)
-            place = next((each for each in places if each != where), name)
-            raise ValueError(f"{place}: this gives away {where}, of the solution: {secret}")
+        for name in starter:
+            if secret in texts.get(name, whole[name]):
+                place = _place_of(secret, name, besides=where)
+                raise ValueError(f"{place}: this gives away {where}, of the solution: {secret}")
+
+
+def _check_answers_are_marked() -> None:
+    """The natural place to add an answer is below the last marker."""
+    source = our_text(SCRIPT)
+    for block in (each for each in find_blocks(SCRIPT, source) if each.name == "answers"):
+        for number, line in enumerate(source.split("\n")[block.last :], block.last + 1):
+            if re.match(r"#( ?\d\d?[.)] |   +\S)", line):
+                raise ValueError(
+                    f"{SCRIPT}, line {number}: this looks like an answer, and students would "
+                    "get it. Move it above END SOLUTION"
+                )
+
+
+def _place_of(secret: str, name: str, besides: str) -> str:
+    """The line in the clone's own file, which is the one to mend."""
+    source = our_text(name) if (SOLUTION / name).is_file() else ""
+    lines = enumerate(map(_squeezed, source.split("\n")), 1)
+    places = (f"{name}, line {number}" for number, line in lines if secret in line)
+    return next((place for place in places if place != besides), name)
 
 
 def _run(files: Files) -> str:
     """Run the script as a student would, with no search cut short. Returns why it stopped."""
     variables = {name: value for name, value in os.environ.items() if "PYTEST" not in name}
+    command = [sys.executable, "-E", "-X", "utf8", SCRIPT, "--table"]
     with scratch_copy(files) as folder:
-        run = subprocess.run(
-            [sys.executable, "-E", "-X", "utf8", SCRIPT, "--table"],
-            cwd=folder,
-            env=variables,
-            input="",
-            capture_output=True,
-            encoding="utf-8",
-        )
+        try:
+            run = subprocess.run(
+                command,
+                cwd=folder,
+                env=variables,
+                input="",
+                capture_output=True,
+                encoding="utf-8",
+                timeout=_PATIENCE,
+            )
+        except subprocess.TimeoutExpired:
+            return f"{SCRIPT} was still running after {_PATIENCE} s. Is a maze too large?"
     return (run.stderr.strip() or f"Exit status {run.returncode}.") if run.returncode else ""
 
 
@@ -179,7 +211,16 @@ def warnings(starter: Starter, asked: Assignment) -> Iterator[str]:
         yield f"{_TEXT} may offer our A* (lines {lines}), but {INI} says that it is not provided."
     if asked.search_is_provided and not offers:
         yield f"{_TEXT} may not say that our A* must be cited."
+    yield from _about_pictures(text, asked)
     yield from _about_answers(asked)
+
+
+def _about_pictures(text: str, asked: Assignment) -> Iterator[str]:
+    drawings = {each for starter in starters() for each in starter.assignment.pictures.items()}
+    for name, picture in sorted(drawings - asked.pictures.items()):
+        drawn = re.search(r"\n *".join(map(re.escape, picture.split())), text)
+        if drawn and name in asked.pictures:
+            yield f"{_at(text, drawn)} shows {name} as it was. Check all the figures for it."
 
 
 def _about_answers(asked: Assignment) -> Iterator[str]:

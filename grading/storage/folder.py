@@ -15,7 +15,7 @@ from typing import Any
 
 from grading import Say
 from grading.handing_out.editions import edited_points, todays
-from grading.handing_out.old_starters import handout
+from grading.handing_out.old_starters import definition_of_folder
 from grading.report import Report, checked_points
 from grading.storage.atomic import spare_name, write_whole
 from self_check.definition.assignment import Assignment
@@ -132,9 +132,7 @@ class GradeFolder:
             return todays()
         if kept := self.recall("assignment"):
             return Assignment.from_dict(kept)
-        last = [rows[-1]["points"] for rows in self.recall("grades").values()]
-        unchosen = {line: worth for each in last for line, worth in each.items()}
-        return handout().with_points({k: v for k, v in unchosen.items() if k not in self._chosen})
+        return definition_of_folder(self.recall("grades"), self._chosen)
 
     def _apply(self, chosen: dict[str, float]) -> None:
         self.asked = self.graded_with.with_points(edited_points() | chosen)

@@ -76,21 +76,22 @@ class Assignment:
         """With other points for some lines or questions. The other questions share what is left."""
         points = {line: chosen.get(line, worth) for line, worth in self.points.items()}
         fixed = {key: chosen[key] for key in self.questions if key in chosen}
-        others = sum(each.share for key, each in self.questions.items() if key not in fixed)
-        left = points["answers"] - sum(fixed.values())
-        if fixed and others and left <= 0 < points["answers"]:
-            raise ValueError(
-                f"the points of {', '.join(fixed)} leave none of the answers' "
-                f"{points['answers']:g} for the other questions"
-            )
-        questions = dict(self.questions)
-        if fixed:
-            scale = max(left, 0) / others if others else 0
-            for key, question in questions.items():
-                questions[key] = replace(question, share=fixed.get(key, question.share * scale))
+        questions = self._sharing(points["answers"], fixed) if fixed else self.questions
         if not any(question.share for question in questions.values()):
             points["answers"] = 0  # there is nothing to answer
         return replace(self, points=points, questions=questions)
+
+    def _sharing(self, total: float, fixed: Mapping[str, float]) -> dict[str, Question]:
+        others = {key: q.share for key, q in self.questions.items() if q.share and key not in fixed}
+        left = max(total - sum(fixed.values()), 0)
+        if total and others and not left:
+            raise ValueError(
+                f"the points of {', '.join(fixed)} leave none of the answers' {total:g} "
+                "for the other questions"
+            )
+        shares = {key: left * share / sum(others.values()) for key, share in others.items()}
+        shares |= fixed
+        return {key: replace(q, share=shares.get(key, 0)) for key, q in self.questions.items()}
 
 
 def share_out(points: float, weights: Sequence[float]) -> list[float]:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from self_check.definition.assignment import Assignment
-from self_check.definition.ini import read_assignment
+from self_check.definition.ini import INI, read_assignment
 from self_check.names import ALWAYS_OURS, BESIDE_MAZE, SEARCH, THEIRS
 
 MANIFEST = "self_check/manifest.json"
@@ -82,14 +82,14 @@ def look_in(folder: Path) -> None:
 
 
 def in_starter() -> bool:
-    """Only a starter has a manifest. A clone has assignment.ini in its place."""
-    return (_folder / MANIFEST).is_file()
+    """A starter has a manifest. Only a clone, which has assignment.ini in its place, is trusted."""
+    return (_folder / MANIFEST).is_file() or not (_folder / INI).is_file()
 
 
 @cache
 def manifest() -> Manifest:
     """This starter's. In a clone, it is made up from the definition and the provided code."""
-    if in_starter():
+    if (_folder / MANIFEST).is_file():
         return Manifest.read((_folder / MANIFEST).read_bytes(), MANIFEST)
     patterns = (*ALWAYS_OURS, *BESIDE_MAZE, "maze_window/*.py", SEARCH, "*.md")
     paths = [path for pattern in patterns for path in _folder.glob(pattern)]

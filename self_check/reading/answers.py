@@ -7,16 +7,16 @@ import textwrap
 from dataclasses import dataclass
 
 from self_check.definition.assignment import Assignment
-from self_check.definition.manifest import assignment
 from self_check.reading.comments import GARBLED, says_nothing
 from self_check.reading.numbering import find_starts
 
 BLANK = "(blank)"
 UNSPLIT = "[This could not be split by question, so here is all of it.]"
 OTHER_VERSION = "The answers seem to be under the prompts of another version of the assignment."
-_LIKE_A_PROMPT = re.compile(  # 2. [Some words], or 2. [Some words] and an answer
-    r"^\W*(\d\d?)\. (?=\[[^]\n]*[^\W\d]{2})(\[[A-Z][a-z ].*\]|\[.*\]$)", re.M
-)
+OTHER_PROMPTS = "[These are under the prompts of another version, which may ask other things.]"
+_LIKE_A_PROMPT = re.compile(
+    r"^\W*(\d\d?)\. \[(?:[^]\s]+ ){4,}[^]\s]+\]$", re.M
+)  # 2. [Five words or more]
 _NO_NUMBER = "(Nothing is numbered {}. It may be within another answer.)"
 _SOURCE = re.compile(rf"\[In .*\.\w{{2,5}}(?:{GARBLED})?\]")  # it comes before a file's text
 
@@ -43,9 +43,8 @@ class Answers:
         return "\n\n".join(filter(None, parts)) or nothing
 
 
-def split(text: str, asked: Assignment | None = None) -> Answers:
+def split(text: str, asked: Assignment) -> Answers:
     """Split what find_answers gave, one file at a time."""
-    asked = asked or assignment()
     found: dict[str, list[str]] = {question: [] for question in (*asked.questions, "")}
     for source in re.split(rf"^(?={_SOURCE.pattern}$)", text, flags=re.M):
         for question, words in _parts(source, asked):
@@ -55,24 +54,24 @@ def split(text: str, asked: Assignment | None = None) -> Answers:
     return Answers(joined, unsplit, asked.prompts)
 
 
-def split_answers(text: str, asked: Assignment | None = None) -> dict[str, str]:
+def split_answers(text: str, asked: Assignment) -> dict[str, str]:
     """What to show for each question."""
     answers = split(text, asked)
     return {question: answers.shown(question) for question in answers.by_question}
 
 
-def unanswered(text: str, asked: Assignment | None = None) -> list[str]:
+def unanswered(text: str, asked: Assignment) -> list[str]:
     """The questions that have no answer under their own number."""
     answers = split(text, asked)
     return [q for q, words in answers.by_question.items() if answers.is_blank(q) or not words]
 
 
 def has_other_prompts(text: str, asked: Assignment) -> bool:
-    """Whether a number has a prompt that isn't ours for it, and so may mean another question."""
+    """Whether the grader knew them, or a number has what looks like a prompt and isn't ours."""
     ours = {str(number): prompt for number, prompt in enumerate(asked.prompts, 1)}
-    return any(
+    return text.startswith(OTHER_PROMPTS) or any(
         number not in ours or f"{number}. {ours[number]}" not in text
-        for number, _ in _LIKE_A_PROMPT.findall(text)
+        for number in _LIKE_A_PROMPT.findall(text)
     )
 
 

@@ -21,6 +21,7 @@ from grading.marking.evidence import exhibits
 from grading.marking.marker import Marker
 from grading.rubric import POINTS
 from grading.starter import starter_files
+from maze import Maze
 from self_check.definition import manifest
 from self_check.definition.assignment import LINES
 from self_check.definition.ini import read_assignment
@@ -189,6 +190,7 @@ def test_a_marker_as_people_type_it(marker):
         "a\n# BEGIN SOLUTON\n# END SOLUTON",
         "a\nx = 1  # BEGIN SOLUTION",
         "a\n# END SOLUTION",
+        "a\n# Begin soluton\n# End soluton",
         "a\n# BEGIN SOLUTION",
         "# BEGIN SOLUTION\n# BEGIN SOLUTION\n# END SOLUTION",
         "a\n# BEGIN SOLUTION other\n# END SOLUTION",
@@ -215,12 +217,19 @@ def slow(*values):
             "# BEGIN SOLUTION astar_search\n# END SOLUTION\n_NO_PARENT =",
             "provided = no",
         ),
+        ("assignment.ini", "open.maz, s", "maze1.maz, s", r"py, line \d+: .* free points"),
+        (
+            SCRIPT,
+            "goal.\n# END SOLUTION",
+            "goal.\n# END SOLUTION\n# 7. So.",
+            "looks like an answer",
+        ),
         (SCRIPT, "SOLUTION answers", "SOLUTION", "one block marked BEGIN SOLUTION answers"),
         (
             "mazes/maze1.maz",
             ".##.#.",
             "....#.",
-            r"should take 14 moves.*test_sensorless.py, line \d+",
+            r"maze1.maz as it was.*should take 14 moves.*test_sensorless.py, line \d+",
         ),
         slow(
             "assignment.ini",
@@ -240,7 +249,7 @@ def test_starter_stops_and_writes_nothing(clone, name, old, new, said):
     clone.edit(name, old, new)
     status, printed = clone.run("starter", "s.zip")
     assert status == 2 and re.search(said, printed, re.S), printed
-    assert not [*clone.folder.glob("s.zip"), *clone.folder.glob("handed_out")]
+    assert not [*clone.folder.glob("s.zip"), *clone.folder.glob("grading/handed_out")]
 
 
 def test_the_starters_own_words_are_no_answers_however_they_are_changed(clone, tmp_path):
@@ -261,18 +270,22 @@ def test_the_starters_own_words_are_no_answers_however_they_are_changed(clone, t
 @pytest.mark.slow
 def test_a_change_since_their_starter_costs_students_nothing(clone, tmp_path):
     work = finished(clone.starter()[0], read_assignment(clone.folder))
-    write(tmp_path / "class/early", work)
+    untold = re.sub("# Test open.*", "", work[SCRIPT])
+    write(tmp_path / "class/early", work | {SCRIPT: untold})
     write(tmp_path / "class/idle", work | {SCRIPT: work[SCRIPT].replace('t("split', 't("small')})
 
     def experiments(out):
         clone.run("grade", tmp_path / "class", "--out", tmp_path / out)
         return [row["experiments"] for row in rows(tmp_path / out / "grades.csv")]
 
+    # The maze that is about to be redrawn doesn't become one of their own.
+    two = {SCRIPT: work[SCRIPT].replace("c.maz", "maze1.maz"), "maze1.maz": str(Maze("maze1.maz"))}
+    write(tmp_path / "class/two", work | two)
     clone.edit("mazes/maze1.maz", ".#.##.\n......", ".#.##.\n.....#")  # where the goal was
-    assert experiments("redrawn") == ["15", "11.25"]
+    assert experiments("redrawn") == ["15", "11.25", "11.25"]
     clone.edit("assignment.ini", "open.maz, split", "corridor.maz, split")
-    assert experiments("replaced") == ["", ""]
-    assert experiments("redrawn") == ["15", "11.25"]
+    assert experiments("replaced") == ["", "", ""]
+    assert experiments("redrawn") == ["15", "11.25", "11.25"]
 
 
 @pytest.mark.slow
@@ -364,6 +377,17 @@ def test_another_versions_prompts(define):
     report = fake_grade({SCRIPT: work.encode()})
     shown = split(report.answers, asked).shown("q2")
     assert report.review == OTHER_VERSION and UNSPLIT in shown and "r1x" in shown and "r6x" in shown
+
+
+def test_a_question_added_since_their_starter_is_flagged(define):
+    work = answered(starter_files(tools=False)[SCRIPT], editions.todays())
+    define(f"{INI}[q7]\nprompt = New")
+    assert fake_grade({SCRIPT: work.encode()}).review == OTHER_VERSION
+
+
+def test_an_answer_in_brackets_is_no_prompt():
+    answers = split("1. [North, East] merges them.\n2. [Answer] Yes.", editions.todays())
+    assert not answers.unsplit and answers.by_question["q2"] == "2. [Answer] Yes."
 
 
 def test_a_1_2_folder_keeps_the_handout_and_can_drop_a_question(define, command, tmp_path):

@@ -45,7 +45,7 @@ def test_a_drawn_belief_state(picture, name):
 
 def under_their_questions(name, content):
     answers = split(
-        find_answers({name: content}, partial(read_document, questions=6))
+        find_answers({name: content}, partial(read_document, questions=6)), todays()
     ).by_question.values()
     return all(right in found for right, found in zip(ANSWERS, answers))
 

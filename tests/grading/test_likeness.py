@@ -1,6 +1,8 @@
 import random
 from itertools import combinations
 
+from submissions import HANDOUT
+
 from grading.finishing.likeness import likenesses
 from grading.report import Report
 
@@ -16,11 +18,13 @@ def test_the_index_finds_what_comparing_every_pair_does():
         if len(runs[a] & runs[b]) >= 0.3 * (len(runs[a]) + len(runs[b]))
     }
     reports = {str(n): Report({}, " ".join(words), "") for n, words in enumerate(texts)}
-    assert {line.partition(":")[0] for line in likenesses(reports)} == expected
+    assert {line.partition(":")[0] for line in likenesses(reports, HANDOUT)} == expected
     assert 2 < len(expected) < 12
 
 
 def test_every_copy_of_three_mazes_is_named_once():
     mazes = {"a": ".", "b": "..", "c": "..."}
     reports = {str(n): Report({}, "", "", mazes=mazes) for n in range(50)}
-    assert [*likenesses(reports)] == [f"0 and {n}: the same 3 mazes." for n in range(1, 50)]
+    assert [*likenesses(reports, HANDOUT)] == [
+        f"0 and {n}: the same 3 mazes." for n in range(1, 50)
+    ]

@@ -1,7 +1,7 @@
 """Citations, answers and feedback, as students really write them."""
 
 import pytest
-from submissions import PROBLEM, QUESTIONS, SCRIPT
+from submissions import HANDOUT, PROBLEM, QUESTIONS, SCRIPT
 
 from self_check.names import CITATION_PROMPT
 from self_check.reading.answers import UNSPLIT, split_answers
@@ -98,7 +98,7 @@ WORDS = ["alpha", "bravo", "charlie", "delta", "echo", "foxtrot"]
 )
 def test_numberings(labels):
     text = "\n".join(f"{label} {word}, over\n2.5 lines" for label, word in zip(labels, WORDS))
-    answers = split_answers(f"Part 5\n{text}")
+    answers = split_answers(f"Part 5\n{text}", HANDOUT)
     assert [[word for word in WORDS if word in answers[q]] for q in QUESTIONS] == [
         [w] for w in WORDS
     ]
@@ -106,7 +106,7 @@ def test_numberings(labels):
 
 def test_lists_within_answers_and_answers_left_out():
     answers = split_answers(
-        "A preface.\n1. alpha\n   1. one\n   2. two\n2. bravo\n4. delta\n5.\n6. end"
+        "A preface.\n1. alpha\n   1. one\n   2. two\n2. bravo\n4. delta\n5.\n6. end", HANDOUT
     )
     assert answers["q1"].startswith("A preface.") and answers["q1"].endswith("2. two")
     assert (answers["q2"], answers["q5"]) == ("2. bravo", "5.")
@@ -117,4 +117,4 @@ def test_lists_within_answers_and_answers_left_out():
     "text", ["No numbers at all.", "1. alpha\n2. bravo\n1. again\n2. and again"]
 )
 def test_what_cannot_be_split_is_shown_whole(text):
-    assert set(split_answers(text).values()) == {f"{UNSPLIT}\n{text}"}
+    assert set(split_answers(text, HANDOUT).values()) == {f"{UNSPLIT}\n{text}"}

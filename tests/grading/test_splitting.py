@@ -5,7 +5,7 @@ import re
 from collections import Counter
 
 import pytest
-from submissions import QUESTION_PROMPTS, QUESTIONS
+from submissions import HANDOUT, QUESTION_PROMPTS, QUESTIONS
 
 from self_check.names import SCRIPT
 from self_check.reading.answers import split, unanswered
@@ -60,7 +60,7 @@ def test_each_split_is_right_or_unknown(prompts):
     known = Counter()
     for seed in range(600):
         lines, answered = mixture(seed, prompts)
-        answers = split(read(lines))
+        answers = split(read(lines), HANDOUT)
         kept = " ".join([*answers.by_question.values(), answers.unsplit]).split()
         assert not Counter(" ".join(lines[1:]).split()) - Counter(kept), lines
         for number, question in enumerate(QUESTIONS, 1):
@@ -74,19 +74,19 @@ def test_each_split_is_right_or_unknown(prompts):
 
 def test_the_numbers_in_order_beat_any_list_inside_them():
     lines = ["1. a", "2. Two steps:", "1. one", "2. two", "3. c", "4. d", "(a) x", "(b) y", "(c) z"]
-    answers = split(read([*lines, "5. e", "6. f"])).by_question
+    answers = split(read([*lines, "5. e", "6. f"]), HANDOUT).by_question
     assert (answers["q2"], answers["q4"]) == ("\n".join(lines[1:4]), "\n".join(lines[5:]))
 
 
 def test_some_prompts_written_over():
     lines = [f"{n}. {text}" for n, text in enumerate(QUESTION_PROMPTS, 1)]
     lines[2:4] = ["1. step", "2. step", "3. Mine.", "4. Mine too."]
-    assert unanswered(read(lines)) == ["q1", "q5", "q6"]
+    assert unanswered(read(lines), HANDOUT) == ["q1", "q5", "q6"]
 
 
 @pytest.mark.parametrize("words", [PICTURE, ["O(2^n)"], ["ı) İ.", "İ. ı"], ["x" * 300_000 + "."]])
 def test_an_answer_is_kept_as_written(words):
-    answers = split(read(["1.", *words, "2. Yes."]))
+    answers = split(read(["1.", *words, "2. Yes."]), HANDOUT)
     assert answers.by_question["q1"] == "\n".join(["1.", *words]) and not answers.is_blank("q1")
 
 
@@ -99,7 +99,7 @@ def test_a_long_report_is_read_to_its_end():
     report = (
         "1. Some words.\n" * 4000 + "Part 5\n" + "".join(f"{n}. Answer {n}.\n" for n in range(1, 7))
     )
-    answers = split(find_answers({"a/b/report.txt": report.encode()}))
+    answers = split(find_answers({"a/b/report.txt": report.encode()}), HANDOUT)
     assert answers.by_question["q6"] == "[In a/b/report.txt]\n6. Answer 6."
 
 
@@ -111,5 +111,5 @@ def test_a_file_that_is_not_utf8_is_said_to_be_garbled():
     "words", ["TODO check: 2^n since subsets", "pow(2, n)", "****", "coding: hard"]
 )
 def test_a_short_answer_is_not_blank(words):
-    answers = split(read(["5.", words]))
+    answers = split(read(["5.", words]), HANDOUT)
     assert answers.by_question["q5"] == f"5.\n{words}" and not answers.is_blank("q5")
