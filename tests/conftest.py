@@ -112,19 +112,14 @@ def fake_grade(files, *terms):
     return report
 
 
-# A test that uses one of these is quick with the fake grader, and slow with the real one.
-GRADERS = ["fake", pytest.param("real", marks=pytest.mark.slow)]
-
-
-@pytest.fixture(params=GRADERS)
-def grader(request, monkeypatch):
-    if request.param == "fake":
-        monkeypatch.setattr("grading.classroom.grade", fake_grade)
-    return request.param
+@pytest.fixture
+def grader(monkeypatch):
+    """For tests that don't depend on what the students' code does."""
+    monkeypatch.setattr("grading.classroom.grade", fake_grade)
 
 
 def fake_the_demo(folder, monkeypatch):
-    """Give each student by hand what the real grader gives them."""
+    """Give each student by hand what the real grader gives them, as test_finish.py checks."""
     from grading.demo import demo_class
     from grading.report import Line
     from grading.uploads.tidy import as_upload
@@ -150,14 +145,13 @@ def fake_the_demo(folder, monkeypatch):
     monkeypatch.setattr("grading.classroom.grade", grade)
 
 
-@pytest.fixture(scope="session", params=GRADERS)
-def graded_demo(request, tmp_path_factory):
+@pytest.fixture(scope="session")
+def graded_demo(tmp_path_factory):
     from blindrobot import main
 
     folder = tmp_path_factory.mktemp("demo")
     with pytest.MonkeyPatch.context() as monkeypatch:
-        if request.param == "fake":
-            fake_the_demo(folder, monkeypatch)
+        fake_the_demo(folder, monkeypatch)
         assert main(["grade", "--demo", "--out", str(folder)]) == 0
     return folder
 

@@ -52,6 +52,7 @@ def test_the_sizes(name, side, floor):
 def test_the_table(name):
     solution = solve("maze1.maz", name, None)
     assert f"{name} | {solution.cost} | {solution.nodes_visited:,} |" in TEXT
+    assert name != "null" or (solution.cost, solution.nodes_visited) == (14, 1_528_858)
 
 
 def test_it_ships_and_only_what_a_student_adds_is_an_answer():

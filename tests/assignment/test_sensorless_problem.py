@@ -47,7 +47,6 @@ def test_bad_goals(goal, why):
         ("maze1.maz", "box", (5, 0), 16, 4279),
         pytest.param("maze2.maz", "box", None, 25, 89849, marks=pytest.mark.slow),
         *[("split.maz", heuristic, None, 0, 9) for heuristic in ("null", "size", "box")],
-        pytest.param("maze1.maz", "null", None, 14, 1528858, marks=pytest.mark.slow),
     ],
 )
 def test_the_handouts_figures(filename, heuristic, goal, moves, explored):

@@ -12,6 +12,7 @@ from submissions import CORRECT, PROBLEM, SCRIPT, edited, inside, rows, write, z
 from grading.finishing import survey
 from grading.finishing.totals import Final
 from grading.handing_out.editions import todays
+from grading.marking.marker import Marker
 from grading.report import AUTOMATIC, Line, Report
 from grading.rubric import POINTS
 from grading.storage.folder import Record
@@ -321,3 +322,13 @@ def test_our_own_answers_are_noticed(command, tmp_path, grader):
 )
 def test_times(words, hours):
     assert survey.hours(words) == hours
+
+
+@pytest.mark.slow
+def test_the_real_grader_gives_the_demo_what_the_fake_one_does(command, demo, tmp_path):
+    assert command("grade", "--demo", "--out", "real")[0] == 0
+    real, fake = (rows(folder / "grades.csv") for folder in (tmp_path / "real", demo))
+    assert [row | {"review": ""} for row in real] == [row | {"review": ""} for row in fake]
+    assert "I looked at a search" in real[3]["review"]
+    printed = Marker(tmp_path / "real").folder.records[0].report
+    assert "moves / explored" in printed.printed and "room.maz" in printed.mazes

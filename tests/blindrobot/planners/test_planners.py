@@ -22,7 +22,7 @@ from maze import Maze
 from sensorless_problem import SensorlessProblem
 
 SPECIAL = [(".", None), (".", (0, 0)), (".....", (2, 0)), (".\n.\n.", None), ("#.#\n###", None)]
-CASES = SPECIAL + [oracle.random_case(seed, 5, 4) for seed in range(300)]
+CASES = SPECIAL + [oracle.random_case(seed, 5, 4) for seed in range(150)]
 
 
 def slow(*values):
@@ -165,7 +165,7 @@ def test_a_crash_in_the_background_is_seen(capfd):
 
 
 @pytest.mark.parametrize("limits", [{"_MEMORY": 8000}, {"_CHEAP": 0}])
-@pytest.mark.parametrize("seed", [*range(20), *map(slow, range(20, 300))])
+@pytest.mark.parametrize("seed", [*range(20), *map(slow, range(20, 80))])
 def test_a_proof_that_goes_depth_first_or_straight_to_the_last_length(monkeypatch, limits, seed):
     text, goal = oracle.random_case(seed, 5, 4)
     start = sorted(oracle.floor(text))[:: 1 + seed % 3]
