@@ -16,6 +16,11 @@ from maze_drawing.svg import maze_svg, still
 MAX_SQUARES = 10_000  # walls included. A larger maze is too fine to see on a page
 _HERE = Path(__file__).parent
 _SAMPLES = 20  # of each curve of motion
+_STYLE = """
+:root { color-scheme: light dark; font: 16px/1.4 system-ui, sans-serif }
+body { max-width: 44em; margin: 1em auto; padding: 0 .8em; overflow-wrap: anywhere }
+h1 { font-size: 1.3em } h2 { font-size: 1.1em; margin-top: 2em } pre { overflow-x: auto }
+"""
 
 
 def player(
@@ -79,22 +84,33 @@ def _in_words(moves: Sequence[str | None]) -> str:
     return f"Moves: {', '.join(move or '?' for move in moves) or 'none'}."
 
 
+def save(
+    maze: Board,
+    path: Sequence[Collection[Square]],
+    filename: str | Path,
+    title: str,
+    goal: Square | None,
+) -> None:
+    """Write a page with one player."""
+    write_page(filename, title or Path(maze.name).name, player(maze, path, goal))
+
+
 def write_page(filename: str | Path, title: str, body: str) -> None:
-    """Write a whole page. The title is text, and the body is HTML."""
+    """Write a page under a heading."""
     check_page_name(filename)
-    page = f"""<!DOCTYPE html>
+    page = whole_page(title, f"<h1>{escape(title)}</h1>\n{body}", _STYLE)
+    Path(filename).write_text(page, "utf-8", "replace")
+
+
+def whole_page(title: str, body: str, style: str) -> str:
+    """The shell of every page that we write. The title is text, and the body is HTML."""
+    return f"""<!DOCTYPE html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <title>{escape(title)}</title>
-<style>
-:root {{ color-scheme: light dark; font: 16px/1.4 system-ui, sans-serif }}
-body {{ max-width: 44em; margin: 1em auto; padding: 0 .8em; overflow-wrap: anywhere }}
-h1 {{ font-size: 1.3em }} h2 {{ font-size: 1.1em; margin-top: 2em }} pre {{ overflow-x: auto }}
-</style>
-<h1>{escape(title)}</h1>
+<style>{style}</style>
 {body}
 </html>
 """
-    Path(filename).write_text(page, "utf-8", "replace")
 
 
 def notebook() -> Any:

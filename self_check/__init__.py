@@ -5,9 +5,10 @@ test_sensorless.py uses check, experiment and main. The grader runs the same che
 
 from self_check.checks.at_home import check
 from self_check.experiments import count_states, experiment
-from self_check.script import begin, main, script_is_starting
+from self_check.options import script_is_running
+from self_check.script import begin, main
 
 __all__ = ["check", "count_states", "experiment", "main"]
 
-if script_is_starting():  # now, since its own lines may search before it calls main
+if script_is_running():  # now, since its own lines may search before it calls main
     begin()

@@ -8,9 +8,8 @@ import sys
 import textwrap
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import zip_longest
 from pathlib import Path
 from traceback import extract_tb
 from typing import Any
@@ -57,14 +56,6 @@ def draw_failure(requirement: str, case: str, hint: str) -> str:
 def ask_to_fix(what: str, requirement: str, failure: Failure) -> str:
     """What a student's run stops with."""
     return f"Fix {what}.\n{draw_failure(requirement, failure.case, failure.hint)}"
-
-
-def side_by_side(panels: Iterable[tuple[str, str]], gap: int = 4) -> str:
-    """Pictures in a row, each under its title."""
-    columns = [[title, *picture.splitlines()] for title, picture in panels]
-    widths = [max(map(len, column)) + gap for column in columns]
-    rows = zip_longest(*columns, fillvalue="")
-    return "\n".join("".join(map(str.ljust, row, widths)).rstrip() for row in rows)
 
 
 def brief(value: object) -> str:

@@ -5,6 +5,7 @@ PAGES = ("ASSIGNMENT.md", "README.md")
 THEIRS = (PROBLEM, SEARCH, SCRIPT, *PAGES)  # the files of a starter that a student may write in
 ALWAYS_OURS = ("maze.py", "search_solution.py")  # the grader puts these in place of any uploaded
 BESIDE_MAZE = (  # what those need, with no window
+    "maze_help/*.py",
     "self_check/**/*.py",
     "self_check/checks/examples.json",
     *(f"maze_drawing/*.{kind}" for kind in ("py", "html", "js")),

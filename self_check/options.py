@@ -10,6 +10,7 @@ from functools import cache
 from pathlib import Path
 
 from maze_drawing.page import check_page_name
+from self_check.names import SCRIPT
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,12 @@ def choose(chosen: Options) -> None:
 def options() -> Options:
     """The options that were chosen, or else those on the command line."""
     return _chosen or _from_command_line(*([] if under_pytest() else sys.argv[1:]))
+
+
+def script_is_running() -> bool:
+    """Whether test_sensorless.py is being run or imported, as opposed to some other program."""
+    modules = (sys.modules.get(name) for name in ("__main__", "test_sensorless"))
+    return any(Path(getattr(each, "__file__", None) or "").name == SCRIPT for each in modules)
 
 
 def under_pytest() -> bool:

@@ -11,15 +11,15 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from maze import Maze
 from maze_drawing import page
-from self_check.checks.at_home import load, passed
+from self_check.checks.at_home import passed
 from self_check.definition.manifest import manifest
 from self_check.failures import Failure, ask_to_fix, crash, stop
+from self_check.loading import load
 from self_check.names import PROBLEM, SCRIPT, SEARCH
 from self_check.options import options
 from self_check.reminder import last_word
-from self_check.running.showing import show, write_run
+from self_check.running.showing import write_run
 from self_check.running.table import table
 from self_check.searched import note_searches, searched
 
@@ -27,21 +27,14 @@ _KEPT = ("__main__", "maze", "search_solution")  # a notebook's own cells may ho
 _CLOSED_PIPE = (errno.EPIPE, errno.EINVAL)  # the second is how Windows says it
 
 
-def script_is_starting() -> bool:
-    """Whether test_sensorless.py is being run or imported, as opposed to some other program."""
-    modules = (sys.modules.get(name) for name in ("__main__", "test_sensorless"))
-    return any(Path(getattr(each, "__file__", None) or "").name == SCRIPT for each in modules)
-
-
 def begin() -> None:
-    """Look after searches and animations that the script does for itself, as the handout does."""
+    """Look after searches that the script does for itself, as the handout does."""
     if not options().check_code:
         return
     try:
         manifest()
     except ValueError as error:
         raise SystemExit(error) from None
-    Maze.viewer = show
     if shell := page.notebook():
         _start_afresh_each_time(shell)
     problem_class = _load_or_stop(PROBLEM, "SensorlessProblem")
@@ -63,7 +56,6 @@ def _start_afresh_each_time(shell: Any) -> None:
 
     def after_the_cell(_: object) -> None:
         forget("self_check")
-        Maze.viewer = None
         shell.events.unregister("post_run_cell", after_the_cell)
 
     forget()

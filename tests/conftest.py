@@ -12,12 +12,6 @@ os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
 
 @pytest.fixture(autouse=True)
-def no_viewer(monkeypatch):
-    """Collecting test_sensorless.py may have set one, for that script's sake."""
-    monkeypatch.setattr("maze.Maze.viewer", None)
-
-
-@pytest.fixture(autouse=True)
 def nothing_handed_out(monkeypatch, tmp_path_factory):
     """An adapted starter's manifest is kept in the clone, but a test's must not be."""
     folder = tmp_path_factory.getbasetemp() / f"handed_out-{uuid.uuid4()}"

@@ -8,9 +8,9 @@ import pytest
 from conftest import ROOT
 
 FIVE = {"maze", "sensorless_problem", "astar_search", "search_solution", "test_sensorless"}
-STARTER = FIVE | {"self_check", "maze_window", "maze_drawing"}
+STARTER = FIVE | {"self_check", "maze_window", "maze_drawing", "maze_help"}
 # The tools run in a starter too, where the other three of the five are the student's.
-SUPPLIED = {"maze", "search_solution", "self_check", "maze_window", "maze_drawing"}
+SUPPLIED = {"maze", "search_solution", "self_check", "maze_window", "maze_drawing", "maze_help"}
 PLANNERS = SUPPLIED | {"blindrobot.planners", "blindrobot.children"}
 CHECKS = PLANNERS | {"blindrobot.checks", "blindrobot.background"}
 WATCH = CHECKS | {"blindrobot.routes", "blindrobot.watch"}
@@ -22,6 +22,7 @@ MAY_IMPORT = {
     "self_check": STARTER | {"pytest"},
     "maze_window": {"maze_window", "maze_drawing", "PyQt6"},
     "maze_drawing": {"maze_drawing"},
+    "maze_help": {"maze_window"},
     "pair_planner": FIVE,
     "blindrobot.planners": PLANNERS,
     "blindrobot.children": set(),
@@ -34,7 +35,7 @@ MAY_IMPORT = {
     "blindrobot": {"blindrobot.cli"},
 }
 
-PACKAGES = ("self_check", "maze_drawing", "maze_window", "blindrobot", "grading")
+PACKAGES = ("self_check", "maze_drawing", "maze_window", "maze_help", "blindrobot", "grading")
 FORWARDERS = {path for path in ROOT.glob("*.py") if "An old import name" in path.read_text("utf-8")}
 FILES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path

@@ -15,11 +15,11 @@ from pathlib import Path
 from typing import Any
 
 from blindrobot.background import Background, Result
-from blindrobot.checks.student_code import load_module
 from blindrobot.planners import Stop, find_plan
 from blindrobot.planners.belief_bits import NAMES, BitMaze
 from maze import BUNDLED_MAZES, MOVES, Maze
 from self_check.failures import brief, describe
+from self_check.loading import among_its_neighbours, load_module
 
 LADDER = BUNDLED_MAZES / "challenge"
 _MOST_MOVES = 1_000_000
@@ -50,9 +50,7 @@ def run_planner(text: str, maze: Maze, report: object) -> Attempt:
     path = Path(filename).resolve()
     if not path.is_file():
         raise ValueError(f"{filename}: no such file" if filename else "expected file.py:name")
-    sys.path.insert(0, str(path.parent))
-    sys.modules.pop("sensorless_problem", None)  # if the file imports it, it means its neighbour
-    with redirect_stdout(sys.stderr):
+    with among_its_neighbours(path), redirect_stdout(sys.stderr):
         try:
             planner = getattr(load_module(path, "_planner_under_check"), name, None)
         except (Exception, SystemExit) as error:

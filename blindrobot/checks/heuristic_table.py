@@ -15,6 +15,7 @@ from blindrobot.planners.astar import search_within_limits
 from blindrobot.planners.comparison import SEE_BELOW, footnotes, search_cell
 from blindrobot.planners.planning import Planning, Stop, TooLarge
 from maze import Maze, Square
+from self_check.layout import table_row
 
 _EXPLANATION = """\
 Yours, box and pair: the moves in A*'s plan / the belief states that it explored.
@@ -31,20 +32,16 @@ def heuristic_table(
     within(seconds, _load, text, mazes[0])  # a wrong name or goal is refused now, not minutes later
     goals = [Planning(maze, goal).goal or _south_east(maze) for maze in mazes]
     indent = max(len("maze"), *(len(Path(maze.name).name) for maze in mazes))
-
-    def line(name: str, where: str, checks: Sequence[str], searches: Sequence[str]) -> str:
-        cells = [*(f"{cell:>12}" for cell in checks), *(f"{cell:>15}" for cell in searches)]
-        return f"{name:{indent}}{where:>10}{''.join(cells)}"
-
+    layouts = [f"<{indent}", ">10", ">12", ">12", ">15", ">15", ">15"]
     yield _EXPLANATION
-    yield line("maze", "goal", ["admissible", "consistent"], ["yours", "box", "pair"])
+    yield table_row(["maze", "goal", "admissible", "consistent", "yours", "box", "pair"], layouts)
     notes: list[str] = []
     for maze, square in zip(mazes, goals):
         for end in (None, square):
             checks = _check_cells(text, maze, end, seconds, notes)
             yours = _your_cell(text, maze, end, seconds, notes)
             ours = [search_cell(maze, end, name, seconds, notes) for name in ("box", "pair")]
-            yield line(Path(maze.name).name, str(end or "none"), checks, [yours, *ours])
+            yield table_row([Path(maze.name).name, end or "none", *checks, yours, *ours], layouts)
     yield from footnotes(notes)
 
 

@@ -8,7 +8,6 @@ from contextlib import contextmanager, redirect_stdout
 from functools import cache
 from pathlib import Path
 
-from blindrobot.checks.student_code import load_module
 from blindrobot.planners.assignment import CheckedProblem, NeedsWork
 from blindrobot.planners.astar import HEURISTICS, Heuristic, named_heuristic
 from blindrobot.planners.planning import GiveUp
@@ -16,6 +15,7 @@ from maze import BeliefState, Maze, Square
 from self_check.checks.cases import make_problem
 from self_check.experiments import as_heuristic
 from self_check.failures import describe
+from self_check.loading import among_its_neighbours, load_module
 
 
 def heuristic_file(text: str) -> Path | None:
@@ -54,16 +54,8 @@ def load_heuristic(
 
 def _find(path: Path, name: str, maze: Maze, goal: Square | None) -> Heuristic | None:
     """The function or bound method of this name in a file, or None."""
-    # If the file imports sensorless_problem, it means the one beside it.
-    ours = sys.modules.pop("sensorless_problem", None)
-    sys.path.insert(0, str(path.parent))
-    try:
+    with among_its_neighbours(path):
         module = load_module(path, "_heuristic_under_check")
-    finally:
-        sys.path.remove(str(path.parent))
-        sys.modules.pop("sensorless_problem", None)
-        if ours:
-            sys.modules["sensorless_problem"] = ours
     problem_class = getattr(module, "SensorlessProblem", object)
     if hasattr(problem_class, name) and not hasattr(module, name):
         return getattr(make_problem(problem_class, maze, goal), name)

@@ -16,6 +16,7 @@ from blindrobot.checks.challenge import (
 from blindrobot.cli.common import FOUND, GAVE_UP, add_seconds
 from blindrobot.cli.compare import load_mazes
 from maze import Maze
+from self_check.layout import table_row
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -32,7 +33,8 @@ def run(arguments: Namespace) -> int:
     indent = max(len("maze"), *(len(Path(maze.name).name) for maze in mazes))
 
     def show(name: str, squares: object, moves: object, time: str, best: str, result: str) -> None:
-        print(f"{name:{indent}}{squares:>9}{moves:>9}{time:>9}  {best:18}{result}", flush=True)
+        layouts = [f"<{indent}", ">9", ">9", ">9", "<20", ""]
+        print(table_row([name, squares, moves, time, f"  {best}", result], layouts), flush=True)
 
     failed = late = False
     for maze in mazes:

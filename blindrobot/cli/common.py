@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from maze import pyqt_advice
+from maze_help.windows import pyqt_advice
 
 FOUND, NONE_EXISTS, BAD_INPUT, GAVE_UP = 0, 1, 2, 3
 STATUSES = "Exit status: 0 found, 1 none exists, 2 bad input, 3 gave up without one."

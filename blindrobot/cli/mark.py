@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 from grading.marking.marker import Marker
-from maze import why_no_window
+from maze_help.windows import why_no_window
 
 
 def add_arguments(parser: ArgumentParser) -> None:

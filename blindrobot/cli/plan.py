@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import shutil
 import sys
 import textwrap
 import time
@@ -29,6 +28,7 @@ from blindrobot.cli.console import nobody_is_reading
 from blindrobot.planners import HEURISTICS, PLANNERS, Plan, find_plan
 from maze import BeliefState, Maze, Square, find_file
 from maze_drawing import page
+from self_check.progress import ProgressLine
 
 if TYPE_CHECKING:
     from blindrobot.watch.search.replay import Replay
@@ -73,8 +73,7 @@ def run(arguments: Namespace) -> int:
     if arguments.gif or arguments.search_gif:
         with needing("PyQt6", "Pillow"):
             from blindrobot.watch.editor import check_size
-            from blindrobot.watch.plan_gif import plan_gif
-            from blindrobot.watch.search.film import film_search
+            from blindrobot.watch.plan_gif import film_search, plan_gif
         check_size(maze)
     if arguments.search_gif:
         replay = replay_of(maze, arguments.goal, heuristic, arguments.seconds)
@@ -166,20 +165,15 @@ def exit_status(found: Plan) -> int:
 @contextmanager
 def live_bounds() -> Iterator[Callable[[Plan], None]]:
     """On a terminal, keep one line on stderr up to date during long work, then wipe it."""
-    began, shown = time.monotonic(), 0
+    began, line = time.monotonic(), ProgressLine(sys.stderr)
 
     def report(so_far: Plan) -> None:
-        nonlocal shown
-        seconds = time.monotonic() - began
-        if seconds > 0.3 and sys.stderr and sys.stderr.isatty():
+        if (seconds := time.monotonic() - began) > 0.3:
             best = "none yet" if so_far.moves is None else f"{len(so_far.moves):,} moves"
-            line = f"{seconds:.1f} s: best plan {best}, lower bound {so_far.lower_bound:,}"
-            line = f"{line} (Ctrl-C to stop)"[: shutil.get_terminal_size().columns - 1]
-            shown = max(shown, len(line))
-            print(f"\r{line:{shown}}", end="", file=sys.stderr, flush=True)
+            bounds = f"best plan {best}, lower bound {so_far.lower_bound:,}"
+            line.show(f"{seconds:.1f} s: {bounds} (Ctrl-C to stop)")
 
     try:
         yield report
     finally:
-        if shown:
-            print("\r" + " " * (shown + 2) + "\r", end="", file=sys.stderr, flush=True)
+        line.wipe()

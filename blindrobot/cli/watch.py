@@ -10,7 +10,8 @@ from blindrobot.cli.plan import exit_status, live_bounds, print_plan, replay_of
 from blindrobot.planners import Plan, find_plan
 from blindrobot.planners.planning import check_goal
 from blindrobot.watch.search.replay import Replay
-from maze import Maze, why_no_window
+from maze import Maze
+from maze_help.windows import why_no_window
 from self_check.definition.manifest import assignment
 
 _STEPS_AS_TEXT = 40

@@ -12,10 +12,11 @@ from typing import Any
 
 from blindrobot.planners.planning import check_goal
 from maze import Maze, Square
-from self_check.checks.at_home import CHECKS, load, what_is_wrong
+from self_check.checks.at_home import CHECKS, what_is_wrong
 from self_check.checks.cases import make_problem
 from self_check.definition.manifest import in_starter
 from self_check.failures import Failure, attempt
+from self_check.loading import load
 from self_check.names import PROBLEM, SEARCH
 
 # Checks on examples can miss a mistake, so in a starter no proof may rest on that code.

@@ -8,6 +8,7 @@ from pathlib import Path
 from blindrobot.planners import HEURISTICS, Plan, Stop, find_plan
 from blindrobot.planners.planning import Planning
 from maze import Maze, Square
+from self_check.layout import table_row
 
 _PLANNERS = ("pairs", "beam", "exact")
 SEE_BELOW = "see below"
@@ -22,7 +23,7 @@ def comparison_table(mazes: Sequence[Maze], goal: Square | None, seconds: float)
     indent = max(len("maze"), *map(len, names))
 
     def line(name: str, cells: Sequence[str]) -> str:
-        return name.ljust(indent) + "".join(f"{cell:>17}" for cell in cells)
+        return table_row([name, *cells], [f"<{indent}", *[">17"] * len(cells)])
 
     yield "A* cells: moves / explored. Planner cells: moves, with * if proved shortest."
     yield line("maze", [*(f"A* {heuristic}" for heuristic in HEURISTICS), *_PLANNERS])

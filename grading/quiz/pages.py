@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from html import escape
 
 from grading.quiz.questions import Figure, Question
+from maze_drawing.page import whole_page
 from maze_drawing.svg import maze_svg
 
 Sheet = tuple[str, list[Question]]  # the student's name, if it is known, and their questions
@@ -60,8 +61,7 @@ def _answered(question: Question) -> str:
 def page(sheets: Sequence[Sheet], seed: int, key: bool) -> str:
     """The seed is on the key alone, since whoever has it can make the key."""
     title = f"Key to the Blind Robot quiz (seed {seed})" if key else "Blind Robot quiz"
-    parts = [f'<!doctype html><html lang="en"><meta charset="utf-8"><title>{title}</title>']
-    parts.append(f'<style>{_STYLE}</style><body class="{"key" if key else "quiz"}">')
+    parts = [f'<body class="{"key" if key else "quiz"}">']
     for number, (name, questions) in enumerate(sheets, 1):
         who = escape(name[:100]) or "_" * 24
         parts.append(f"<section><h1>{title}, sheet {number}. Name: <bdi>{who}</bdi></h1>")
@@ -71,4 +71,4 @@ def page(sheets: Sequence[Sheet], seed: int, key: bool) -> str:
             answer = _answered(question) if key else ""
             parts.append(f"<article>{_asked(place, question)}{answer}</article>")
         parts.append("</section>")
-    return "\n".join(parts)
+    return whole_page(title, "\n".join(parts), _STYLE)

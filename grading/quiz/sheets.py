@@ -13,6 +13,7 @@ from grading.quiz import questions
 from grading.quiz.heuristics import UNSEEN
 from grading.quiz.questions import Figure, Question
 from maze import Maze
+from self_check.layout import table_row
 
 Kind = Callable[[Random, Maze, int], Optional[Question]]
 
@@ -94,7 +95,7 @@ def _as_text(figures: Sequence[Figure]) -> str:
 
 
 def _aligned(rows: Iterable[Sequence[object]]) -> str:
-    return "\n".join("".join(f"{cell!s:15}" for cell in row).rstrip() for row in rows)
+    return "\n".join(table_row(row, ["<15"] * len(row)) for row in rows)
 
 
 @cache

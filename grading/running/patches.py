@@ -24,20 +24,17 @@ from typing import Any
 import maze as maze_module
 import self_check
 from astar_search import astar_search
-from blindrobot.checks.student_code import load_module
 from grading.handing_out.old_starters import from_any_part
 from grading.running import stand_ins
 from maze import BeliefState, Maze
+from self_check.checks.at_home import METHODS
 from self_check.definition.manifest import manifest
+from self_check.loading import load_module
 from self_check.options import Options, choose
 from self_check.searched import note_searches, searched
 from sensorless_problem import SensorlessProblem
 
-_METHODS = {
-    "is_goal": ["is_goal"],
-    "get_successors": ["get_successors"],
-    "heuristics": ["size_heuristic", "bounding_box_heuristic"],
-}
+_METHODS = {line: methods for line, methods in METHODS.items() if line != "astar"}
 _OURS = {"maze", "search_solution", "self_check", "sensorless_problem", "astar_search", "__main__"}
 _LONG_SEARCH = 100_000  # squares moved; the provided tests stay below this
 _MOST_INPUTS = 1000  # then a menu that waits for "quit" is told that input has ended
@@ -130,7 +127,7 @@ class Patches:
             return ""
 
         def mention_path(maze: Maze, path: Any, *_: Any, **__: Any) -> None:
-            maze_module._belief_states(path)  # a wrong argument is an error here as at home
+            maze_module.belief_states(path)  # a wrong argument is an error here as at home
 
         _replace(builtins, input=press_enter)
         _replace(time, sleep=lambda seconds: None)

@@ -14,10 +14,10 @@ from pathlib import Path
 from types import ModuleType, SimpleNamespace
 from typing import Any
 
-from blindrobot.checks.student_code import load_module
 from grading.running.job import Job, Outcome
 from grading.running.patches import Patches
 from self_check.failures import Failure, OutOfTime, cpu_limit, crash
+from self_check.loading import load_module
 from self_check.names import SCRIPT
 from self_check.script import takes_nothing
 from self_check.searched import searched

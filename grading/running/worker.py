@@ -13,18 +13,19 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from blindrobot.checks.student_code import load_module
 from blindrobot.children import end_with_the_parent, exit_now, take_pipes
-from grading.checks import NEAR_MISS, Check, astar, experiments, problem
+from grading.checks import NEAR_MISS, Check, code, experiments
 from grading.report import NOTHING_HAPPENED, Result
 from grading.running import limits, patches
 from grading.running.job import STARTED, Job, Outcome
 from grading.running.newer_syntax import might_be_newer
 from grading.running.script_run import ScriptRun
-from self_check.checks.cases import Subject, member_of
+from self_check.checks.cases import Subject
 from self_check.checks.examples import examples
 from self_check.definition.manifest import assignment, look_in
-from self_check.failures import TOO_SLOW, CannotTell, Failure, OutOfTime, attempt, cpu_limit, crash
+from self_check.failures import TOO_SLOW, CannotTell, Failure, OutOfTime, cpu_limit, crash
+from self_check.loading import load
+from self_check.names import PROBLEM, SEARCH
 
 _WAITS = "The code waits for something that never happens."
 
@@ -65,9 +66,9 @@ class _Checking:
     def __init__(self, job: Job) -> None:
         self.job, self.outcome = job, Outcome()
         self._script = ScriptRun(job) if job.line == "experiments" else None
-        tables = {"astar": astar.CHECKS, "experiments": experiments.checks(assignment())}
-        tables |= problem.CHECKS
-        self._checks: Sequence[Check] = tables[job.line]
+        self._checks: Sequence[Check] = (
+            experiments.checks(assignment()) if self._script else code.checks(job.line)
+        )
         self._too_slow: dict[str, Failure] = {}  # by method
 
     def check(self) -> None:
@@ -76,13 +77,10 @@ class _Checking:
             self._judge_script(self._script)
             return
         is_search = self.job.line == "astar"
-        module = "astar_search" if is_search else "sensorless_problem"
-        member = "astar_search" if is_search else "SensorlessProblem"
+        file, member = (SEARCH, "astar_search") if is_search else (PROBLEM, "SensorlessProblem")
         patches.lend_ours("sensorless_problem" if is_search else "astar_search")
-        path = Path(f"{module}.py").resolve()
         try:
-            with cpu_limit(self.job.seconds):
-                theirs = member_of(attempt(lambda: load_module(path, module)), member)
+            theirs = load(Path(file).resolve(), member, self.job.seconds)
         except Failure as failure:
             self._fail_the_rest(failure)
             return
@@ -127,7 +125,7 @@ class _Checking:
             if failure.hint == TOO_SLOW and not self._script:
                 self._too_slow[check.method] = failure
                 return self._failed(check, failure)
-            credit = NEAR_MISS if self._holds(check.near_miss, subject) else 0
+            credit = NEAR_MISS if check.near_miss and self._holds(check.near_miss, subject) else 0
             return self._failed(check, failure, credit)
         except CannotTell as why:
             self.outcome.review = str(why)

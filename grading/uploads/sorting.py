@@ -12,7 +12,7 @@ from grading.uploads.platforms import PLATFORMS, Claim, Download, blackboard, re
 from grading.uploads.tidy import MAIN_FILES, Files, module_name, tidy
 from self_check.names import PROBLEM, SCRIPT
 
-_STARTERS_FOLDERS = r"mazes|maze_window|maze_drawing|self_check|blindrobot(\.zip)?"
+_STARTERS_FOLDERS = r"mazes|maze_window|maze_drawing|maze_help|self_check|blindrobot(\.zip)?"
 _NOT_A_PERSON = re.compile(rf"src|tests?|code|{_STARTERS_FOLDERS}", re.I)
 
 

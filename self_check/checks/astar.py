@@ -10,7 +10,8 @@ from typing import Any
 
 from self_check.checks.examples import small_maze
 from self_check.checks.tiny_graphs import Graph, graphs_with_plans, graphs_without_plans
-from self_check.failures import TOO_SLOW, CannotTell, Failure, attempt, brief, side_by_side
+from self_check.failures import TOO_SLOW, CannotTell, Failure, attempt, brief
+from self_check.layout import side_by_side
 
 Search = Callable[[Any, Any], Any]
 
@@ -243,13 +244,13 @@ def searches_at_all(search: Search) -> bool:
     return len(run.expanded) > 1 and bool(run.path or run.cost)
 
 
-CHECKS = [
-    cheapest_path,
-    three_members,
-    explores_once,
-    counts_explored,
-    reports_cost,
-    no_plan,
-    start_is_goal,
-    unordered_states,
-]
+CHECKS = {  # with the weight of each
+    cheapest_path: 6,
+    three_members: 1.5,
+    explores_once: 1.5,
+    counts_explored: 1.25,
+    reports_cost: 1.25,
+    no_plan: 1.5,
+    start_is_goal: 1,
+    unordered_states: 1,
+}

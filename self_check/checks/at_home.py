@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from importlib import import_module
 from typing import Any
 
 from self_check.checks import astar, methods
-from self_check.checks.cases import Subject, member_of
+from self_check.checks.cases import Subject
 from self_check.checks.examples import examples
 from self_check.definition.manifest import manifest
 from self_check.failures import (
@@ -15,17 +14,23 @@ from self_check.failures import (
     CannotTell,
     OutOfTime,
     ask_to_fix,
-    attempt,
     cpu_limit,
     crash,
     stop,
 )
+from self_check.loading import load
 from self_check.names import PROBLEM, SEARCH
 from self_check.options import options, say
 from self_check.reading.provided_search import is_provided
 from self_check.searched import searched
 
-CHECKS: dict[str, list[Any]] = {**methods.CHECKS, "astar_search": astar.CHECKS}
+METHODS = {  # by line of the rubric
+    "is_goal": ["is_goal"],
+    "get_successors": ["get_successors"],
+    "astar": ["astar_search"],
+    "heuristics": ["size_heuristic", "bounding_box_heuristic"],
+}
+CHECKS: dict[str, dict[Any, float]] = {**methods.CHECKS, "astar_search": astar.CHECKS}
 passed: dict[str, bool] = {}  # by method
 doubts: set[str] = set()  # what the checks could not tell
 
@@ -42,12 +47,6 @@ def check(method: str) -> None:
         say(f"{method}: passed")
     elif not passed[method]:
         stop(f"Fix {method} first.", again=True)
-
-
-def load(filename: str, member: str) -> Any:
-    """A student's class or function. Raises a Failure that says why it can't be had."""
-    with cpu_limit(CHECK_SECONDS):
-        return member_of(attempt(lambda: import_module(filename.removesuffix(".py"))), member)
 
 
 def has_own_search() -> bool:

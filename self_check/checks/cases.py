@@ -6,12 +6,12 @@ import inspect
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from types import ModuleType
 from typing import Any
 
 from maze import Maze, Square
 from self_check.checks.examples import Example
-from self_check.failures import Failure, attempt, brief, side_by_side
+from self_check.failures import Failure, attempt, brief
+from self_check.layout import side_by_side
 
 
 @dataclass(frozen=True)
@@ -42,14 +42,6 @@ class Case:
         hint = f"{method} returned None: is a return missing?" if actual is None else hint
         panels = [("expected", str(expected)), ("actual", brief(actual))]
         return Failure(hint, self.drawn(method, *panels))
-
-
-def member_of(module: ModuleType, name: str) -> Any:
-    """The class or function that a student's module must define."""
-    if name not in vars(module):
-        hint = f"Define {name}, with exactly that name."
-        raise Failure(hint, f"{module.__name__}.py has no {name}.")
-    return getattr(module, name)
 
 
 def make_problem(problem_class: type, maze: Maze, goal: Square | None) -> Any:

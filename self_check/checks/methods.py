@@ -200,9 +200,16 @@ def bounding_box_with_goal(subject: Subject) -> None:
     _check_values(cases, "bounding_box_heuristic", suspects, otherwise)
 
 
-CHECKS = {
-    "is_goal": [goal_anywhere, goal_location],
-    "get_successors": [four_pairs, unit_costs, frozensets, squares_move, maze_unchanged],
-    "size_heuristic": [size],
-    "bounding_box_heuristic": [bounding_box, bounding_box_with_goal],
+# For each method: its checks, and the weight of each within its line of the rubric.
+CHECKS: dict[str, dict[Any, float]] = {
+    "is_goal": {goal_anywhere: 1, goal_location: 1},
+    "get_successors": {
+        four_pairs: 3,
+        unit_costs: 2,
+        frozensets: 3,
+        squares_move: 10,
+        maze_unchanged: 2,
+    },
+    "size_heuristic": {size: 6},
+    "bounding_box_heuristic": {bounding_box: 8, bounding_box_with_goal: 6},
 }

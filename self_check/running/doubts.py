@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from maze import BeliefState, Maze, Square, find_file
-from self_check.failures import side_by_side
+from self_check.layout import side_by_side
 from self_check.options import options
 from self_check.running.watching import Watched
 

@@ -11,6 +11,7 @@ from maze import BeliefState
 from search_solution import SearchSolution
 from self_check.checks.astar import replay
 from self_check.failures import Failure, ask_to_fix, stop
+from self_check.progress import ProgressLine
 from self_check.running.watching import TooMuchMemory, Watched
 
 
@@ -19,7 +20,7 @@ class Progress:
 
     def __init__(self, title: str) -> None:
         self.title, self.explored = title, 0
-        self._due, self._live = time.monotonic() + 2, ""
+        self._due, self.line = time.monotonic() + 2, ProgressLine(sys.stdout)
 
     def tick(self) -> None:
         """Count a state, and say how far the search has got if that is due."""
@@ -27,16 +28,12 @@ class Progress:
         if time.monotonic() < self._due:
             return
         line = f"  Searching {self.title}: {self.explored:,} explored. Ctrl-C stops."
-        if sys.stdout and sys.stdout.isatty():
-            print(line, end="\r", flush=True)
-            self._due, self._live = time.monotonic() + 0.2, line
+        if self.line.is_live:
+            self.line.show(line)
+            self._due = time.monotonic() + 0.2
         else:
             print(line, flush=True)
             self._due = time.monotonic() + 4
-
-    def wipe(self) -> None:
-        if self._live:
-            print(" " * (len(self._live) + 2), end="\r")
 
 
 def search(
@@ -51,7 +48,7 @@ def search(
         explored = f"after {progress.explored:,} belief states"
         raise KeyboardInterrupt(f"Stopped the search of {progress.title} {explored}.") from None
     finally:
-        progress.wipe()
+        progress.line.wipe()
         watched.finish()
     try:
         replay(watched, solution)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from self_check.failures import side_by_side
+from self_check.layout import side_by_side
 
 
 class Table:

@@ -29,7 +29,7 @@ from self_check.reading.answers import BLANK, OTHER_VERSION, UNSPLIT, split
 
 INI = (ROOT / "assignment.ini").read_text("utf-8")
 HEAD = INI.partition("[q1]")[0]
-NEEDED = "*.py *.ini *.md mazes self_check maze_window maze_drawing blindrobot grading"
+NEEDED = "*.py *.ini *.md mazes self_check maze_window maze_drawing maze_help blindrobot grading"
 
 
 @pytest.fixture

@@ -5,7 +5,8 @@ import sys
 import pytest
 from searches import solve
 
-from maze import Maze, pyqt_advice
+from maze import Maze
+from maze_help.windows import pyqt_advice
 
 SETUP = "from maze import Maze; maze = Maze('small.maz'); path = [{(0, 0), (0, 1)}, {(0, 0)}]\n"
 ANIMATE = SETUP + "maze.animate(path)"

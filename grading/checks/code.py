@@ -1,13 +1,16 @@
-"""The starter's own checks of the four methods, with weights and partial credit."""
+"""The starter's own checks of the four methods and of A*, with weights and partial credit."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from numbers import Real
+from typing import Any
 
 from grading.checks import Check
-from self_check.checks import methods
+from self_check.checks import astar, methods
+from self_check.checks.at_home import CHECKS, METHODS
 from self_check.checks.cases import Subject
 from self_check.checks.methods import next_states
 from self_check.failures import Failure
@@ -71,23 +74,34 @@ def _box_with_goal(subject: Subject) -> None:
 
 
 _box_with_goal.__doc__ = methods.bounding_box_with_goal.__doc__
-_of_successors = partial(Check, only_if=partial(_moves_rightly, share=0))
-
-CHECKS = {
-    "is_goal": [
-        Check(methods.goal_anywhere, 1, partial(_accepts_goals, with_goal=False)),
-        Check(methods.goal_location, 1, partial(_accepts_goals, with_goal=True)),
-    ],
-    "get_successors": [
-        _of_successors(methods.four_pairs, 3),
-        _of_successors(methods.unit_costs, 2),
-        _of_successors(methods.frozensets, 3),
-        Check(methods.squares_move, 10, partial(_moves_rightly, share=0.5)),
-        _of_successors(methods.maze_unchanged, 2),
-    ],
-    "heuristics": [
-        Check(methods.size, 6, partial(_follows, method="size_heuristic"), method="size"),
-        Check(methods.bounding_box, 8, partial(_follows, method=_BOX), method="box"),
-        Check(_box_with_goal, 6, partial(_follows, method=_BOX, with_goal=True), method="box"),
-    ],
+_NEAR_MISSES: dict[Any, Callable[[Subject], bool]] = {
+    methods.goal_anywhere: partial(_accepts_goals, with_goal=False),
+    methods.goal_location: partial(_accepts_goals, with_goal=True),
+    methods.squares_move: partial(_moves_rightly, share=0.5),
+    methods.size: partial(_follows, method="size_heuristic"),
+    methods.bounding_box: partial(_follows, method=_BOX),
+    methods.bounding_box_with_goal: partial(_follows, method=_BOX, with_goal=True),
 }
+# For a method: the check that shows its job done, and a sign of life that the others need.
+_SIGNS_OF_LIFE: dict[str, tuple[Any, Callable[[Any], bool]]] = {
+    "get_successors": (methods.squares_move, partial(_moves_rightly, share=0)),
+    "astar_search": (astar.cheapest_path, astar.searches_at_all),
+}
+
+
+def checks(line: str) -> list[Check]:
+    """A line's checks, in the order in which the starter runs them."""
+    found = []
+    for method in METHODS[line]:
+        main, sign_of_life = _SIGNS_OF_LIFE.get(method, (None, None))
+        for run, weight in CHECKS[method].items():
+            found.append(
+                Check(
+                    _box_with_goal if run is methods.bounding_box_with_goal else run,
+                    weight,
+                    near_miss=_NEAR_MISSES.get(run),
+                    only_if=None if run is main else sign_of_life,
+                    method=method if line == "heuristics" else "",
+                )
+            )
+    return found

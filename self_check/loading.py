@@ -1,0 +1,51 @@
+"""Load Python that a student wrote. The self-check, the tools and the grader all come here."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from self_check.failures import CHECK_SECONDS, Failure, attempt, cpu_limit
+
+
+def load_module(path: Path, name: str) -> ModuleType:
+    """Run this very file as a module, whatever else of that name is installed."""
+    module = sys.modules[name] = ModuleType(name)
+    module.__file__ = str(path)
+    exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), vars(module))
+    return module
+
+
+def load(file: str | Path, member: str, seconds: float = CHECK_SECONDS) -> Any:
+    """A student's class or function. Raises a Failure that says why it can't be had.
+
+    A file's name means the module that an import finds, and a Path means that very file.
+    """
+    name = Path(file).stem
+    with cpu_limit(seconds):
+        if isinstance(file, Path):
+            module = attempt(lambda: load_module(file, name))
+        else:
+            module = attempt(lambda: import_module(name))
+    if member not in vars(module):
+        raise Failure(f"Define {member}, with exactly that name.", f"{name}.py has no {member}.")
+    return getattr(module, member)
+
+
+@contextmanager
+def among_its_neighbours(path: Path) -> Iterator[None]:
+    """If the file imports sensorless_problem, or a helper, it means the one beside it."""
+    ours = sys.modules.pop("sensorless_problem", None)
+    sys.path.insert(0, str(path.parent))
+    try:
+        yield
+    finally:
+        sys.path.remove(str(path.parent))
+        sys.modules.pop("sensorless_problem", None)
+        if ours:
+            sys.modules["sensorless_problem"] = ours
