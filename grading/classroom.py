@@ -20,10 +20,11 @@ from grading.report import Report, common_mistakes, number
 from grading.storage import attempts
 from grading.storage.folder import GradeFolder, Record, digest
 from grading.storage.lock import locked
+from grading.storage.logs import Written
 from grading.storage.marks import Marks
 from grading.storage.migrations import recognise
 from grading.storage.opening import mention_changes, opened
-from grading.storage.score_tables import ScoreTable, Written, automatic_cells
+from grading.storage.score_tables import ScoreTable, automatic_cells
 from grading.storage.tables import read_number
 from grading.supplied import our_files, supplied_code
 from grading.uploads import Student, read_class
@@ -123,7 +124,7 @@ def _grade(
         upload = attempts.work(folder, record, record.attempt)
         graded = digest(sorted(upload.items()), vars(upload), float(seconds), rules)
         record.borrowed = attempts.borrowed(folder, record, upload)
-        is_partial = record.attempts[record.attempt - 1].upgraded
+        is_partial = record.current.upgraded
         if is_partial or (record.graded == graded and record.report.settled and not again):
             folder.save(record)
         else:

@@ -11,6 +11,7 @@ from grading.finishing import survey
 from grading.finishing.likeness import likenesses
 from grading.finishing.totals import Final
 from grading.report import common_mistakes
+from maze_drawing.page import whole_page
 
 _STYLE = """
 :root { color-scheme: light dark }
@@ -42,10 +43,7 @@ def class_page(finals: Sequence[Final]) -> str:
     body = "".join(
         f"<h2>{title}</h2>\n{html or '<p>None.</p>'}\n" for title, html in sections.items()
     )
-    head = f'<meta charset="utf-8"><title>Blind Robot</title><style>{_STYLE}</style>'
-    return (
-        f'<!DOCTYPE html>\n<html lang="en">{head}\n<h1>Blind Robot: the class</h1>\n{body}</html>\n'
-    )
+    return whole_page("Blind Robot", f"<h1>Blind Robot: the class</h1>\n{body}", _STYLE)
 
 
 def _list(items: Iterable[str]) -> str:

@@ -14,14 +14,14 @@ def feedback_zip(feedback: Iterable[tuple[Record, str]]) -> bytes:
     """Whoever has no platform to take it gets a plain text file, to send some other way."""
     files = {}
     for record, text in feedback:
-        files[record.return_as or f"{record.stem}.txt"] = _dressed(record, text)
+        files[record.current.return_as or f"{record.stem}.txt"] = _dressed(record, text)
     return zip_bytes(files)
 
 
 def _dressed(record: Record, text: str) -> bytes:
     """Canvas shows feedback under the name of a submitted file, so make it that kind of file."""
-    module = module_name(record.return_as)
-    if record.return_as.lower().endswith(".zip"):
+    module = module_name(record.current.return_as)
+    if record.current.return_as.lower().endswith(".zip"):
         script = {SCRIPT: _above(record, SCRIPT, text)} if SCRIPT in record.files else {}
         return zip_bytes({"feedback.txt": text.encode(), **script})
     if module:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import struct
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Mapping, Set
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Set
 from heapq import nlargest
 from itertools import chain
 
@@ -37,22 +37,37 @@ def likenesses(reports: Mapping[str, Report], asked: Assignment) -> Iterator[str
 
 
 def _most_shared(sets: Mapping[str, Set[Hashable]]) -> Iterator[tuple[str, str, int]]:
-    """For each set, the earlier ones that share the most with it, and how much.
-
-    Comparing every two sets is slow. So each item has one long number, with two bytes for each
-    set, that are 1 if the set holds it. Adding those numbers counts for all the sets at once.
-    """
+    """For each set, the earlier ones that share the most with it, and how much."""
     names, popularity = [*sets], Counter(chain.from_iterable(sets.values()))
-    holders: dict[Hashable, int] = defaultdict(int)
+    tally = _Tally()
     for place, (name, items) in enumerate(sets.items()):
         common = [item for item in items if popularity[item] > 1]
-        total = sum(holders[item] for item in common)
-        shared = struct.unpack(f"<{place}H", total.to_bytes(2 * place, "little"))
+        shared = tally.shared_with(common, place)
         closest = nlargest(_MOST_NAMED, range(place), key=shared.__getitem__)
-        yield from ((names[other], name, shared[other]) for other in closest)
-        if not any(shared[other] == len(items) == len(sets[names[other]]) for other in closest):
-            for item in common:  # an exact copy is left out, since its original stands for it
-                holders[item] += 1 << (16 * place)
+        for other in closest:
+            yield names[other], name, shared[other]
+        is_a_copy = any(sets[names[other]] == items for other in closest)
+        if not is_a_copy:  # if it is, its original stands for it
+            tally.add(common, place)
+
+
+class _Tally:
+    """Counts what one set shares with all the others at once, since pair by pair is slow.
+
+    Each item has one long number, with two bytes for each set, which are 1 if that set holds it.
+    """
+
+    def __init__(self) -> None:
+        self._holders: dict[Hashable, int] = defaultdict(int)
+
+    def add(self, items: Iterable[Hashable], place: int) -> None:
+        for item in items:
+            self._holders[item] += 1 << (16 * place)
+
+    def shared_with(self, items: Iterable[Hashable], places: int) -> tuple[int, ...]:
+        """How many of these items the set at each place holds."""
+        total = sum(self._holders[item] for item in items)
+        return struct.unpack(f"<{places}H", total.to_bytes(2 * places, "little"))
 
 
 def _runs(text: str, asked: Assignment) -> set[tuple[str, str, str]]:

@@ -72,7 +72,7 @@ class Final:
         """A late_penalty row replaces it, as for someone who is excused."""
         penalty = self.marks["late_penalty"].points
         if penalty is None:
-            penalty = self.possible * self.late_percent / 100 if self.record.late else 0
+            penalty = self.possible * self.late_percent / 100 if self.record.current.late else 0
         return round(penalty if self.unmarked else min(penalty, self._earned), 2)
 
     @property

@@ -32,7 +32,7 @@ def handout() -> Assignment:
 
 def definition_of_folder(written: Mapping[str, Any], chosen: Collection[str]) -> Assignment:
     """The handout's, with any POINTS table that the folder's last rows were written under."""
-    last: dict[str, float] = next((rows[-1]["points"] for rows in written.values()), {})
+    last: dict[str, float] = next((rows[-1].points for rows in written.values()), {})
     return handout().with_points({line: last[line] for line in last if line not in chosen})
 
 

@@ -9,12 +9,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from operator import attrgetter
 from pathlib import Path
-from typing import Any
 
 from grading.marking.guide import read_guide
 from grading.marking.students import alike
 from grading.report import AUTOMATIC, number
 from grading.storage.folder import Record, digest
+from grading.storage.logs import Claim
 from grading.storage.marks import FILES, fit_in_cell, is_wanted, texts, worths
 from grading.storage.opening import mention_changes, opened, require_results
 from grading.storage.sheet import Row, Sheet, editing
@@ -136,22 +136,22 @@ class Marker:
                 task = self.tasks[self.place]
                 # With nothing left, the next mark that is typed may not be meant for this one.
                 self._seen = None if step is None and not self._is_left(*task) else _mark(self.row)
-                claims[self._id] = [*self._claim(self.record, self.item), time.time()]
-            self.folder.remember("marking", claims)
+                claims[self._id] = Claim(*self._claim(self.record, self.item), time.time())
+            self.folder.logs.marking.write(claims)
 
     def _claim(self, record: Record, item: str) -> tuple[str, str]:
         return self._alike.get(record.key, [record])[0].key, item
 
-    def _claims(self) -> dict[str, list[Any]]:
+    def _claims(self) -> dict[str, Claim]:
         """What the other markers are looking at, and since when."""
-        claims = self.folder.recall("marking")
+        claims = self.folder.logs.marking.read()
         claims.pop(self._id, None)
-        return {who: each for who, each in claims.items() if time.time() - each[2] < _CLAIM}
+        return {who: each for who, each in claims.items() if time.time() - each.since < _CLAIM}
 
     def leave(self) -> None:
         """Let other markers have the answer on show."""
         with self._editing():
-            self.folder.remember("marking", self._claims())
+            self.folder.logs.marking.write(self._claims())
 
     @contextmanager
     def _editing(self) -> Iterator[Sheet]:

@@ -41,29 +41,40 @@ def as_attempt(folder: GradeFolder, student: Student) -> Attempt:
 
 def receive(folder: GradeFolder, record: Record, attempt: Attempt, insist: bool = False) -> bool:
     """Add an attempt if it is new, and return whether it is the one that counts."""
-    attempts = record.attempts
-    same = [
-        number
-        for number, each in enumerate(attempts, 1)
-        if (each.files, each.when) == (attempt.files, attempt.when)
-    ]
-    for number in same:  # a deadline may have moved, so that it is no longer late
-        attempts[number - 1] = attempt
-    is_latest = not same and not any(is_before(attempt, each) for each in attempts)
-    if not same:
-        attempts.append(attempt)
-    if insist or is_latest:
-        record.attempt = max(same, default=len(attempts))
-    elif not same:
-        # An older attempt may fill a gap. That is other work than was marked, so it is numbered.
-        attempts.append(attempts[record.attempt - 1])
-        if work(folder, record, len(attempts)) == work(folder, record, record.attempt):
-            attempts.pop()
+    if number := _number_of(attempt, record):
+        for at, each in enumerate(record.attempts):
+            if _is_same(each, attempt):  # a deadline may have moved, so that it is no longer late
+                record.attempts[at] = attempt
+        if insist:
+            record.attempt = number
+    else:
+        is_latest = not any(is_before(attempt, each) for each in record.attempts)
+        record.attempts.append(attempt)
+        if insist or is_latest:
+            record.attempt = len(record.attempts)
         else:
-            record.attempt = len(attempts)
-    current = attempts[record.attempt - 1]
-    record.late, record.return_as = current.late, current.return_as
-    return current == attempt
+            _fill_gaps(folder, record)
+    return record.current == attempt
+
+
+def _is_same(one: Attempt, other: Attempt) -> bool:
+    return (one.files, one.when) == (other.files, other.when)
+
+
+def _number_of(attempt: Attempt, record: Record) -> int:
+    """Its latest number if it has been received before, and otherwise 0."""
+    return max(
+        (n for n, each in enumerate(record.attempts, 1) if _is_same(each, attempt)), default=0
+    )
+
+
+def _fill_gaps(folder: GradeFolder, record: Record) -> None:
+    """An older attempt may fill a gap. That is other work than was marked, so it is numbered."""
+    record.attempts.append(record.current)
+    if work(folder, record, len(record.attempts)) == work(folder, record, record.attempt):
+        record.attempts.pop()
+    else:
+        record.attempt = len(record.attempts)
 
 
 def is_before(one: Attempt, other: Attempt) -> bool:
@@ -89,7 +100,7 @@ def work(folder: GradeFolder, record: Record, number: int) -> Upload:
 
 def borrowed(folder: GradeFolder, record: Record, upload: Upload) -> list[str]:
     """Which files of the work that counts came from earlier attempts."""
-    own = _unzip(folder.results / "attempts" / record.attempts[record.attempt - 1].files)
+    own = _unzip(folder.results / "attempts" / record.current.files)
     return sorted(upload.keys() - own.keys())
 
 

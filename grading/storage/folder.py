@@ -11,13 +11,13 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
 
 from grading import Say
 from grading.handing_out.editions import edited_points, todays
 from grading.handing_out.old_starters import definition_of_folder
 from grading.report import Report, checked_points
 from grading.storage.atomic import spare_name, write_whole
+from grading.storage.logs import Logs, read_json
 from self_check.definition.assignment import Assignment
 
 _VERSION = 2  # of the files in results/
@@ -61,9 +61,7 @@ class Record:
     stem: str  # their files' name, likewise
     name: str
     canvas_id: str
-    late: bool = False
     platform: str = ""
-    return_as: str = ""
     report: Report = field(default_factory=lambda: Report({}, "", ""))
     files: dict[str, str] = field(default_factory=dict)  # as text, for a person to read
     graded: str = ""  # a digest of the upload, the grader and its limit
@@ -73,6 +71,11 @@ class Record:
     attempt: int = 0  # the one that counts, from 1
     borrowed: list[str] = field(default_factory=list)  # its files that came from earlier attempts
     real_name: str = ""  # from a gradebook
+
+    @property
+    def current(self) -> Attempt:
+        """The attempt that counts."""
+        return self.attempts[self.attempt - 1] if self.attempts else Attempt("")
 
     @property
     def title(self) -> str:
@@ -97,6 +100,7 @@ class GradeFolder:
     def __init__(self, path: str | Path) -> None:
         self.path = Path(path)
         self.results = self.path / "results"
+        self.logs = Logs(self.results / "log")
         self.by_key: dict[str, Record] = {}
         self.ignored: list[str] = []  # copies of results, such as a sync tool makes
         self._by_identity: dict[tuple[str, str], list[Record]] = {}
@@ -115,7 +119,7 @@ class GradeFolder:
         self._written = {line[65:]: line[:64] for line in log.splitlines()}
 
     def _load_records(self) -> None:
-        real_names = self.recall("names")
+        real_names = self.logs.names.read()
         for path in sorted(self.results.glob("[!.]*.json")):
             record = _load(path)
             if plain(path.stem) == plain(record.stem):
@@ -130,9 +134,9 @@ class GradeFolder:
         """The clone's, until something has been graded. An earlier release followed the handout."""
         if not (self.by_key or (self.path / "grades.csv").exists()):
             return todays()
-        if kept := self.recall("assignment"):
+        if kept := self.logs.assignment.read():
             return Assignment.from_dict(kept)
-        return definition_of_folder(self.recall("grades"), self._chosen)
+        return definition_of_folder(self.logs.tables["grades.csv"].read(), self._chosen)
 
     def _apply(self, chosen: dict[str, float]) -> None:
         self.asked = self.graded_with.with_points(edited_points() | chosen)
@@ -140,7 +144,7 @@ class GradeFolder:
 
     def keep_definition(self) -> None:
         """So that a later change to assignment.ini moves no mark to another question."""
-        self.remember("assignment", asdict(self.graded_with))
+        self.logs.assignment.write(asdict(self.graded_with))
 
     def _add(self, record: Record) -> Record:
         self.by_key[record.key] = record
@@ -148,14 +152,6 @@ class GradeFolder:
         self._keys.add(plain(record.key))
         self._stems.add(record.stem.casefold())
         return record
-
-    def recall(self, name: str) -> dict[str, Any]:
-        """One of the logs in results/log."""
-        return read_json(self.results / "log" / f"{name}.json")
-
-    def remember(self, name: str, log: Mapping[str, Any]) -> None:
-        if log != self.recall(name):
-            write_whole(self.results / "log" / f"{name}.json", json.dumps(log).encode())
 
     @property
     def records(self) -> list[Record]:
@@ -203,7 +199,9 @@ class GradeFolder:
         return found[0]
 
     def save(self, record: Record) -> None:
-        content = json.dumps({"version": _VERSION, **asdict(record)})
+        """late and return_as repeat the attempt's, as this version of the format always has."""
+        repeated = {"late": record.current.late, "return_as": record.current.return_as}
+        content = json.dumps({"version": _VERSION, **asdict(record), **repeated})
         write_whole(self.results / f"{record.stem}.json", content.encode())
 
     def was_edited(self, name: str) -> bool:
@@ -259,21 +257,16 @@ def file_stem(name: str, canvas_id: str) -> str:
     return stem
 
 
-def read_json(path: Path) -> dict:
-    try:
-        return dict(json.loads(path.read_bytes())) if path.exists() else {}
-    except (ValueError, TypeError) as error:
-        raise ValueError(f"{path} is damaged ({error}). Move it away, and grade again") from None
-
-
 def _load(path: Path) -> Record:
-    """A record of version 1 has no attempts, until it has been migrated."""
+    """A record of version 1 gets an attempt with no files, until it has been migrated."""
     fields = read_json(path)
     if fields.pop("version", None) not in (1, _VERSION):
         raise ValueError(f"{path} is no result that this release can read. Move it away")
     fields.pop("typed", None)
     try:
-        fields["attempts"] = [Attempt(**each) for each in fields.get("attempts", [])]
+        only = Attempt("", "", fields.pop("late"), fields.pop("return_as"), upgraded=True)
+        attempts = [Attempt(**each) for each in fields.get("attempts", [])]
+        fields |= {"attempts": attempts} if attempts else {"attempts": [only], "attempt": 1}
         return Record(**{**fields, "report": Report.from_dict(fields["report"])})
     except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise ValueError(f"{path} is damaged ({error!r}). Move it away, and grade again") from None

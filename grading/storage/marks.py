@@ -27,10 +27,10 @@ def worths(asked: Assignment) -> dict[str, float]:
 
 def remember_worths(folder: GradeFolder) -> dict[str, list[str]]:
     """All that each item has ever been out of, which now includes what it is out of today."""
-    known = folder.recall("out_of")
+    known = folder.logs.out_of.read()
     for item, worth in worths(folder.asked).items():
         known[item] = [*dict.fromkeys([*known.get(item, []), number(worth)])]
-    folder.remember("out_of", known)
+    folder.logs.out_of.write(known)
     return known
 
 

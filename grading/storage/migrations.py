@@ -11,9 +11,10 @@ from grading.handing_out.editions import edited_points
 from grading.handing_out.old_starters import handout
 from grading.report import AUTOMATIC, Line, Report, number
 from grading.storage.attempts import documents, is_before, readable, store
-from grading.storage.folder import Attempt, GradeFolder, Record, file_stem, plain_id, read_json
+from grading.storage.folder import Attempt, GradeFolder, Record, file_stem, plain_id
+from grading.storage.logs import Cells, Written, read_json
 from grading.storage.marks import remember_worths
-from grading.storage.score_tables import Cells, ScoreTable, Written, adds_up, automatic_cells, who
+from grading.storage.score_tables import ScoreTable, adds_up, automatic_cells, who
 from grading.storage.sheet import Sheet
 from grading.storage.tables import read_number
 from grading.uploads.tidy import Files
@@ -31,17 +32,17 @@ def migrate(folder: GradeFolder, sheet: Sheet, say: Say) -> None:
             row.attempt = "0"  # it was given for work that was not kept
     grades = ScoreTable(folder, "grades.csv")
     rows = grades.read()
-    if old := [record for record in folder.records if not record.attempts]:
+    if old := [record for record in folder.records if not record.current.files]:
         _from_1_1(folder, old, sheet, grades)
     if rows and "review" not in rows[0] and {"late", "possible"} <= rows[0].keys():
         old += _from_1_0(folder, rows, grades)
     for record in old:  # last, since this is what shows that a student is done
         texts = record.files if record.graded else {}
         files = {name: text.encode(errors="replace") for name, text in texts.items()}
-        file_id = _CANVAS_FILE.search(record.return_as) if record.platform == "canvas" else None
-        when = file_id[1].zfill(20) if file_id else ""
-        attempt = Attempt(store(folder, files), when, record.late, record.return_as, upgraded=True)
-        record.attempts, record.attempt = [attempt], 1
+        attempt = record.current
+        if record.platform == "canvas" and (file_id := _CANVAS_FILE.search(attempt.return_as)):
+            attempt.when = file_id[1].zfill(20)
+        attempt.files = store(folder, files)
         folder.save(record)
     if old:
         say(f"Upgraded {folder.path} from an earlier release, which can no longer open it")
@@ -86,7 +87,7 @@ def _from_1_1(folder: GradeFolder, old: list[Record], sheet: Sheet, grades: Scor
             without_comma = [each.replace(".", "") for each in known[row.item]]
             if number(value) not in known[row.item] + without_comma:
                 known[row.item].append(number(value))
-    folder.remember("out_of", known)
+    folder.logs.out_of.write(known)
     for table in (grades, ScoreTable(folder, "final.csv")):
         found = {(row["student"], plain_id(row.get("canvas_id", ""))): row for row in table.read()}
         written = []
@@ -130,7 +131,8 @@ def _from_1_0(folder: GradeFolder, rows: list[Cells], grades: ScoreTable) -> lis
             name, canvas_id, platform = moodle[1], moodle[2], "moodle"
         if not folder.find(name, canvas_id, platform):
             record = folder.new_record(name, canvas_id, namesake=names[name] > 1)
-            record.late, record.platform = row["late"].casefold() == "yes", platform
+            record.attempts = [Attempt("", late=row["late"].casefold() == "yes", upgraded=True)]
+            record.attempt, record.platform = 1, platform
             text = path.read_text("utf-8", "replace") if path.is_file() else ""
             record.files = {path.name: text}
             scores = _read_feedback(record, text, row)

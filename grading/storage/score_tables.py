@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 
 from grading import Say
 from grading.report import AUTOMATIC, number
 from grading.storage.folder import GradeFolder, Record, plain, plain_id
+from grading.storage.logs import Cells, Written
 from grading.storage.marks import Marks
 from grading.storage.tables import (
     as_cell,
@@ -21,21 +21,10 @@ from self_check.definition.assignment import LINES
 
 TABLES = ("grades.csv", "final.csv")
 _SCORES = (*LINES, "adjust", "late_penalty")
-Cells = dict[str, str]  # by column
-
-
-@dataclass
-class Written:
-    """A student's row as we once wrote it, and what its total then rested on."""
-
-    cells: Cells
-    attempt: int
-    points: dict[str, float]
-    causes: dict[str, str] = field(default_factory=dict)  # by what to call a change in each
 
 
 def who(record: Record) -> Cells:
-    late = "yes" if record.late else "no"
+    late = "yes" if record.current.late else "no"
     return {"student": record.name, "canvas_id": record.canvas_id, "late": late}
 
 
@@ -52,15 +41,13 @@ class ScoreTable:
 
     def __init__(self, folder: GradeFolder, name: str) -> None:
         self.folder, self.path = folder, folder.path / name
-        log = folder.recall(self.path.stem)
-        self.history = {key: [Written(**each) for each in rows] for key, rows in log.items()}
+        self.history = folder.logs.tables[name].read()
 
     def remember(self, rows: Sequence[tuple[str, Written]]) -> None:
         for key, row in rows:
             self.history[key] = [*(each for each in self.history.get(key, []) if each != row), row]
         if rows:
-            log = {key: [*map(vars, each)] for key, each in self.history.items()}
-            self.folder.remember(self.path.stem, log)
+            self.folder.logs.tables[self.path.name].write(self.history)
 
     def write(self, rows: Mapping[str, Written], say: Say) -> list[str]:
         """Write a row for each key. Returns lines that tell whose totals changed, and why."""
@@ -81,7 +68,7 @@ class ScoreTable:
 
     def _note_behind(self, is_behind: bool) -> None:
         """Whether the file may still hold earlier rows, because we could not replace it."""
-        self.folder.remember("behind", self.folder.recall("behind") | {self.path.name: is_behind})
+        self.folder.logs.behind.put(self.path.name, is_behind)
 
     def read(self) -> list[Cells]:
         if not self.path.is_file():
@@ -103,7 +90,7 @@ class ScoreTable:
             if any(not _typed(cells, self.history[key][-1]) for key in found):
                 continue
             if any(not _typed(cells, each) for key in found for each in self.history[key]):
-                if not self.folder.recall("behind").get(self.path.name):
+                if not self.folder.logs.behind.read().get(self.path.name):
                     problems.append(
                         f"{self.path} has an earlier row for {cells['student']}. If that is meant, "
                         f"set its scores in marks.csv. Then move {self.path.name} away."

@@ -15,7 +15,7 @@ from grading.handing_out.editions import todays
 from grading.marking.marker import Marker
 from grading.report import AUTOMATIC, Line, Report
 from grading.rubric import POINTS
-from grading.storage.folder import Record
+from grading.storage.folder import Attempt, Record
 from grading.storage.marks import Mark
 from grading.uploads import our_solution
 
@@ -53,7 +53,13 @@ def by_hand(name="a", canvas_id="", late=False, percent=0, points=POINTS, **give
     report = Report({line: Line(line, 1) for line in AUTOMATIC}, "", "").worth(points)
     marks = defaultdict(Mark, {item: Mark(each) for item, each in given.items()})
     asked = todays().with_points(points)
-    return Final(Record(name, name, name, canvas_id, late), report, marks, asked, percent)
+    return Final(
+        Record(name, name, name, canvas_id, attempts=[Attempt("", late=late)], attempt=1),
+        report,
+        marks,
+        asked,
+        percent,
+    )
 
 
 @pytest.mark.parametrize(
@@ -262,7 +268,7 @@ def test_moodle(command, tmp_path, grader, grade):
     row = ["Teilnehmer/in 42", "Zoë", "Submitted", "", "100,00", "-", "- keep this"]
     save(tmp_path / "sheet.csv", [header, row, ["Teilnehmer/in 43", *row[1:]]])
     assert command("finish", "out", "--gradebook", "sheet.csv")[0] == 0
-    total = "100" if grader == "fake" else "50"
+    total = "100"
     assert rows(tmp_path / "out/gradebook.csv") == [{**dict(zip(header, row)), grade: total}]
     with zipfile.ZipFile(tmp_path / "out/feedback.zip") as archive:
         assert archive.namelist() == ["Zoë <b>_42_assignsubmission_file_/feedback.txt"]
