@@ -1,27 +1,23 @@
-"""The Maze class: load a maze, ask where its floor is, and draw belief states.
-
-Squares are (x, y) pairs. (0, 0) is the bottom left; x grows to the east, y to the north.
-"""
+"""The Maze class: load a maze, ask where its floor is, and draw belief states."""
 
 from __future__ import annotations
 
 import io
 from collections.abc import Collection, Sequence
+from functools import partial
 from importlib import import_module
 from importlib.util import find_spec
 from operator import index
 from pathlib import Path
 from typing import Any, TextIO
 
-__all__ = ["MOVES", "BeliefState", "Maze", "Square", "why_no_window"]  # noqa: F822
+__all__ = ["MOVES", "BeliefState", "Maze", "Square", "why_no_window"]
 
-Square = tuple[int, int]
+Square = tuple[int, int]  # (x, y). (0, 0) is the bottom left; x grows to the east, y to the north
 BeliefState = frozenset[Square]
-
 MOVES = {"north": (0, 1), "east": (1, 0), "south": (0, -1), "west": (-1, 0)}
 BUNDLED_MAZES = Path(__file__).resolve().parent / "mazes"
 MAX_SQUARES = 4_000_000
-_ADVICE = "maze_help.files"  # it names the cause when something has gone wrong
 
 
 class Maze:
@@ -43,10 +39,11 @@ class Maze:
         text = file.read(4 * MAX_SQUARES)  # which leaves room for line ends and stray spaces
         lines = (line.strip() for line in text.split("\n"))
         rows = [line for line in lines if line and line[:6] != "\\robot"]  # as in Dartmouth's files
-        if file.read(1) or len(marks := "".join(rows)) > MAX_SQUARES:
+        marks = "".join(rows)
+        if file.read(1) or len(marks) > MAX_SQUARES:
             raise ValueError(f"{name}: too large; the limit is 4 million squares")
         if marks.strip(".#") or "." not in marks or len(set(map(len, rows))) > 1:
-            raise ValueError(import_module(_ADVICE).why_not_a_maze(name, text, rows))
+            raise ValueError(_help("not_a_maze", name, text, rows))
         self.name, self.width, self.height = name, len(rows[0]), len(rows)
         self._rows = tuple(reversed(rows))  # bottom row first, so that _rows[y] is row y
 
@@ -105,9 +102,9 @@ class Maze:
         self, path: Any, text: bool = False, *, title: str = "", goal: Square | None = None
     ) -> None:
         """Play a path, or a solution's: in a window, in a notebook's cell, or else as text."""
-        if text or not find_spec("self_check"):
+        if text or not belief_states(path) or not find_spec("maze_help"):
             return self.print_path(path)
-        import_module("self_check.running.showing").animate(self, path, title, goal)
+        import_module("maze_help.showing").animate(self, belief_states(path), path, title, goal)
 
     def save_html(
         self, path: Any, filename: str | Path, *, title: str = "", goal: Square | None = None
@@ -126,7 +123,7 @@ def belief_states(path: Any) -> list[BeliefState]:
     try:
         return [frozenset((index(x), index(y)) for x, y in state) for state in states]
     except (TypeError, ValueError):
-        raise TypeError(import_module(_ADVICE).why_not_a_path(path)) from None
+        raise TypeError(_help("not_a_path", path)) from None
 
 
 def find_file(filename: str | Path) -> Path:
@@ -134,14 +131,18 @@ def find_file(filename: str | Path) -> Path:
     places = [Path(filename).absolute()]
     if Path(filename).name == str(filename):
         places += [BUNDLED_MAZES.parent / filename, BUNDLED_MAZES / filename]
-    found = next(filter(Path.exists, places), None)
-    if found and not any(Path(f"{at}{end}").exists() for at in places for end in (".txt", ".rtf")):
-        return found
-    return import_module(_ADVICE).explain(filename, places, found, BUNDLED_MAZES)
+    if not any(place.exists() for place in places):
+        raise FileNotFoundError(_help("not_found", filename, places))
+    if any(Path(f"{place}{end}").is_file() for place in places for end in (".txt", ".rtf")):
+        _help("hidden_ending", filename, places)
+    return next(place for place in places if place.exists())
 
 
-def __getattr__(name: str) -> Any:
-    """Advice on windows, which is loaded when it is asked for."""
-    if name in ("why_no_window", "pyqt_advice"):
-        return getattr(import_module("maze_help.windows"), name)
-    raise AttributeError(f"module 'maze' has no attribute {name!r}")
+def _help(trouble: str, *details: object) -> Any:
+    """What maze_help says of some trouble. It is loaded only now, so this file can stand alone."""
+    advice = find_spec("maze_help") and getattr(import_module("maze_help"), trouble)
+    return advice(*details) if advice else trouble.replace("_", " ")
+
+
+why_no_window = partial(_help, "why_no_window")  # what stops one from opening, or None
+pyqt_advice = partial(_help, "pyqt_advice")

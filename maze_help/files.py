@@ -10,15 +10,15 @@ from functools import cache
 from pathlib import Path
 
 
-def explain(name: str | Path, places: Sequence[Path], found: Path | None, bundled: Path) -> Path:
-    """A file was not found, or there is also one with a hidden ending, which may be meant."""
-    advice = _hidden_ending(places)
-    if found is None:
-        looked = "looked for " + " and ".join(map(str, dict.fromkeys(places)))
-        raise FileNotFoundError(f"{name}: no such maze file; {advice or looked}")
-    if advice and found.parent == bundled:
-        _warn_once(f"Using the provided {name}, although {advice}.")
-    return found
+def not_found(name: str | Path, places: Sequence[Path]) -> str:
+    looked = "looked for " + " and ".join(map(str, dict.fromkeys(places)))
+    return f"{name}: no such maze file; {_hidden_ending(places) or looked}"
+
+
+def hidden_ending(name: str | Path, places: Sequence[Path]) -> None:
+    """A student may think that their own file is being used, in place of the provided one."""
+    if len(places) > 1 and not any(map(Path.exists, places[:-1])):
+        _warn_once(f"Using the provided {name}, although {_hidden_ending(places)}.")
 
 
 @cache
@@ -34,7 +34,7 @@ def _hidden_ending(places: Sequence[Path]) -> str:
     return ""
 
 
-def why_not_a_maze(name: str, text: str, rows: Sequence[str]) -> str:
+def not_a_maze(name: str, text: str, rows: Sequence[str]) -> str:
     """What is wrong with a file's rows, and where."""
     if not rows:
         return f"{name}: empty; a maze needs rows of . for floor and # for wall"
@@ -62,7 +62,7 @@ def _fault(row: str, width: int) -> tuple[int, str]:
     return stray.start(), f"unexpected character {stray[0]!r}; use . and # only"
 
 
-def why_not_a_path(path: object) -> str:
+def not_a_path(path: object) -> str:
     return (
         "expected a solution or its path, which is a list of belief states, each a set of "
         f"(x, y) squares; got {reprlib.repr(path)}"

@@ -22,7 +22,7 @@ MAY_IMPORT = {
     "self_check": STARTER | {"pytest"},
     "maze_window": {"maze_window", "maze_drawing", "PyQt6"},
     "maze_drawing": {"maze_drawing"},
-    "maze_help": {"maze_window"},
+    "maze_help": {"maze_help", "maze_window", "maze_drawing"},
     "pair_planner": FIVE,
     "blindrobot.planners": PLANNERS,
     "blindrobot.children": set(),

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+import os
+import sys
+
 from PIL import Image
-from PyQt6.QtGui import QColor, QPalette
+from PyQt6.QtGui import QColor, QImage, QPalette
+from PyQt6.QtWidgets import QWidget
 
 from blindrobot.planners import Plan
-from blindrobot.watch.camera import photograph, start_without_a_display
 from blindrobot.watch.gif_writer import encode_gif, with_one_palette
 from blindrobot.watch.search.replay import Replay
 from blindrobot.watch.search.view import SearchView
 from maze import Maze, Square
+from maze_window import application
 from maze_window.player import Player
 
 _MAX_FRAMES = 400
@@ -61,3 +65,21 @@ def film_search(replay: Replay) -> bytes:
     while len(gif := encode_gif(frames, 1200)) > _MAX_BYTES:
         frames = [*frames[:-1:2], frames[-1]]
     return gif
+
+
+def start_without_a_display() -> None:
+    if sys.platform in ("win32", "darwin"):  # these always have a display, and need it for fonts
+        application()
+    else:
+        os.environ.pop("QT_QPA_PLATFORMTHEME", None)  # a desktop's theme would want its display
+        application("-platform", "offscreen")
+
+
+def photograph(widget: QWidget) -> Image.Image:
+    """At one size, whatever the screen's scale."""
+    image = QImage(widget.size(), QImage.Format.Format_RGBX8888)
+    widget.render(image)
+    pixels = image.constBits()
+    assert pixels is not None
+    size, data = (image.width(), image.height()), pixels.asstring(image.sizeInBytes())
+    return Image.frombytes("RGB", size, data, "raw", "RGBX")

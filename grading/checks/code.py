@@ -91,17 +91,15 @@ _SIGNS_OF_LIFE: dict[str, tuple[Any, Callable[[Any], bool]]] = {
 
 def checks(line: str) -> list[Check]:
     """A line's checks, in the order in which the starter runs them."""
-    found = []
-    for method in METHODS[line]:
-        main, sign_of_life = _SIGNS_OF_LIFE.get(method, (None, None))
-        for run, weight in CHECKS[method].items():
-            found.append(
-                Check(
-                    _box_with_goal if run is methods.bounding_box_with_goal else run,
-                    weight,
-                    near_miss=_NEAR_MISSES.get(run),
-                    only_if=None if run is main else sign_of_life,
-                    method=method if line == "heuristics" else "",
-                )
-            )
-    return found
+    return [_check(line, method, run) for method in METHODS[line] for run in CHECKS[method]]
+
+
+def _check(line: str, method: str, run: Any) -> Check:
+    main, sign_of_life = _SIGNS_OF_LIFE.get(method, (None, None))
+    return Check(
+        _box_with_goal if run is methods.bounding_box_with_goal else run,
+        CHECKS[method][run],
+        near_miss=_NEAR_MISSES.get(run),
+        only_if=None if run is main else sign_of_life,
+        method=method if line == "heuristics" else "",
+    )

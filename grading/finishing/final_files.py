@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 from grading import Say
 from grading.finishing.class_page import class_page
@@ -29,15 +28,16 @@ def finish(
     excused: Sequence[str] = (),
     points: Mapping[str, float] | None = None,
     say: Say = print,
-    **sending: Any,
+    *,
+    overruled: Sequence[str] = (),
+    changed_only: bool = False,
+    zero_missing: bool = False,
 ) -> list[Final]:
-    """Write everything, for the students who are fully marked. sending is Sending's fields."""
+    """Write everything, for the students who are fully marked. No student's code is run."""
     require_results(path)
-    wishes, book = (
-        Sending(**sending),
-        read_gradebook(Path(gradebook), column) if gradebook else None,
-    )
-    if not book and any(vars(wishes).values()):
+    book = read_gradebook(Path(gradebook), column) if gradebook else None
+    wishes = Sending(tuple(overruled), changed_only, zero_missing)
+    if not book and wishes != Sending():
         raise ValueError("--overrule, --changed-only and --zero-missing need --gradebook")
     with opened(path, say, points) as marks:
         folder = marks.folder

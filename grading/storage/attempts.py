@@ -42,19 +42,24 @@ def as_attempt(folder: GradeFolder, student: Student) -> Attempt:
 def receive(folder: GradeFolder, record: Record, attempt: Attempt, insist: bool = False) -> bool:
     """Add an attempt if it is new, and return whether it is the one that counts."""
     if number := _number_of(attempt, record):
-        for at, each in enumerate(record.attempts):
-            if _is_same(each, attempt):  # a deadline may have moved, so that it is no longer late
-                record.attempts[at] = attempt
-        if insist:
-            record.attempt = number
+        # A deadline may have moved, so that it is no longer late.
+        record.attempts = [attempt if _is_same(each, attempt) else each for each in record.attempts]
     else:
-        is_latest = not any(is_before(attempt, each) for each in record.attempts)
-        record.attempts.append(attempt)
-        if insist or is_latest:
-            record.attempt = len(record.attempts)
-        else:
-            _fill_gaps(folder, record)
+        number = _add(folder, record, attempt, insist)
+    if insist:
+        record.attempt = number
     return record.current == attempt
+
+
+def _add(folder: GradeFolder, record: Record, attempt: Attempt, insist: bool) -> int:
+    is_latest = not any(is_before(attempt, each) for each in record.attempts)
+    record.attempts.append(attempt)
+    number = len(record.attempts)
+    if is_latest:
+        record.attempt = number
+    elif not insist:
+        _fill_gaps(folder, record)
+    return number
 
 
 def _is_same(one: Attempt, other: Attempt) -> bool:

@@ -264,9 +264,11 @@ def _load(path: Path) -> Record:
         raise ValueError(f"{path} is no result that this release can read. Move it away")
     fields.pop("typed", None)
     try:
-        only = Attempt("", "", fields.pop("late"), fields.pop("return_as"), upgraded=True)
-        attempts = [Attempt(**each) for each in fields.get("attempts", [])]
-        fields |= {"attempts": attempts} if attempts else {"attempts": [only], "attempt": 1}
+        late, return_as = fields.pop("late"), fields.pop("return_as")
+        fields["attempts"] = [Attempt(**each) for each in fields.get("attempts", [])]
+        if not fields["attempts"]:
+            fields["attempts"] = [Attempt("", late=late, return_as=return_as, upgraded=True)]
+            fields["attempt"] = 1
         return Record(**{**fields, "report": Report.from_dict(fields["report"])})
     except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise ValueError(f"{path} is damaged ({error!r}). Move it away, and grade again") from None

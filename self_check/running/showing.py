@@ -1,34 +1,21 @@
-"""The one place that chooses how a plan is shown: in a window, a page or a notebook, or as text."""
+"""Show one of a run's plans, as its options ask."""
 
 from __future__ import annotations
 
 import textwrap
 from collections.abc import Sequence
-from functools import cache
+from functools import partial
 from html import escape
-from typing import Any
 
-from maze import BeliefState, Maze, Square, belief_states
+from maze import BeliefState, Maze, Square
 from maze_drawing import page
-from maze_help.windows import why_no_window
+from maze_help.showing import play
 from self_check.layout import side_by_side
-from self_check.options import options, script_is_running, under_pytest
+from self_check.options import options, under_pytest
 
-_PRINTED = ("here is the path as text", "plans are printed (--html run.html animates them)")
+_EXCUSE = "plans are printed (--html run.html animates them)"
 _sections: list[str] = []  # of the page that --html asks for
 _skipping = False  # once the student has asked for no more windows
-
-
-def animate(maze: Maze, path: Any, title: str, goal: Square | None) -> None:
-    """What Maze.animate does. Within the script it follows the run's options, such as --text."""
-    about = (getattr(path, name, "") for name in ("problem_name", "search_method"))
-    title, path = title or ", ".join(filter(None, about)), belief_states(path)
-    if not path:
-        maze.print_path(path)
-    elif script_is_running():
-        show(maze, path, title, goal)
-    else:
-        _play(maze, path, title, goal, (), is_one_of_many=False)
 
 
 def show(
@@ -48,31 +35,8 @@ def show(
     elif options().text or under_pytest():
         maze.print_path(path)
     else:
-        _skipping = _play(maze, path, title, goal, estimates, is_one_of_many=True)
-
-
-def _play(
-    maze: Maze,
-    path: list[BeliefState],
-    title: str,
-    goal: Square | None,
-    estimates: Sequence[float],
-    is_one_of_many: bool,
-) -> bool:
-    """In the best way that this machine has. Returns whether to skip the rest."""
-    if page.notebook():
-        page.show_in_notebook(maze, path, goal, estimates, title)
-    elif reason := why_no_window():
-        _say_once(f"No window, so {_PRINTED[is_one_of_many]}: {reason}")
-        if estimates:
-            _print_side_by_side(maze, path)
-        else:
-            maze.print_path(path)
-    else:
-        import maze_window
-
-        return maze_window.play(maze, path, title, goal, is_one_of_many, estimates)
-    return False
+        printing = partial(_print_side_by_side if estimates else Maze.print_path, maze, path)
+        _skipping = play(maze, path, title, goal, printing, _EXCUSE, estimates, offer_to_skip=True)
 
 
 def write_run(table: str) -> None:
@@ -80,11 +44,6 @@ def write_run(table: str) -> None:
     body = "\n".join([f'<pre tabindex="0">{escape(table)}</pre>', *_sections])
     page.write_page(options().html, "Blind Robot: experiments", body)
     print(f"\nWrote {options().html}. Open it in a browser.")
-
-
-@cache
-def _say_once(message: str) -> None:
-    print(message)
 
 
 def _print_side_by_side(maze: Maze, path: list[BeliefState]) -> None:

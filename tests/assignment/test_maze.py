@@ -122,5 +122,6 @@ def test_copied_alone_it_loads_a_maze_and_prints_a_path(python, tmp_path):
     (tmp_path / "maze.py").write_bytes((ROOT / "maze.py").read_bytes())
     (tmp_path / "mazes").mkdir()
     (tmp_path / "mazes/a.maz").write_text("..")
-    program = "from maze import Maze; Maze('a.maz').animate([{(0, 0), (1, 0)}, {(0, 0)}])"
+    (tmp_path / "a.maz.txt").write_text("..")
+    program = "from maze import *; Maze('a.maz').animate([{(0, 0), (1, 0)}, {(0, 0)}])"
     assert "Move 1 of 1: west" in python("-S", "-c", program, PYTHONPATH=None).stdout
