@@ -4,34 +4,60 @@ from __future__ import annotations
 
 import pytest
 
-from grading.grader import SECONDS, Report, grade
-from grading.uploads import our_solution, read_folder
+from grading.grader import SECONDS, Report, grade, has_work
+from grading.uploads import Student, our_solution, read_class
 
-_REPORT = pytest.StashKey[Report]()
+_STUDENTS = pytest.StashKey[list[Student]]()
+_REPORTS = pytest.StashKey[dict[str, Report]]()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
-    parser.addoption("--submission", metavar="DIR", help="the folder to grade (default: ours)")
+    parser.addoption("--submission", metavar="PATH", help="what to grade (default: our solution)")
     parser.addoption("--seconds", type=float, default=SECONDS, help="the time limit for grading")
 
 
+def _students(config: pytest.Config) -> list[Student]:
+    """It reads whatever the grade command does: one student's files, or a whole download."""
+    if _STUDENTS not in config.stash:
+        path = config.getoption("submission", None)
+        try:
+            found = [Student("ours", files=our_solution())] if path is None else read_class(path)[0]
+        except (ValueError, OSError) as error:
+            raise pytest.UsageError(f"--submission: {error}") from None
+        config.stash[_STUDENTS] = found or [Student(str(path))]
+    return config.stash[_STUDENTS]
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    _students(config)
+
+
+def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
+    if "report" in metafunc.fixturenames and len(students := _students(metafunc.config)) > 1:
+        names = [student.name for student in students]
+        metafunc.parametrize("report", students, indirect=True, ids=names, scope="session")
+
+
 @pytest.fixture(scope="session")
-def report(pytestconfig: pytest.Config) -> Report:
-    folder = pytestconfig.getoption("submission", None)
+def report(request: pytest.FixtureRequest) -> Report:
+    config = request.config
+    student = getattr(request, "param", _students(config)[0])
+    if not has_work(student.files):
+        pytest.fail(f"None of the assignment's files was found for {student.name}.", pytrace=False)
     try:
-        files = our_solution() if folder is None else read_folder(folder)
-        pytestconfig.stash[_REPORT] = grade(files, pytestconfig.getoption("seconds", SECONDS))
-    except (ValueError, OSError) as error:
+        graded = grade(student.files, config.getoption("seconds", SECONDS))
+    except OSError as error:
         pytest.exit(f"--submission: {error}", pytest.ExitCode.USAGE_ERROR)
-    return pytestconfig.stash[_REPORT]
+    config.stash.setdefault(_REPORTS, {})[f"{student.name} {student.canvas_id}".strip()] = graded
+    return graded
 
 
 def pytest_terminal_summary(
     terminalreporter: pytest.TerminalReporter, config: pytest.Config
 ) -> None:
-    if config.getoption("submission", None) and _REPORT in config.stash:
-        terminalreporter.section("grade")
-        report = config.stash[_REPORT]
+    reports = config.stash.get(_REPORTS, {}) if config.getoption("submission", None) else {}
+    for name, report in reports.items():
+        terminalreporter.section(f"grade: {name}")
         # pytest has already shown each line that failed.
         lines = [line.heading if line.failures else str(line) for line in report.lines.values()]
         for text in (*report.notes, *lines, report.for_reading):

@@ -52,6 +52,10 @@ def grade(
     return report
 
 
+def has_work(files: Files) -> bool:
+    return bool(files.keys() & {PROBLEM, SCRIPT, SEARCH})
+
+
 def read_prose(upload: Upload, asked: Assignment) -> Report:
     """A report with all that can be told without running anything, and no lines yet."""
     reader = partial(read_document, questions=len(asked.questions))
@@ -76,11 +80,12 @@ class _Grading:
         self._files, self._asked, self._report, self._stop = files, asked, report, stop
         self._script = files.get(SCRIPT, b"").decode(errors="replace")
         self._seconds, self._megabytes = seconds, megabytes
+        self._unloaded: list[str] = []  # files that are there, but do not load
         self._broken = {PROBLEM, SEARCH}  # the files and lines that our code must stand in for
 
     def line(self, name: str) -> Line:
         """Grade one line. Experiments must come last, when it is known what is broken."""
-        if not self._files.keys() & {PROBLEM, SCRIPT, SEARCH}:
+        if not has_work(self._files):
             uploaded = ", ".join(sorted(self._files))[:200] or "no files, only text or a link"
             return Line.for_review(name, f"None of the assignment's files is here: {uploaded}.")
         if name == "astar":
@@ -101,8 +106,11 @@ class _Grading:
         if name != "astar":
             seconds = min(max(self._seconds / 5, 2), CHECK_SECONDS)
         outcome = self._work(name, seconds, self._asked)
+        file = SEARCH if name == "astar" else PROBLEM
         if outcome.imported:
-            self._broken.discard(SEARCH if name == "astar" else PROBLEM)
+            self._broken.discard(file)
+        elif outcome.review:
+            self._unloaded.append(file)
         return self._scored(name, outcome)
 
     def _search(self) -> Line:
@@ -149,6 +157,11 @@ class _Grading:
             outcome.review = (
                 f"It doesn't do all that is now asked ({mazes_wanted(self._asked)}), but may be "
                 f"from a starter that asked for {mazes_wanted(earlier)}. Score it by that."
+            )
+        if self._unloaded and not outcome.review:
+            outcome.review = (
+                f"The script can't run, since {self._unloaded[0]} does not load. "
+                f"With ours in its place, it earns {_share(outcome):.0%} of this line."
             )
         self._report.printed = outcome.printed
         if re.search(r"over \d", outcome.printed):

@@ -19,6 +19,7 @@ from self_check.failures import brief, stop
 from self_check.names import SCRIPT
 from self_check.options import options, say, under_pytest
 from self_check.running.doubts import check_command, drawn, first_fault
+from self_check.running.no_plan import kept_apart
 from self_check.running.search import Progress, search
 from self_check.running.showing import show
 from self_check.running.table import table
@@ -29,8 +30,9 @@ Heuristic = Callable[..., float]  # takes (state), or (problem, state)
 Solutions = list[Optional[SearchSolution]]
 
 _GAVE_UP = """before memory ran short.
-    A plan may still exist. Try a smaller maze or a stronger heuristic. If you have
-    memory to spare, pass limit=None to experiment."""
+    A plan may still exist. Null and size can afford about 20 floor squares, and the
+    box about 40; winding corridors cost the most. If you have memory to spare, pass
+    limit=None to experiment."""
 LIMIT = 800  # MB for one search's belief states and frontier, which keeps Python under 1 GB
 
 
@@ -148,7 +150,7 @@ class _Experiment:
         for method in ("is_goal", "get_successors", "astar_search", *names):
             if method in CHECKS:
                 check(method)
-        searched.note(self.maze)
+        searched.note(self.maze, is_finished=False)
         say(f"\n{self._row}")
         solutions = [self._search(each, name) for each, name in zip(heuristics, names)]
         last, found = solutions[-1], _outcome(solutions[-1])
@@ -156,9 +158,7 @@ class _Experiment:
             wrong = f"{self._row} should take {moves} moves, but A* with {names[-1]} says: {found}."
             stop(wrong + "".join(f" ({SCRIPT}, line {line})" for line in script_lines()[:1]))
         if not under_pytest():
-            path = last.path if last and last.path else [self.start or self._problem.start_state]
-            estimates = [*map(as_heuristic(heuristics[-1], lambda: self._problem), path)]
-            show(self.maze, path, f"{self._row}, {names[-1]}: {found}", self.goal, estimates)
+            self._show(last, heuristics[-1], f"{self._row}, {names[-1]}: {found}")
         return solutions
 
     def _search(self, heuristic: Heuristic, name: str) -> SearchSolution | None:
@@ -169,7 +169,9 @@ class _Experiment:
         estimate = as_heuristic(heuristic, lambda: self._problem)
         if not isinstance(first := estimate(watched.start_state), Real):
             raise TypeError(f"{name} must return a number, but it returned {brief(first)}")
-        solution = search(watched, estimate, progress)
+        with searched.paused():
+            solution = search(watched, estimate, progress)
+        self._note(solution, name)
         explored = solution.nodes_visited if solution else progress.explored
         label = f"{name} (estimate {float(first):g})" if self.start else name
         if solution is None:
@@ -183,6 +185,25 @@ class _Experiment:
             if fault:
                 self._warn(heuristic, name, *fault)
         return solution
+
+    def _note(self, solution: SearchSolution | None, name: str) -> None:
+        """The grader cuts long searches short. Only the one that is asked for is sure to finish."""
+        is_roomy = self.limit is None or self.limit >= LIMIT
+        is_as_asked = name == "bounding_box_heuristic" and self.goal is None and is_roomy
+        if hasattr(solution, "was_cut_short") and not is_as_asked:
+            searched.cut_short.add(str(self.maze))
+        elif solution is not None:
+            searched.note(self.maze)
+
+    def _show(self, solution: SearchSolution | None, heuristic: Heuristic, title: str) -> None:
+        start = self.start or self._problem.start_state
+        path = solution.path if solution and solution.path else [start]
+        if solution and not solution.path and (apart := kept_apart(self.maze, start, self.goal)):
+            robots, why = apart
+            say(f"  {why}")
+            path, title = [robots], f"{title}. {why}"
+        estimates = [*map(as_heuristic(heuristic, lambda: self._problem), path)]
+        show(self.maze, path, title, self.goal, estimates)
 
     def _warn(self, heuristic: Heuristic, name: str, why: str, states: list[BeliefState]) -> None:
         print(f"    Warning: {name} {why}, so a plan may not be shortest.")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import linecache
 import re
 import sys
 import textwrap
@@ -37,6 +38,10 @@ class OutOfTime(BaseException):
 _PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
 CHECK_SECONDS = 10  # of processor time for one check, here and in the grader
 TOO_SLOW = "The code ran out of time: look for a loop that never ends."
+_NAMES_OF_MOVES = (
+    'MOVES is a dictionary, so a loop over it gives names, such as "north". '
+    "For each (dx, dy), loop over MOVES.values()."
+)
 _HINTS: dict[type[BaseException], str] = {
     OutOfTime: TOO_SLOW,
     MemoryError: "The code ran out of memory: look for a collection that never stops growing.",
@@ -84,7 +89,18 @@ def crash(error: BaseException, case: str = "", hint: str = "") -> Failure:
     if isinstance(error, Failure):
         return error
     hint = next((text for kind, text in _HINTS.items() if isinstance(error, kind)), hint)
+    if isinstance(error, ValueError) and _loops_over_names(error):
+        hint = _NAMES_OF_MOVES
     return Failure(hint, f"{case}\n{describe(error, options().folder)}".strip())
+
+
+def _loops_over_names(error: ValueError) -> bool:
+    """As in "for dx, dy in MOVES", which tries to unpack the letters of "north"."""
+    frame = extract_tb(error.__traceback__)[-1]
+    lines = linecache.getlines(frame.filename)[max((frame.lineno or 1) - 1, 0) :][:5]
+    return "unpack" in str(error) and bool(
+        re.search(r"\bin (\w+\.)?MOVES\b(?![.\[])", "".join(lines))
+    )
 
 
 def attempt(action: Callable[[], Any], case: Callable[[], str] = str, hint: str = "") -> Any:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +12,7 @@ from types import ModuleType
 from typing import Any
 
 from self_check.failures import CHECK_SECONDS, Failure, attempt, cpu_limit
+from self_check.options import options
 
 
 def load_module(path: Path, name: str) -> ModuleType:
@@ -27,14 +29,32 @@ def load(file: str | Path, member: str, seconds: float = CHECK_SECONDS) -> Any:
     A file's name means the module that an import finds, and a Path means that very file.
     """
     name = Path(file).stem
-    with cpu_limit(seconds):
-        if isinstance(file, Path):
-            module = attempt(lambda: load_module(file, name))
-        else:
-            module = attempt(lambda: import_module(name))
+    try:
+        with cpu_limit(seconds):
+            module = attempt(
+                lambda: load_module(file, name) if isinstance(file, Path) else import_module(name)
+            )
+    except Failure as failure:
+        failure.hint = likely_cause(options().folder / file, failure.__cause__) or failure.hint
+        raise
     if member not in vars(module):
         raise Failure(f"Define {member}, with exactly that name.", f"{name}.py has no {member}.")
     return getattr(module, member)
+
+
+def likely_cause(path: Path, error: BaseException | None) -> str:
+    """Why a file can't be run, if that is the way in which it was saved. Otherwise ""."""
+    source = path.read_bytes() if path.is_file() else b""
+    if re.match(rb'\W*\{\s*"(cells|nbformat|metadata)"', source):
+        return (
+            f"{path.name} is a notebook that has been renamed. Put its code in a plain text file."
+        )
+    if source.startswith(b"{\\rtf") or b"\0" in source:
+        return f"{path.name} is not plain text. Save it as plain text in UTF-8."
+    is_magic = isinstance(error, SyntaxError) and (error.text or "").lstrip().startswith(("%", "!"))
+    if is_magic or (isinstance(error, NameError) and "get_ipython" in str(error)):
+        return "A line for notebooks, with get_ipython(), % or !, was left in. Take it out."
+    return ""
 
 
 @contextmanager

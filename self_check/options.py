@@ -22,6 +22,8 @@ class Options:
     show_plans: bool = True
     text: bool = False  # print every move of a plan, in place of opening a window
     html: str = ""  # the page to write the plans in, in place of showing them
+    hand_in: str = ""  # the zip to pack the work in, in place of running it
+    extras: tuple[str, ...] = ()  # other files for that zip
     remind: bool = True
     table_only: bool = False
     tests: tuple[str, ...] = ()  # parts of the names of the tests to run; none means all
@@ -69,12 +71,20 @@ def _from_command_line(*arguments: str) -> Options:
     add("--text", action="store_true", help="print every move; open no window")
     add("--table", action="store_true", help="print Part 4's table, and show no plan")
     add("--html", default="", metavar="run.html", help="write the plans as a web page")
+    add(
+        "--hand-in",
+        default="",
+        metavar="work.zip",
+        help="pack your work, with any NAME, and try it",
+    )
     add("-f", help=argparse.SUPPRESS)  # a notebook's, whose value is no NAME
     given, foreign = parser.parse_known_args(arguments)
     try:
         check_page_name(given.html or "none.html")
     except ValueError as error:
         parser.error(str(error))
+    if given.hand_in:
+        return Options(hand_in=given.hand_in, extras=tuple(given.names))
     mazes = [name for name in given.names if name.lower().endswith(".maz")]
     return Options(
         show_plans=not given.table or bool(given.html),

@@ -3,36 +3,39 @@
 from __future__ import annotations
 
 import re
-import sys
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
-from maze import find_file
-from self_check.checks.at_home import CHECKS, check, doubts, has_own_search
+from self_check.checks.at_home import CHECKS, check, doubts
 from self_check.definition.manifest import assignment, digest, manifest
-from self_check.names import ALWAYS_OURS, PROBLEM, SCRIPT, SEARCH
+from self_check.names import ALWAYS_OURS, SCRIPT, SEARCH
 from self_check.options import options
 from self_check.reading.answers import OTHER_VERSION, has_other_prompts, unanswered
 from self_check.reading.citation import has_feedback, lacks_citation
 from self_check.reading.comments import as_text, find_answers
 from self_check.reading.maze_comments import comment_on
 from self_check.reading.own_words import own_words
-from self_check.reading.provided_search import unchecked_search
-from self_check.searched import searched
+from self_check.reading.provided_search import shape_digest, unchecked_search
+from self_check.searched import GAVE_UP, searched
 
 Files = dict[str, bytes]
+
+_HAND_IN = f"python {SCRIPT} --hand-in work.zip"
 
 
 def last_word(script: Path) -> tuple[bool, str]:
     """Whether the work is ready to upload, and what to tell the student."""
     for method in CHECKS:  # even if the script has stopped asking for them
         check(method)
-    files = own_words(_students_files(script), [manifest()])
+    files = their_words(_students_files(script))
     if missing := [*_still_missing(files)]:
         return False, "\n  ".join([f"{_points()}\nBefore you upload:", *missing])
-    return True, f"{_points()}\nNothing seems to be missing. Upload: {', '.join(_to_upload(files))}"
+    return True, f"{_points()}\nNothing seems to be missing. To pack it: {_HAND_IN}"
+
+
+def their_words(files: Mapping[str, bytes]) -> Files:
+    return own_words(files, [manifest()])
 
 
 def _points() -> str:
@@ -51,17 +54,35 @@ def _students_files(script: Path) -> Files:
 def _still_missing(files: Files) -> Iterator[str]:
     yield from doubts
     yield from _changed_files(files)
+    yield from filter(None, [about_the_search(files)])
+    yield from _missing_experiments(as_text(SCRIPT, files[SCRIPT]))
+    own = {name: searched.lines[picture] for picture, name in searched.own().items()}
+    yield from for_a_person(files, own)
+    yield from missing_answers(files)
+
+
+def about_the_search(files: Files) -> str:
+    """What would cost points for A*, though it passes its checks, or ""."""
     if where := unchecked_search(files):
-        yield f"{where} is not checked. Make it the astar_search of {SEARCH}, or remove it."
-    elif assignment().search_is_provided and lacks_citation(files, [manifest().search]):
-        yield f'Add a citation at the top of {SCRIPT}, such as "I used the provided A* search."'
+        return f"{where} is not checked. Make it the astar_search of {SEARCH}, or remove it."
+    if assignment().search_is_provided and lacks_citation(files, [manifest().search]):
+        return f'Add a citation at the top of {SCRIPT}, such as "I used the provided A* search."'
+    if manifest().withheld and shape_digest(files.get(SEARCH, b"")) == manifest().withheld:
+        return f"{SEARCH} is a copy of the instructors' A*. Write your own."
+    return ""
+
+
+def for_a_person(files: Files, own_mazes: Mapping[str, Collection[int]]) -> Iterator[str]:
+    """What a marker would miss. own_mazes has the script's lines that searched each."""
     if not has_feedback(files):
         yield f"Add the feedback comment, at the top of {SCRIPT}."
-    yield from _missing_experiments(as_text(SCRIPT, files[SCRIPT]))
-    yield from _missing_answers(find_answers(files))
+    for name, lines in own_mazes.items():
+        if not comment_on(name, as_text(SCRIPT, files[SCRIPT]), lines):
+            yield f"Add a comment above the experiment on {name}, to say what it tests."
 
 
-def _missing_answers(answers: str) -> Iterator[str]:
+def missing_answers(files: Files) -> Iterator[str]:
+    answers = find_answers(files)
     asked = assignment()
     if asked.questions and has_other_prompts(answers, asked):
         yield f"{OTHER_VERSION} Put back this starter's, in their brackets, and answer below them."
@@ -79,7 +100,8 @@ def _changed_files(files: Files) -> Iterator[str]:
 def _missing_experiments(script: str) -> Iterator[str]:
     for name in assignment().required:
         if not searched.has(name):
-            yield f"Add an experiment on the provided {name}."
+            add = f"Add an experiment on the provided {name}."
+            yield GAVE_UP.format(name) if searched.began(name) else add
     if len(searched.own()) < assignment().own_mazes:
         yield f"Search {assignment().mazes_of_your_own} (you have {len(searched.own())})."
     if not searched.is_enough():
@@ -88,30 +110,3 @@ def _missing_experiments(script: str) -> Iterator[str]:
     for name, times in Counter(re.findall(r"^def (test\w*)", script, re.M)).items():
         if times > 1:
             yield f"Rename a test: {name} is defined {times} times, and only the last is run."
-    for picture, name in searched.own().items():
-        if not comment_on(name, script, searched.lines[picture]):
-            yield f"Add a comment above the experiment on {name}, to say what it tests."
-
-
-def _to_upload(files: Files) -> list[str]:
-    """The two main files, and whatever else of the student's they need."""
-    folder, answers = options().folder, find_answers(files)
-    needed = [PROBLEM, SCRIPT]
-    for module in [*sys.modules.values()]:
-        path = Path(getattr(module, "__file__", None) or "").resolve()
-        if path.is_file() and path.is_relative_to(folder):
-            needed.append(path.relative_to(folder).as_posix())
-    mazes = [*folder.glob("*.maz"), *folder.glob("mazes/*.maz")]  # perhaps loaded, but not searched
-    needed += sorted(path.name for path in mazes if path.name not in assignment().pictures)
-    for picture, name in searched.own().items():
-        with suppress(OSError, ValueError):  # it was made from text
-            find_file(searched.sources[picture])
-            needed.append(name)
-    needed += [name for name in files if f"[In {name}]" in answers]
-    return [name for name in dict.fromkeys(needed) if _is_the_students(name)]
-
-
-def _is_the_students(path: str) -> bool:
-    if path == SEARCH:
-        return has_own_search()
-    return not (manifest().supplies(path) or "site-packages" in path or path.startswith("."))

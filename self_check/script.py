@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import errno
-import inspect
 import os
 import sys
 from collections.abc import Callable
@@ -15,6 +14,7 @@ from maze_drawing import page
 from self_check.checks.at_home import passed
 from self_check.definition.manifest import manifest
 from self_check.failures import Failure, ask_to_fix, crash, stop
+from self_check.hand_in import hand_in
 from self_check.loading import load
 from self_check.names import PROBLEM, SCRIPT, SEARCH
 from self_check.options import options
@@ -22,6 +22,7 @@ from self_check.reminder import last_word
 from self_check.running.showing import write_run
 from self_check.running.table import table
 from self_check.searched import note_searches, searched
+from self_check.unattended.script_run import takes_nothing
 
 _KEPT = ("__main__", "maze", "search_solution")  # a notebook's own cells may hold their objects
 _CLOSED_PIPE = (errno.EPIPE, errno.EINVAL)  # the second is how Windows says it
@@ -37,10 +38,24 @@ def begin() -> None:
         raise SystemExit(error) from None
     if shell := page.notebook():
         _start_afresh_each_time(shell)
+    if options().hand_in:
+        _hand_in()
     problem_class = _load_or_stop(PROBLEM, "SensorlessProblem")
     _load_or_stop(SEARCH, "astar_search")
     if hasattr(problem_class, "is_goal") and hasattr(problem_class, "get_successors"):
         note_searches(problem_class, lambda problem: getattr(problem, "maze", None))
+
+
+def _hand_in() -> None:
+    """Before any of the student's code is loaded, so that unfinished work is packed too."""
+    try:
+        is_ready = hand_in(Path(options().hand_in), options().folder, options().extras)
+    except (ValueError, OSError) as error:
+        print(f"No hand-in: {error}", file=sys.stderr)
+        raise SystemExit(2) from None
+    except KeyboardInterrupt:
+        raise SystemExit("Stopped.") from None
+    raise SystemExit(0 if is_ready else 1)
 
 
 @cache
@@ -111,9 +126,3 @@ def _finish(script: Path) -> None:
         print("\nThat was only a part. Before you upload, run the script with no names.")
     elif options().remind and script.is_file():
         print(f"\n{last_word(script)[1]}", flush=True)
-
-
-def takes_nothing(test: Any) -> bool:
-    """Whether this is a function that can be called with no arguments."""
-    parameters = inspect.signature(test).parameters.values() if inspect.isfunction(test) else None
-    return parameters is not None and all(each.default is not each.empty for each in parameters)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from pathlib import Path, PureWindowsPath
 from typing import Any
@@ -12,6 +13,8 @@ from maze import Maze
 from self_check.definition.manifest import assignment
 from self_check.names import SCRIPT
 
+GAVE_UP = "Every search of {} gave up. One must finish: use the bounding box, with no limit= given."
+
 
 class Searched:
     """A maze is known by its picture, so a copy under another name is the same maze."""
@@ -19,13 +22,17 @@ class Searched:
     def __init__(self) -> None:
         self.names: dict[str, list[str]] = {}  # by picture
         self.sources: dict[str, str] = {}  # what each picture was first loaded from
+        self.finished: set[str] = set()  # the pictures on which some search did not give up
+        self.cut_short: set[str] = set()  # those on which the grader did not wait to see
         self.is_paused = False
         self.lines: dict[str, set[int]] = {}  # of the script, that led to each picture's searches
 
-    def note(self, maze: object) -> None:
+    def note(self, maze: object, is_finished: bool = True) -> None:
         """Record that a maze is being searched."""
         if self.is_paused or not isinstance(maze, Maze):
             return
+        if is_finished:
+            self.finished.add(str(maze))
         self.sources.setdefault(str(maze), maze.name)
         names = self.names.setdefault(str(maze), [])
         if (name := PureWindowsPath(maze.name).name) not in names:
@@ -33,8 +40,23 @@ class Searched:
         self.lines.setdefault(str(maze), set()).update(script_lines())
 
     def has(self, name: str) -> bool:
-        """Whether a provided maze was searched, whatever its file was called."""
+        """Whether a provided maze was searched to the end, whatever its file was called."""
+        return assignment().pictures[name] in self.finished
+
+    def began(self, name: str) -> bool:
         return assignment().pictures[name] in self.names
+
+    def might_finish(self, name: str) -> bool:
+        return assignment().pictures[name] in self.cut_short - self.finished
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """For searches that are not the student's experiments, or that are noted separately."""
+        was_paused, self.is_paused = self.is_paused, True
+        try:
+            yield
+        finally:
+            self.is_paused = was_paused
 
     def own(self) -> dict[str, str]:
         """The student's own mazes: picture -> name."""

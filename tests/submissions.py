@@ -3,11 +3,17 @@
 import csv
 import io
 import zipfile
+from dataclasses import replace
+from functools import cache
+from unittest.mock import patch
 
+from grading.starter import starter_files
 from self_check.definition.manifest import assignment
 
 HANDOUT = assignment()
 QUESTIONS, QUESTION_PROMPTS = [*HANDOUT.questions], HANDOUT.prompts
+QUICK = replace(HANDOUT, pictures=HANDOUT.pictures | {"maze2.maz": "....\n.##.\n..#."})
+
 PROBLEM, SEARCH, SCRIPT = "sensorless_problem.py", "astar_search.py", "test_sensorless.py"
 
 CORRECT = {
@@ -86,6 +92,13 @@ pass  # the end
 }
 
 
+@cache
+def quick_starter(tools=True):
+    """The starter, with a maze2 that takes no time to search. Grade its work with asked=QUICK."""
+    with patch("grading.starter.todays", lambda: QUICK):
+        return starter_files(tools)
+
+
 def edited(*edits):
     """Each edit is (file, old, new), or (file,) to leave that file out."""
     files = dict(CORRECT)
@@ -145,6 +158,10 @@ VANISH = "frozenset((x + dx, y + dy) for x, y in state) & self.start_state"
 FARTHEST = "max(abs(x - u) + abs(y - v) for x, y in state for u, v in state)"
 CITE = (SCRIPT, "# It took", "# I use the A* search\n# that came with the assignment.\n# It took")
 
+SEARCH_BIG = "astar_search(big, big.bounding_box_heuristic)"
+GIVES_UP = (
+    "import self_check; self_check.experiment(big.maze, big.bounding_box_heuristic, limit={})"
+)
 STALE_END = "while state in done: _, _, g, path = heappop(frontier); state = path[-1]"
 OVERWRITES = (
     CORRECT[SEARCH]
@@ -172,6 +189,7 @@ WRONG = [
                 VANISH,
             ),
             ("no others", "MOVES.values()", "[*MOVES.values(), (0, 0)]"),
+            ("MOVES.values()", "MOVES.values()", "MOVES"),
             ("is_floor", "y + dy) else", "y + dy) and x + dx < self.maze.height else"),
             ("afresh", AFTER, IN_PLACE),
             ("slid", "(x + dx, y + dy) if", "self.go(x + dx, y + dy, dx, dy) if"),
@@ -190,6 +208,7 @@ WRONG = [
         ("is_goal", words, (PROBLEM, "return len(state) == 1 and", new))
         for words, new in [
             ("goal location", "return len(state) == 1  #"),
+            ("never equals", "return state == self.target if self.target else len(state) == 1  #"),
             ("sys.exit", "raise SystemExit(0)  #"),
             ("crashed", "import os; os.abort()  #"),
         ]
@@ -241,13 +260,14 @@ WRONG = [
                 "if task.is_goal(state):",
                 "if task.is_goal(state) or len(done) > 5000:",
             ),
-            ("syntax error", "while frontier:", "while frontier"),
         ]
     ],
     ("astar", "worse way", (SEARCH, CORRECT[SEARCH], OVERWRITES)),
     ("astar", "while you are skipping", (SEARCH, "if state in done: continue", STALE_END)),
     ("astar", "no citation", (SEARCH,)),
     ("experiments", "Load maze2", (SCRIPT, "; astar_search(big, big.bounding_box_heuristic)", "")),
+    ("experiments", "gave up", (SCRIPT, SEARCH_BIG, GIVES_UP.format(2))),
+    ("experiments", "gave up", (SCRIPT, SEARCH_BIG, GIVES_UP.format(60))),
     ("experiments", "Load split", (SCRIPT, '"split.maz", ', "")),
     ("experiments", "three different", (SCRIPT, '"c.maz"', '"maze1.maz"')),
     ("experiments", "not uploaded", (SCRIPT, '"c.maz"', '"corridor.maz"')),  # one of ours
@@ -287,7 +307,7 @@ SCRIPTS = {
     "for name in NAMES: signal.alarm(30); run(name); signal.alarm(0)",
     "os_exit": "import os; [*map(run, NAMES)]; os._exit(0)",
     "experiment": "from self_check import experiment\n"
-    "for name in NAMES: experiment(name, SensorlessProblem.bounding_box_heuristic, limit=1)",
+    "for name in NAMES: experiment(name, SensorlessProblem.bounding_box_heuristic)",
 }
 
 DIFFERENT = {

@@ -13,7 +13,7 @@ PRACTICE_HELP = "answer a few questions here; it is optional, and earns nothing"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--practice", action="store_true", required=True, help=PRACTICE_HELP)
+    parser.add_argument("--practice", action="store_true", help=PRACTICE_HELP)
 
 
 def run(arguments: Namespace) -> int:

@@ -19,7 +19,7 @@ def when_planned(plan: Plan | None, best: Plan | None, is_astar: bool, parts: in
         return f"{plan} Its {parts} parts are shown in colour."
     explored = _explored(plan, is_astar)
     if plan.shortest or not plan.moves:
-        return f"{plan} {explored}"
+        return f"{plan} {explored}".rstrip()
     if best and best.shortest:
         proved = f"{best.lower_bound} moves were proved shortest"
         return f"{len(plan.moves)} moves, ending on {plan.end}; {proved}. {explored}"
@@ -27,8 +27,5 @@ def when_planned(plan: Plan | None, best: Plan | None, is_astar: bool, parts: in
 
 
 def _explored(plan: Plan | None, is_astar: bool) -> str:
-    """Only A*'s count can be set beside a student's."""
-    count = f"{plan.explored if plan else 0:,}"
-    if is_astar:
-        return f"A* explored {count} belief states."
-    return f"This planner, which is not A*, looked at {count} sets."
+    """Only A* explores belief states. The other planners' counts would not compare with it."""
+    return f"A* explored {plan.explored if plan else 0:,} belief states." if is_astar else ""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 
 from grading import SOLUTION
@@ -11,6 +12,7 @@ from grading.handing_out import old_starters
 from grading.handing_out.contents import LAUNCHER, TOOLS_FOLDER, contents
 from grading.rubric import POINTS
 from grading.storage.atomic import write_whole
+from grading.supplied import our_text
 from self_check.definition.assignment import Assignment
 from self_check.definition.manifest import (
     MANIFEST,
@@ -20,10 +22,11 @@ from self_check.definition.manifest import (
     in_starter,
     manifest,
 )
-from self_check.names import ALWAYS_OURS, SCRIPT
+from self_check.names import ALWAYS_OURS, SCRIPT, SEARCH
 from self_check.reading.answers import OTHER_PROMPTS
 from self_check.reading.comments import Reader, find_answers
 from self_check.reading.own_words import own_words
+from self_check.reading.provided_search import shape_digest
 
 HANDED_OUT = SOLUTION / "grading" / "handed_out"  # a manifest for each starter that has been built
 _AS_DEFINED = dict(assignment().points)
@@ -40,7 +43,10 @@ def todays() -> Assignment:
 
 
 def manifest_of(asked: Assignment, files: Mapping[str, str]) -> Manifest:
-    return Manifest.of(asked.for_students(), {name: text.encode() for name, text in files.items()})
+    built = Manifest.of(asked.for_students(), {name: text.encode() for name, text in files.items()})
+    if asked.search_is_provided:
+        return built
+    return replace(built, withheld=shape_digest(our_text(SEARCH).encode()))
 
 
 @cache

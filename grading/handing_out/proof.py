@@ -11,7 +11,6 @@ from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 
 from grading import SOLUTION
-from grading.checks.experiments import script_runs
 from grading.grader import grade
 from grading.handing_out.editions import starters
 from grading.handing_out.markers import find_blocks, lines_within
@@ -24,6 +23,7 @@ from self_check.definition.assignment import NUMBERS, Assignment
 from self_check.definition.ini import INI
 from self_check.names import PROBLEM, SCRIPT, SEARCH, THEIRS
 from self_check.reading.comments import without_prompts
+from self_check.unattended.requirements import script_runs
 
 Starter = Mapping[str, str]
 
@@ -202,8 +202,9 @@ def warnings(starter: Starter, asked: Assignment) -> Iterator[str]:
     for said in re.finditer(r"[\w-]+\.maz\b", text):
         if said[0] not in asked.pictures:
             yield f"{_at(text, said)} names {said[0]}, which is not in the starter."
-    for said in re.finditer(rf"(?i)\b({'|'.join(asked.points)})\W*\|\s*([\d.]+)\s*\|", text):
-        if float(said[2]) != (worth := asked.points[said[1].lower()]):
+    lines = "|".join(asked.points)
+    for said in re.finditer(rf"(?i)\| `?({lines}|A\*)[^|\n]*\| *([\d.]+) *\|", text):
+        if float(said[2]) != (worth := asked.points[said[1].lower().replace("a*", "astar")]):
             yield f"{_at(text, said)} gives {said[1]} {said[2]} points, but {INI} gives {worth:g}."
     offers = [*re.finditer(r"(?i)\b(cited?|use ours|written for you|finished A\*)", text)]
     if offers and not asked.search_is_provided:

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import threading
 from functools import cache
-from types import SimpleNamespace
 from typing import Any
 
 from blindrobot.planners import Plan, survey
@@ -44,6 +42,7 @@ def quick_solution(problem: SensorlessProblem, start: BeliefState, explored: int
     """An answer for a search that was cut short."""
     solution = SearchSolution(problem, "cut short by the grader, and finished by a fast planner")
     solution.nodes_visited = MoreThan(explored)
+    vars(solution)["was_cut_short"] = True
     if problem.goal is None or problem.maze.is_floor(*problem.goal):
         solution.path = _quick_plan(str(problem.maze), problem.goal, start).path
         solution.cost = max(len(solution.path) - 1, 0)
@@ -63,54 +62,3 @@ def _quick_plan(picture: str, goal: Square | None, start: BeliefState) -> Plan:
             if planning.explored > _EFFORT:
                 break
     return planning.result()
-
-
-class _Process(threading.Thread):
-    """A thread that passes for a process. Its searches are cut short, so it need not be killed."""
-
-    exitcode, pid = 0, 1
-
-    def join(self, timeout: float | None = None) -> None:
-        super().join()  # a timeout would make the grade depend on how busy the machine is
-
-    def terminate(self) -> None:
-        pass
-
-    kill = close = terminate
-
-
-class _Manager(SimpleNamespace):
-    """Passes for multiprocessing.Manager. Threads share their objects as it is."""
-
-    def __enter__(self) -> _Manager:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        pass
-
-
-def threads_for_processes() -> dict[str, dict[str, Any]]:
-    """By module, what to replace so that a script's other processes are threads that we can see."""
-    import multiprocessing  # only now: few scripts need these, and they are slow to import
-    from concurrent.futures import ThreadPoolExecutor
-    from multiprocessing import dummy, pool
-
-    def one_thread_pool(
-        processes: Any = None, initializer: Any = None, initargs: Any = (), **_: Any
-    ) -> Any:
-        return pool.ThreadPool(1, initializer, initargs)
-
-    def one_thread_executor(*_: Any, initializer: Any = None, initargs: Any = (), **__: Any) -> Any:
-        return ThreadPoolExecutor(1, initializer=initializer, initargs=initargs)
-
-    members = {
-        "Process": _Process,
-        "Pool": one_thread_pool,
-        "Manager": lambda: _Manager(**vars(dummy)),
-        "get_context": lambda method=None: multiprocessing,
-    }
-    queues = dict.fromkeys(("Queue", "SimpleQueue", "JoinableQueue"), dummy.Queue)
-    return {
-        "multiprocessing": {**members, **queues, "Pipe": dummy.Pipe},
-        "concurrent.futures": {"ProcessPoolExecutor": one_thread_executor},
-    }

@@ -13,19 +13,23 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+import self_check
 from blindrobot.children import end_with_the_parent, exit_now, take_pipes
-from grading.checks import NEAR_MISS, Check, code, experiments
+from grading.checks import NEAR_MISS, Check, code
+from grading.handing_out.old_starters import from_any_part
 from grading.report import NOTHING_HAPPENED, Result
 from grading.running import limits, patches
 from grading.running.job import STARTED, Job, Outcome
 from grading.running.newer_syntax import might_be_newer
-from grading.running.script_run import ScriptRun
+from grading.running.script_run import GradedRun
 from self_check.checks.cases import Subject
 from self_check.checks.examples import examples
 from self_check.definition.manifest import assignment, look_in
 from self_check.failures import TOO_SLOW, CannotTell, Failure, OutOfTime, cpu_limit, crash
-from self_check.loading import load
-from self_check.names import PROBLEM, SEARCH
+from self_check.loading import likely_cause, load
+from self_check.names import PROBLEM, SCRIPT, SEARCH
+from self_check.unattended.patches import enter, replace
+from self_check.unattended.requirements import requirements
 
 _WAITS = "The code waits for something that never happens."
 
@@ -53,11 +57,18 @@ def main() -> None:
     try:
         limits.impose(job, give_up)
         end_with_the_parent(from_grader)
-        patches.enter(Path.cwd())
+        enter(Path.cwd())
+        replace(self_check, __getattr__=from_any_part)
         checking.check()
     except BaseException as error:  # the student's errors are caught further in
         checking.outcome = Outcome(machine_error=f"a fault in the grader: {error!r}")
     finish()
+
+
+def _does_not_load(file: str, failure: Failure) -> str:
+    """One slip may hide work that is all right, so a person decides what it costs."""
+    cause = likely_cause(Path(file), failure.__cause__) or failure.hint
+    return " ".join(f"{file} does not load. {cause} {failure.case}".split())
 
 
 class _Checking:
@@ -65,9 +76,11 @@ class _Checking:
 
     def __init__(self, job: Job) -> None:
         self.job, self.outcome = job, Outcome()
-        self._script = ScriptRun(job) if job.line == "experiments" else None
+        self._script = GradedRun(job) if job.line == "experiments" else None
         self._checks: Sequence[Check] = (
-            experiments.checks(assignment()) if self._script else code.checks(job.line)
+            [Check(each, 1) for each in requirements(assignment())]
+            if self._script
+            else code.checks(job.line)
         )
         self._too_slow: dict[str, Failure] = {}  # by method
 
@@ -83,6 +96,7 @@ class _Checking:
             theirs = load(Path(file).resolve(), member, self.job.seconds)
         except Failure as failure:
             self._fail_the_rest(failure)
+            self.outcome.review = self.outcome.review or _does_not_load(file, failure)
             return
         self.outcome.imported = True
         subject = theirs if is_search else Subject(theirs, examples())
@@ -103,10 +117,17 @@ class _Checking:
             self._judge_script(self._script)
         else:
             self._fail_the_rest(failure)
+            if not self.outcome.imported:
+                self.outcome.review = _does_not_load("The code", failure)
 
-    def _judge_script(self, script: ScriptRun) -> None:
+    def _judge_script(self, script: GradedRun) -> None:
         self.outcome.results = [self._run(check, script) for check in self._checks]
         script.describe(self.outcome)
+        cause = script.failure and script.failure.__cause__
+        if isinstance(cause, (SyntaxError, ImportError)) or likely_cause(Path(SCRIPT), cause):
+            self.outcome.doubt_the_hurry = ""
+            failure = script.failure or Failure("")
+            self.outcome.review = self.outcome.review or _does_not_load(SCRIPT, failure)
 
     def _fail_the_rest(self, failure: Failure) -> None:
         rest = self._checks[len(self.outcome.results) :]

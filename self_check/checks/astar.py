@@ -37,7 +37,7 @@ class _Run:
     ) -> None:
         self.graph = graph
         self.pried: list[str] = []
-        self._asked: list[str] = []
+        self.asked: list[str] = []
         problem = self._problem(state)
         try:
             solution = attempt(
@@ -50,10 +50,10 @@ class _Run:
             lambda: f"{graph}\nastar_search returned {brief(solution)}",
             hint or "Return a SearchSolution, with path, cost and nodes_visited filled in.",
         )
-        self.expanded = [name for name, _ in groupby(self._asked)]  # twice in a row is once
+        self.expanded = [name for name, _ in groupby(self.asked)]  # twice in a row is once
 
     def _problem(self, state: Callable[[str], Any]) -> object:
-        graph, asked, pried, found = self.graph, self._asked, self.pried, []
+        graph, asked, pried, found = self.graph, self.asked, self.pried, []
 
         class Problem:
             """The graph, with the three members that A* may use."""
@@ -153,10 +153,11 @@ def explores_once(search: Search) -> None:
 
 def counts_explored(search: Search) -> None:
     """nodes_visited is the number of states explored."""
-    for graph in graphs_with_plans():
-        run = _Run(search, graph)
+    runs = [_Run(search, graph) for graph in graphs_with_plans()]
+    repeats = any(len(set(run.expanded)) < len(run.expanded) for run in runs)
+    for run in runs:
         # The goal may be counted or not. explores_once has charged for any state explored twice.
-        counts = (len(run.expanded), len(set(run.expanded)))
+        counts = [len(run.expanded), len(set(run.expanded)), *([len(run.asked)] if repeats else [])]
         if run.nodes_visited not in [count + goal for count in counts for goal in (0, 1)]:
             hint = "Count a state when it is explored: not when it is pushed, nor when skipped."
             hint = hint if run.nodes_visited else "Add 1 to nodes_visited for each state explored."

@@ -75,11 +75,8 @@ def what_is_wrong(method: str) -> str:
 
 
 def _try(requirement: Callable[[Any], None], subject: Any) -> None:
-    searched.is_paused = True  # the checks' mazes are not the student's experiments
     try:
-        with cpu_limit(CHECK_SECONDS):
+        with searched.paused(), cpu_limit(CHECK_SECONDS):
             requirement(subject)
     except CannotTell as why:
         doubts.add(str(why))
-    finally:
-        searched.is_paused = False

@@ -27,7 +27,10 @@ def goal_anywhere(subject: Subject) -> None:
 def goal_location(subject: Subject) -> None:
     """With a goal location, is_goal accepts only the belief state of just that square."""
     hint = "With a goal location, the state must be a set of that square and no other."
-    _check_is_goal(subject.cases("is_goal", with_goal=True), hint)
+    cases = [*subject.cases("is_goal", with_goal=True)]
+    if not any(case.ask("is_goal") for case in cases):
+        hint = "Nothing is ever a goal. A state is a set of squares, and so never equals a square."
+    _check_is_goal(cases, hint)
 
 
 def _check_is_goal(cases: Iterable[Case], hint: str) -> None:

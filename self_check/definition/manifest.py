@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -27,26 +27,32 @@ class Manifest:
     files: dict[str, str]  # the digest of each, by its path
     lines: dict[str, str]  # for each file that students may write in, its lines' short digests
     search: str  # the source of the provided A*, or "" if there is none
+    originals: dict[str, str] = field(
+        default_factory=dict
+    )  # the text of those that are always ours
+    withheld: str = ""  # a digest of the shape of our A*, if it is not provided
 
     @classmethod
     def of(cls, assignment: Assignment, files: Mapping[str, bytes]) -> Manifest:
         texts = {
             name: content.decode("utf-8-sig", "replace").replace("\r\n", "\n")
             for name, content in files.items()
-            if name in THEIRS
+            if name in THEIRS + ALWAYS_OURS
         }
         search = texts.pop(SEARCH, "")
+        originals = {name: texts.pop(name) for name in ALWAYS_OURS if name in texts}
         return cls(
             assignment,
             {name: digest(content) for name, content in files.items()},
             {name: " ".join(map(line_digest, text.splitlines())) for name, text in texts.items()},
             search if assignment.search_is_provided else "",
+            originals,
         )
 
     @classmethod
     def from_dict(cls, fields: Mapping[str, Any]) -> Manifest:
-        assignment = Assignment.from_dict(fields["assignment"])
-        return cls(assignment, fields["files"], fields["lines"], fields["search"])
+        rest = {name: fields[name] for name in fields if name not in ("version", "assignment")}
+        return cls(Assignment.from_dict(fields["assignment"]), **rest)
 
     @classmethod
     def read(cls, content: bytes, name: object) -> Manifest:

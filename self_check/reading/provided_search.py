@@ -6,6 +6,7 @@ import ast
 from collections.abc import Iterable, Mapping
 from difflib import SequenceMatcher
 from functools import cache
+from hashlib import sha256
 
 from self_check.names import SCRIPT, SEARCH
 
@@ -26,6 +27,12 @@ def is_near_copy(source: bytes, versions: Iterable[str]) -> bool:
     shapes = map(_shape, _trees(*versions))
     matchers = (SequenceMatcher(None, shape, each, autojunk=False) for each in shapes)
     return any(each.quick_ratio() >= _NEAR and each.ratio() >= _NEAR for each in matchers)
+
+
+def shape_digest(source: bytes) -> str:
+    """It tells a copy, whatever its names, and gives nothing of the original away."""
+    tree = _code(source)
+    return sha256(" ".join(_shape(tree)).encode()).hexdigest() if tree else ""
 
 
 def unchecked_search(files: Mapping[str, bytes]) -> str:

@@ -3,15 +3,23 @@
 import re
 
 import pytest
-from submissions import CORRECT, PROBLEM, QUESTION_PROMPTS, SCRIPT, SEARCH, write
+from submissions import (
+    CORRECT,
+    PROBLEM,
+    QUESTION_PROMPTS,
+    QUICK,
+    SCRIPT,
+    SEARCH,
+    quick_starter,
+    write,
+)
 
 from grading.grader import grade
-from grading.starter import starter_files
 from grading.uploads import read_folder
 from self_check.names import CITATION_PROMPT
 
 EXPERIMENTS = """
-    experiment("maze2.maz", bounding_box_heuristic, limit=1)
+    experiment("maze2.maz", bounding_box_heuristic)
     experiment("split.maz", BOTH)
     # No walls.
     experiment("a.maz", BOTH)
@@ -38,7 +46,7 @@ def student(python, tmp_path):
     """Finish the starter, make some edits, each (file, old, new), and run it."""
 
     def run(*edits, arguments=("-S", SCRIPT), **variables):
-        files = starter_files() | {n: CORRECT[n] for n in (PROBLEM, "a.maz", "b.maz", "c.maz")}
+        files = quick_starter() | {n: CORRECT[n] for n in (PROBLEM, "a.maz", "b.maz", "c.maz")}
         for name, old, new in [
             (SCRIPT, '# experiment("mine.maz", ALL_THREE)', EXPERIMENTS),
             (SCRIPT, CITATION_PROMPT, CITED),
@@ -72,16 +80,19 @@ def slow(*values):
     ],
 )
 def test_a_clean_run_gets_full_marks(student, tmp_path, edits):
-    uploads = student(*edits).partition(f"{CLEAN}. Upload: ")[2].strip().split(", ")
-    report = grade({name: next(tmp_path.rglob(name)).read_bytes() for name in uploads})
+    assert CLEAN in student(*edits)
+    assert "Upload work.zip" in student(*edits, arguments=["-S", SCRIPT, "--hand-in", "work.zip"])
+    report = grade({"work.zip": (tmp_path / "work.zip").read_bytes()}, asked=QUICK)
+    (tmp_path / "work.zip").unlink()
     assert report.total == 80 and report.feedback, str(report)
-    assert grade(read_folder(tmp_path)).total == 80
+    assert grade(read_folder(tmp_path), asked=QUICK).total == 80
 
 
 @pytest.mark.parametrize(
     ("said", "edits"),
     [
         ("Add a citation", [(SCRIPT, CITED, ""), (SCRIPT, "easy:", "easy: A*")]),
+        ("gave up", [(SCRIPT, '2.maz", bounding_box_heuristic', '2.maz", BOTH, limit=0.0001')]),
         ("you have 2", [(SCRIPT, LAST, f"def never():\n{LAST}")]),
         ("defined 2 times", [(SCRIPT, LAST, f"def test_part_4_experiments():\n{LAST}")]),
         ("c.maz (a copy of b.maz)", [("c.maz", None, CORRECT["b.maz"])]),
@@ -99,7 +110,7 @@ def test_a_clean_run_gets_full_marks(student, tmp_path, edits):
 def test_lost_points_are_never_a_clean_run(student, tmp_path, said, edits):
     printed = student(*edits)
     assert said in printed and CLEAN not in printed
-    assert grade(read_folder(tmp_path)).total != 80
+    assert grade(read_folder(tmp_path), asked=QUICK).total != 80
 
 
 def test_what_a_person_would_miss_is_mentioned(student):
@@ -157,7 +168,9 @@ def test_one_maze_and_the_table_alone(student):
 
 
 def test_a_maze_with_no_plan_is_drawn(student):
-    assert "**#**\n  #####" in student(arguments=["-S", SCRIPT, "split.maz"])
+    printed = student(arguments=["-S", SCRIPT, "split.maz"])
+    assert "The robots on (0, 0) and (0, 2) can never meet." in printed
+    assert "*.#..\n  #####\n  *.#.." in printed
 
 
 @pytest.mark.slow

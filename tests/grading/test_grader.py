@@ -55,10 +55,44 @@ def test_correct_solutions_get_full_marks(style):
     assert "One move can merge" in report.answers and "four hours" in report.feedback
 
 
-@pytest.mark.parametrize("edit", [(PROBLEM,), (PROBLEM, "class", "klass")])
 @pytest.mark.slow
-def test_an_unusable_problem_file_is_not_replaced_by_ours(edit):
-    assert lost(graded(edit)) == ["is_goal", "get_successors", "heuristics"]
+def test_a_missing_problem_file_is_not_replaced_by_ours():
+    assert lost(graded((PROBLEM,))) == ["is_goal", "get_successors", "heuristics"]
+
+
+NOTEBOOK = '{"cells": [{"cell_type": "code", "source": ["x = 1"]}]}'
+METHODS = ["is_goal", "get_successors", "heuristics"]
+
+
+@pytest.mark.parametrize(
+    ("edit", "lines", "cause"),
+    [
+        quick_if(n == 0, *each, id=str(n))
+        for n, each in enumerate(
+            [
+                ((PROBLEM, "state):", "state)"), METHODS, "syntax error"),
+                ((PROBLEM, "\n", "get_ipython().system('ls')\n"), METHODS, "line for notebooks"),
+                ((PROBLEM, CORRECT[PROBLEM], NOTEBOOK), METHODS, "notebook that has been renamed"),
+                ((SEARCH, "while frontier:", "while frontier"), ["astar"], "syntax error"),
+                ((SCRIPT, "big = ", "%cd work\nbig = "), [], "line for notebooks"),
+                ((SCRIPT, "big = ", "get_ipython()\nbig = "), [], "line for notebooks"),
+                ((SCRIPT, CORRECT[SCRIPT], NOTEBOOK), [], "notebook that has been renamed"),
+            ]
+        )
+    ],
+)
+def test_work_that_does_not_load_goes_to_a_person(edit, lines, cause):
+    report = graded(edit)
+    assert [name for name, line in report.lines.items() if line.review] == [*lines, "experiments"]
+    assert lost(report) == [*lines, "experiments"] and cause in report.review
+
+
+@pytest.mark.slow
+def test_exploring_twice_is_charged_once():
+    report = graded((SEARCH, "if state in done: continue", "pass"))
+    assert [each[0] for each in report.lines["astar"].failures] == [
+        "A* explores each state at most once."
+    ]
 
 
 @pytest.mark.slow

@@ -86,8 +86,15 @@ def _paint_heuristic(brush: Brush, grid: Grid, replay: Replay, node: int) -> str
         _paint_link(brush, grid, farthest, goal)
         words += f", or farthest from the goal {distance}"
     away += 0.5 * brush.unit
-    brush.tag(QPointF(box.center().x(), box.bottom() + away), str(width), colour)
-    brush.tag(QPointF(box.left() - away, box.center().y()), str(height), colour)
+    # On its top and right sides, since the axes are below and to the left.
+    brush.tag(
+        QPointF(box.center().x(), max(box.top() - away, 0.6 * brush.unit)), str(width), colour
+    )
+    brush.tag(
+        QPointF(min(box.right() + away, grid.width - 0.7 * brush.unit), box.center().y()),
+        str(height),
+        colour,
+    )
     return words
 
 
@@ -173,6 +180,8 @@ def paint_plot(brush: Brush, room: QRectF, replay: Replay, node: int) -> None:
 
     brush.line([chart.topLeft(), chart.bottomLeft(), chart.bottomRight()], brush.theme.faint, 0.06)
     brush.line([at(0, 0), at(wide, wide)], brush.theme.text, 0.08)
+    beside = QRectF(chart.left() + 0.4 * unit, chart.top(), chart.width() - unit, 1.1 * unit)
+    brush.text(beside, "on the line, h is exact", size=0.8)
     most = max(points.values())
     for (cost, h), count in [*points.items()][:1500]:
         radius = unit * (0.14 + 0.2 * math.sqrt(count / most))

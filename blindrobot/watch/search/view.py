@@ -113,7 +113,7 @@ def _paint_key(brush: Brush, room: QRectF) -> None:
     lines = [
         "a square the robot may be on",
         "pale: not explored yet",
-        "replaced by a cheaper way",
+        "struck out: a cheaper way was found",
         "h overestimates",
         "inconsistent: h falls over 1",
     ]
@@ -126,6 +126,9 @@ def _paint_key(brush: Brush, room: QRectF) -> None:
     brush.painter.setOpacity(0.4)
     brush.dot(marks[1], 0.35 * unit, brush.theme.dot)
     brush.painter.setOpacity(1)
+    brush.frame(
+        QRectF(marks[2] - slant, marks[2] + slant).normalized(), brush.theme.text, 0.06, gap=0
+    )
     brush.line([marks[2] - slant, marks[2] + slant], brush.ink, 0.08)
     brush.triangle(marks[3], 0.4 * unit)
     brush.line([marks[4] - aside, marks[4] + aside], brush.warning, 0.12, dashed=True)

@@ -1,18 +1,21 @@
-"""The checks on a run of test_sensorless.py."""
+"""The checks on a run of test_sensorless.py. They have equal shares of the experiments line."""
 
 from __future__ import annotations
 
-from grading.checks import Check
-from grading.running.script_run import ScriptRun
+from collections.abc import Callable
+
 from self_check.definition.assignment import Assignment, counted
 from self_check.failures import Failure
-from self_check.searched import searched
+from self_check.searched import GAVE_UP, searched
+from self_check.unattended.script_run import ScriptRun
+
+Requirement = Callable[[ScriptRun], None]  # raises Failure
 
 
-def checks(asked: Assignment) -> list[Check]:
-    """They have equal shares: the run, each required maze, and the student's own."""
+def requirements(asked: Assignment) -> list[Requirement]:
+    """The run, each required maze, and the student's own."""
     own = [_searches_own(asked)] if asked.own_mazes else []
-    return [Check(script_runs, 1), *map(_searches, asked.required), *own]
+    return [script_runs, *map(_searches, asked.required), *own]
 
 
 def script_runs(run: ScriptRun) -> None:
@@ -23,15 +26,16 @@ def script_runs(run: ScriptRun) -> None:
     _require(run, bool(searched.names), "Run A* on each maze: loading it is not enough.")
 
 
-def _searches(name: str) -> Check:
+def _searches(name: str) -> Requirement:
     def searches(run: ScriptRun) -> None:
-        _require(run, searched.has(name), f"Load {name} and search it (Part 4).")
+        hint = f"Load {name} and search it (Part 4)."
+        _require(run, searched.has(name), GAVE_UP.format(name) if searched.began(name) else hint)
 
     searches.__doc__ = f"The provided {name} is searched."
-    return Check(searches, 1)
+    return searches
 
 
-def _searches_own(asked: Assignment) -> Check:
+def _searches_own(asked: Assignment) -> Requirement:
     def searches(run: ScriptRun) -> None:
         mazes = counted(asked.own_mazes, "different maze")
         hint = f"Search {mazes} of your own, and upload their files (Part 4)."
@@ -39,7 +43,7 @@ def _searches_own(asked: Assignment) -> Check:
 
     verb = "is" if asked.own_mazes == 1 else "are"
     searches.__doc__ = f"At least {asked.mazes_of_your_own} {verb} searched."
-    return Check(searches, 1)
+    return searches
 
 
 def _require(run: ScriptRun, satisfied: bool, hint: str) -> None:

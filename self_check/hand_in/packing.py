@@ -1,0 +1,113 @@
+"""Choose the files that go into a hand-in."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from self_check.checks.at_home import has_own_search
+from self_check.definition.manifest import MANIFEST, assignment, digest, manifest
+from self_check.hand_in.trying import Trial
+from self_check.names import PROBLEM, SCRIPT, SEARCH, THEIRS
+from self_check.reading.answers import split
+from self_check.reading.comments import DOCUMENTS, PROSE, find_answers
+from self_check.reminder import their_words
+
+_UNREAD = (*DOCUMENTS, ".ipynb", ".png", ".jpg", ".jpeg")
+_WRITTEN_WORK = re.compile(r"answer|question|part.?5|report|write.?up|challenge|proof", re.I)
+_CHALLENGE = re.compile(rb"(?i:challenge)|def \w+\((maze|problem(: *\w+)?, *state)\b")
+_A_COPY = re.compile(rb"class SensorlessProblem:|def test_part_|def astar_search\(")
+
+
+def chosen_files(folder: Path, trial: Trial, extras: Sequence[str]) -> dict[str, bytes]:
+    """By their names in the zip. One from outside the folder goes at the top."""
+    theirs = their_files(folder)
+    paths = [folder / PROBLEM, folder / SCRIPT]
+    paths += [folder / SEARCH] if has_own_search() else []
+    paths += [path for path in sorted(trial.opened) if _is_needed(path, folder)]
+    if any(trial.missing.values()):  # it stopped early, but the grader may get further
+        paths += _named_by(paths, theirs)
+    paths += [path for path in theirs if _is_written_work(path, folder) or _is_a_challenge(path)]
+    paths += [Path(name).resolve() for name in extras]
+    files: dict[str, bytes] = {}
+    for path in filter(Path.is_file, paths):
+        files.setdefault(_name(path, folder), path.read_bytes())
+    return files
+
+
+def left_out(folder: Path, files: Mapping[str, bytes], zip_path: Path) -> list[str]:
+    names = (_name(path, folder) for path in their_files(folder) if path != zip_path.resolve())
+    return [name for name in names if name not in files and name != SEARCH]
+
+
+def their_files(folder: Path) -> list[Path]:
+    """All that the student has added or written in, but no cache or installed package."""
+    found = []
+    for above, folders, names in os.walk(folder):
+        folders[:] = sorted(each for each in folders if not _is_clutter(Path(above, each)))
+        paths = (Path(above, name) for name in sorted(names) if not name.startswith("."))
+        found += [path for path in paths if path.is_file() and not _is_ours(path, folder)]
+    return found
+
+
+def is_unread_answer(name: str) -> bool:
+    """Whether a file in the hand-in may hold answers that we can't read here."""
+    return name.lower().endswith(_UNREAD) and not re.search("(?i)challenge", name)
+
+
+def _name(path: Path, folder: Path) -> str:
+    return path.relative_to(folder).as_posix() if path.is_relative_to(folder) else path.name
+
+
+def _is_clutter(folder: Path) -> bool:
+    is_environment = (folder / "pyvenv.cfg").exists() or (folder / "conda-meta").exists()
+    return folder.name.startswith((".", "__")) or is_environment
+
+
+def _is_ours(path: Path, folder: Path) -> bool:
+    """A maze or a page is theirs once they change it. The grader has its own copy of our code."""
+    name = _name(path, folder)
+    if name in THEIRS or name.endswith(".maz"):
+        return name in manifest().files and digest(path.read_bytes()) == manifest().files[name]
+    return name == MANIFEST or name in manifest().files
+
+
+def _is_needed(path: Path, folder: Path) -> bool:
+    if not path.is_file() or path.name == SEARCH or _is_ours(path, folder):
+        return False
+    if path.suffix == ".maz":
+        picture = "\n".join(path.read_text("utf-8-sig", "replace").split())
+        return picture != (assignment().challenges | assignment().pictures).get(path.name)
+    return True
+
+
+def _named_by(paths: list[Path], theirs: Sequence[Path]) -> Iterator[Path]:
+    """The mazes and modules that some code names, and those that they name in turn."""
+    waiting = [path for path in theirs if path.suffix == ".py" or ".maz" in path.name]
+    code = b"".join(path.read_bytes() for path in paths if path.suffix == ".py" and path.is_file())
+    for path in waiting:
+        stem = re.escape(path.name.partition(".")[0].encode(errors="replace"))
+        if path not in paths and path.name != SEARCH and re.search(rb"(?i)\b%b\b" % stem, code):
+            yield path
+            if path.suffix == ".py":
+                yield from _named_by([*paths, path], theirs)
+
+
+def _is_written_work(path: Path, folder: Path) -> bool:
+    """By its name, or because it answers a question by number."""
+    name = _name(path, folder)
+    if not name.lower().endswith(PROSE + _UNREAD):
+        return False
+    if _WRITTEN_WORK.search(name) or name.lower().endswith(_UNREAD):
+        return bool(_WRITTEN_WORK.search(name))
+    answers = find_answers(their_words({name: path.read_bytes()}))
+    return any(split(answers, assignment()).by_question.values())
+
+
+def _is_a_challenge(path: Path) -> bool:
+    """A planner of a maze, or a heuristic, but not a spare copy of a main file."""
+    source = path.read_bytes() if path.suffix == ".py" else b""
+    is_named = bool(source) and re.search("(?i)challenge|planner|heuristic", path.name)
+    return bool(is_named or _CHALLENGE.search(source)) and not _A_COPY.search(source)

@@ -1,0 +1,110 @@
+"""Try each automatic line of the rubric in a process of its own, as the grader does."""
+
+from __future__ import annotations
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from self_check.definition.assignment import AUTOMATIC
+from self_check.definition.manifest import MANIFEST, Manifest, assignment, digest, manifest
+from self_check.names import ALWAYS_OURS, BESIDE_MAZE, SEARCH
+from self_check.reminder import about_the_search, their_words
+
+_PROGRAM = "import sys; sys.path[0] = '.'; from self_check.hand_in.one_line import main; main()"
+_NEEDS = {"astar": ("is_goal", "get_successors"), "experiments": AUTOMATIC[:-1]}
+_PATIENCE = 1800  # seconds, for code that waits for ever
+
+
+@dataclass
+class Trial:
+    """How the work did."""
+
+    missing: dict[str, str] = field(default_factory=dict)  # by line; "" if it is earned
+    opened: set[Path] = field(default_factory=set)  # the files that it read or imported
+    own_mazes: dict[str, list[int]] = field(default_factory=dict)  # the lines that searched each
+
+
+def try_in_place(folder: Path, out_of_bounds: Path | None = None) -> Trial:
+    """The grader has our solution to stand in for wrong code. Here a line must wait for it."""
+    trial = Trial()
+    for line in AUTOMATIC:
+        if waiting := [each for each in _NEEDS.get(line, ()) if trial.missing[each]]:
+            trial.missing[line] = f"This can't be tried until {waiting[0]} is right."
+        else:
+            _try_line(line, folder, out_of_bounds, trial)
+    return trial
+
+
+def try_unpacked(zip_path: Path, home: Path) -> Trial:
+    """In a folder with only the zip's files, and the provided ones as the starter had them."""
+    if changed := _changed_checks(home):
+        why = f"This can't be told, since {changed} has been changed. Put back the starter's."
+        return Trial(dict.fromkeys(AUTOMATIC, why))
+    folder = Path(tempfile.mkdtemp()).resolve()
+    try:
+        _lay_out(zip_path, home, folder)
+        trial = try_in_place(folder, out_of_bounds=home)
+        modules = {path.name: path.read_bytes() for path in folder.glob("*.py")}
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+    trial.missing["astar"] = trial.missing["astar"] or about_the_search(their_words(modules))
+    return trial
+
+
+def _provided(home: Path) -> list[str]:
+    paths = (path for pattern in BESIDE_MAZE for path in home.glob(pattern))
+    names = (path.relative_to(home).as_posix() for path in paths)
+    return [name for name in names if name in manifest().files]
+
+
+def _changed_checks(home: Path) -> str:
+    names = (n for n in _provided(home) if digest((home / n).read_bytes()) != manifest().files[n])
+    return next(names, "")
+
+
+def _lay_out(zip_path: Path, home: Path, folder: Path) -> None:
+    asked = assignment()
+    files = {f"mazes/{name}": picture.encode() for name, picture in asked.pictures.items()}
+    files |= {f"mazes/challenge/{name}": each.encode() for name, each in asked.challenges.items()}
+    files[SEARCH] = manifest().search.encode()
+    _write(folder, files)
+    shutil.unpack_archive(zip_path, folder, "zip")
+    for path in sorted(folder.rglob("*.maz")):  # a script may look in either place
+        if files.get(path.relative_to(folder).as_posix()) != path.read_bytes():
+            _write(folder, dict.fromkeys([path.name, f"mazes/{path.name}"], path.read_bytes()))
+    ours = {name: (home / name).read_bytes() for name in _provided(home)}
+    ours |= {name: manifest().originals[name].encode() for name in ALWAYS_OURS}
+    _write(folder, ours | {MANIFEST: Manifest.to_bytes(manifest())})
+
+
+def _write(folder: Path, files: dict[str, bytes]) -> None:
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+
+
+def _try_line(line: str, folder: Path, out_of_bounds: Path | None, trial: Trial) -> None:
+    variables = {k: v for k, v in os.environ.items() if not k.startswith(("PYTHON", "PYTEST_"))}
+    variables |= {"PYTHONHASHSEED": "0", "MPLBACKEND": "Agg", "QT_QPA_PLATFORM": "offscreen"}
+    flags = ["-B", "-X", "utf8", *(["-S"] if sys.flags.no_site else [])]
+    command = [sys.executable, *flags, "-c", _PROGRAM, line, str(out_of_bounds or "")]
+    try:
+        done = subprocess.run(
+            command, cwd=folder, env=variables, input=b"", capture_output=True, timeout=_PATIENCE
+        )
+        result = json.loads(done.stdout)
+    except subprocess.TimeoutExpired:
+        trial.missing[line] = "The code waits for something that never happens."
+    except ValueError:
+        why = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        trial.missing[line] = f"Python crashed, or was made to exit. {why}".strip()
+    else:
+        trial.missing[line] = result["missing"].replace(f"{folder}{os.sep}", "")
+        trial.opened |= {*map(Path, result["opened"])}
+        trial.own_mazes |= result["own_mazes"]

@@ -1,0 +1,184 @@
+"""--hand-in: what it calls earned, the grader pays in full, and finished work exits 0."""
+
+import random
+import re
+import zipfile
+
+import pytest
+from conftest import ROOT
+from submissions import (
+    CORRECT,
+    DIFFERENT,
+    PROBLEM,
+    QUICK,
+    SCRIPT,
+    SEARCH,
+    WRONG,
+    edited,
+    quick_starter,
+    write,
+    zipped,
+)
+
+from grading.finishing.feedback_zip import feedback_zip
+from grading.grader import grade
+from grading.storage.attempts import readable
+from grading.storage.folder import Attempt, Record
+from grading.uploads import read_class
+
+ANSWERS = "".join(f"# {n}. My reason for number {n}.\n" for n in range(2, 7))
+
+
+def work(*edits):
+    """The tests' plain solution, with the starter's first import and every answer."""
+    files = edited(*edits)
+    if SCRIPT in files:
+        script = files[SCRIPT].replace(
+            "from astar_search", "import self_check\nfrom astar_search", 1
+        )
+        files[SCRIPT] = script + ANSWERS
+    return files
+
+
+@pytest.fixture
+def hand_in(python, tmp_path):
+    """Returns the status, what was printed, and the zip's files."""
+
+    def run(files, *extras, name="work.zip"):
+        starter = quick_starter(tools=False)
+        write(tmp_path, starter | files)
+        result = python(SCRIPT, "--hand-in", name, *extras, PYTHONPATH=None)
+        assert "Traceback" not in result.stderr
+        if result.returncode == 2:
+            return 2, result.stderr, {}
+        with zipfile.ZipFile(tmp_path / name) as archive:
+            packed = {each: archive.read(each) for each in archive.namelist()}
+        return result.returncode, result.stdout, packed
+
+    return run
+
+
+def assert_agrees(status, printed, packed):
+    report = grade({"work.zip": zipped(packed)}, asked=QUICK)
+    for line in re.findall(r"^(\w+), \d+ points: earned", printed, re.M):
+        assert report.lines[line].share == 1, printed
+    assert (status == 0) == (report.total == 80), f"{printed}\n{report}"
+    return report
+
+
+def seeded_cases():
+    """Each known mistake and layout. A few are in the quick run."""
+    wrong = {words: [edit] for _, words, edit in WRONG if len(edit) > 1 or edit[0] != SCRIPT}
+    endless = ("while True", "out of time", "syntax error", "slow", "counted")
+    cases = {name: edits for name, edits in (wrong | DIFFERENT).items() if name not in endless}
+    cases.pop("own_maze_py")  # which can't be run at home
+    chance = random.Random(0)
+    quick, layouts = chance.sample(sorted(cases), 3), sorted(cases.keys() & DIFFERENT.keys())
+    chosen = {*quick, *layouts, *chance.sample(sorted(wrong.keys() - {*endless}), 14)}
+    return [
+        pytest.param(cases[name], id=name, marks=[] if name in quick else pytest.mark.slow)
+        for name in sorted(chosen)
+    ]
+
+
+@pytest.mark.parametrize("edits", seeded_cases())
+def test_it_agrees_with_the_grader(hand_in, edits):
+    assert_agrees(*hand_in(work(*edits)))
+
+
+def test_it_holds_just_what_the_work_needs(hand_in, tmp_path, tmp_path_factory):
+    away = write(tmp_path_factory.mktemp("away"), {"c.maz": CORRECT["c.maz"]}) / "c.maz"
+    files = work(
+        (SCRIPT, '"c.maz"', repr(str(away))), (PROBLEM, "\n", "import lib.one\n"), ("c.maz",)
+    )
+    files |= {
+        "lib/one.py": "",
+        "unused.maz": "..",
+        "notes.txt": "Buy milk.",
+        "old.py": files[PROBLEM],
+    }
+    files |= {"mine.py": "def plan(maze): pass", "handout.pdf": "%PDF", "extra.txt": "Thanks."}
+    status, printed, packed = hand_in(files, "extra.txt")
+    assert packed.keys() == {
+        *(PROBLEM, SCRIPT, SEARCH, "a.maz", "b.maz", "c.maz", "lib/one.py", "mine.py", "extra.txt")
+    }
+    assert (
+        "didn't use them: handout.pdf, notes.txt, old.py, unused.maz\n" in printed and status == 0
+    )
+    assert_agrees(status, printed, packed)
+
+
+def test_unfinished_work_is_packed_with_the_mazes_that_it_never_reached(hand_in):
+    status, printed, packed = hand_in(work((PROBLEM, "return result", "return None")))
+    assert status == 1 and "get_successors, 20 points: not yet earned" in printed
+    assert assert_agrees(status, printed, packed).lines["experiments"].share == 1
+
+
+@pytest.mark.slow
+def test_every_question_needs_an_answer(hand_in):
+    files = work()
+    files[SCRIPT] = files[SCRIPT].replace("# 6. My reason for number 6.\n", "")
+    status, printed, _ = hand_in(files | {"handout.pdf": "%PDF"})
+    assert status == 1 and "Answer question 6" in printed and "not yet" not in printed
+    status, _, packed = hand_in(files | {"last.txt": "6. Because."})
+    assert status == 0 and "last.txt" in packed
+    status, printed, _ = hand_in(files | {"last.txt": "", "answers.pdf": "%PDF"})
+    assert status == 0 and "can't read answers.pdf" in printed
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("reliance", ["open(HERE / 'data.csv')", "from maze import EXTRA"])
+def test_what_only_this_laptop_has_earns_nothing(hand_in, tmp_path, reliance):
+    code = f"import pathlib; HERE = pathlib.Path({str(tmp_path)!r}); {reliance}\nbig = "
+    ours = {"data.csv": "1", "maze.py": quick_starter(False)["maze.py"] + "EXTRA = 1\n"}
+    status, printed, _ = hand_in(work((SCRIPT, "big = ", code)) | ours)
+    assert status == 1 and "experiments, 15 points: not yet" in printed
+
+
+def test_it_overwrites_only_its_own_zip(hand_in, tmp_path):
+    assert hand_in({"work.zip": "mine"})[0] == hand_in({}, name=PROBLEM)[0] == 2
+    assert (tmp_path / "work.zip").read_text() == "mine"
+    assert [hand_in({}, name="new.zip")[0] for _ in range(2)] == [1, 1]
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "ann_1_2_work.zip",
+        "Ann A_42_assignsubmission_file/work.zip",
+        "Mazes_ann_attempt_2026-03-01-23-58-07_work.zip",
+        "1001-301 - Ann A - Mar 1, 2026 1158 PM - work.zip",
+        "ann/work.zip",
+    ],
+)
+def test_the_zip_on_each_platform_and_back(tmp_path, name):
+    (student,) = read_class(write(tmp_path / "class", {name: zipped(CORRECT)}))[0]
+    assert {name: text.decode() for name, text in student.files.items()} == CORRECT
+    record = Record("a", "a", "a", "", files=readable(student.files), attempt=1)
+    record.attempts = [Attempt("", return_as=student.return_as)]
+    back = write(tmp_path, {"back.zip": feedback_zip([(record, "Well done")])}) / "back.zip"
+    with zipfile.ZipFile(back) as outer:
+        (returned,) = outer.namelist()
+        if student.platform == "canvas":
+            assert returned == name and zipfile.ZipFile(outer.open(name)).read("feedback.txt")
+        else:
+            assert outer.read(returned) == b"Well done"
+
+
+@pytest.mark.parametrize(
+    ("files", "said"),
+    [
+        ({f"ann_1_{n}_{name}": text for n, (name, text) in enumerate(CORRECT.items())}, "5 passed"),
+        ({"notes.txt": "Sorry."}, "None of the assignment's files"),
+        pytest.param(
+            {"a/work.zip": zipped(CORRECT), "b.zip": zipped(CORRECT)},
+            "10 passed",
+            marks=pytest.mark.slow,
+        ),
+    ],
+)
+def test_pytest_reads_what_grade_reads(python, tmp_path, files, said):
+    result = python(
+        "-m", "pytest", ROOT / "grading", f"--submission={write(tmp_path / 's', files)}"
+    )
+    assert said in result.stdout and (result.returncode == 0) == ("passed" in said)
