@@ -19,7 +19,7 @@ from grading.uploads.tidy import Files, Upload, as_upload
 from self_check.definition.assignment import Assignment
 from self_check.definition.manifest import MANIFEST, Manifest
 from self_check.failures import CHECK_SECONDS
-from self_check.names import CITATION_PROMPT, PROBLEM, SCRIPT, SEARCH
+from self_check.names import CITATION_PROMPT, PROBLEM, SCRIPT, SCRIPT_SECONDS, SEARCH
 from self_check.reading.answers import OTHER_VERSION, has_other_prompts
 from self_check.reading.citation import find_citation, lacks_citation
 from self_check.reading.comments import find_feedback
@@ -27,7 +27,7 @@ from self_check.reading.provided_search import is_near_copy, is_provided, unchec
 
 __all__ = ["Line", "Report", "grade"]
 
-SECONDS = 120  # of processor time for a student's script
+SECONDS = SCRIPT_SECONDS
 MEGABYTES = 2048
 _CLUES = {PROBLEM: rb"class SensorlessProblem", SEARCH: rb"def \w*a_?star", SCRIPT: rb"\.maz\b"}
 _HURRY_NOTE = "[Long searches were cut short: 'over N' marks one, and its plan is the grader's.]\n"

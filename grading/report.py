@@ -14,6 +14,7 @@ from self_check.definition.assignment import AUTOMATIC as AUTOMATIC
 from self_check.definition.assignment import Assignment, share_out
 from self_check.failures import draw_failure
 
+DOES_NOT_LOAD = "does not load"
 NOTHING_HAPPENED = "This can't be shown until the code does some of its job."
 
 

@@ -188,6 +188,8 @@ class _Experiment:
 
     def _note(self, solution: SearchSolution | None, name: str) -> None:
         """The grader cuts long searches short. Only the one that is asked for is sure to finish."""
+        if self.start and self.start != self._problem.start_state:
+            return  # that is a search of only a part of the maze
         is_roomy = self.limit is None or self.limit >= LIMIT
         is_as_asked = name == "bounding_box_heuristic" and self.goal is None and is_roomy
         if hasattr(solution, "was_cut_short") and not is_as_asked:

@@ -11,5 +11,10 @@ BESIDE_MAZE = (  # what those need, with no window
     *(f"maze_drawing/*.{kind}" for kind in ("py", "html", "js")),
 )
 
+# The grader passes over these, so --hand-in must not count on them.
+ENVIRONMENT = r"(?i)(v|virtual|my)?env[\d.]*|site-packages|node_modules|conda-meta"  # a folder
+MAX_FILE = 5 * 2**20  # anything larger is no program or maze
+SCRIPT_SECONDS = 120  # of processor time, with long searches cut short
+
 CITATION_PROMPT = "Citation (say here whose search you used):"
 FEEDBACK_PROMPTS = ("Time taken:", "What was hard:", "What was easy:", "What was unclear:")

@@ -64,7 +64,7 @@ def _still_missing(files: Files) -> Iterator[str]:
 def about_the_search(files: Files) -> str:
     """What would cost points for A*, though it passes its checks, or ""."""
     if where := unchecked_search(files):
-        return f"{where} is not checked. Make it the astar_search of {SEARCH}, or remove it."
+        return f"{where} is not checked. Move it into {SEARCH}, as astar_search, or remove it."
     if assignment().search_is_provided and lacks_citation(files, [manifest().search]):
         return f'Add a citation at the top of {SCRIPT}, such as "I used the provided A* search."'
     if manifest().withheld and shape_digest(files.get(SEARCH, b"")) == manifest().withheld:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -13,7 +14,7 @@ from maze import Maze
 from self_check.definition.manifest import assignment
 from self_check.names import SCRIPT
 
-GAVE_UP = "Every search of {} gave up. One must finish: use the bounding box, with no limit= given."
+GAVE_UP = "Every search of {} gave up. One must finish: use the box, with no limit or start."
 
 
 class Searched:
@@ -24,12 +25,12 @@ class Searched:
         self.sources: dict[str, str] = {}  # what each picture was first loaded from
         self.finished: set[str] = set()  # the pictures on which some search did not give up
         self.cut_short: set[str] = set()  # those on which the grader did not wait to see
-        self.is_paused = False
+        self._thread = threading.local()  # a script may search in several at once
         self.lines: dict[str, set[int]] = {}  # of the script, that led to each picture's searches
 
     def note(self, maze: object, is_finished: bool = True) -> None:
         """Record that a maze is being searched."""
-        if self.is_paused or not isinstance(maze, Maze):
+        if getattr(self._thread, "is_paused", False) or not isinstance(maze, Maze):
             return
         if is_finished:
             self.finished.add(str(maze))
@@ -52,11 +53,11 @@ class Searched:
     @contextmanager
     def paused(self) -> Iterator[None]:
         """For searches that are not the student's experiments, or that are noted separately."""
-        was_paused, self.is_paused = self.is_paused, True
+        self._thread.is_paused = True
         try:
             yield
         finally:
-            self.is_paused = was_paused
+            self._thread.is_paused = False
 
     def own(self) -> dict[str, str]:
         """The student's own mazes: picture -> name."""

@@ -17,7 +17,7 @@ import self_check
 from blindrobot.children import end_with_the_parent, exit_now, take_pipes
 from grading.checks import NEAR_MISS, Check, code
 from grading.handing_out.old_starters import from_any_part
-from grading.report import NOTHING_HAPPENED, Result
+from grading.report import DOES_NOT_LOAD, NOTHING_HAPPENED, Result
 from grading.running import limits, patches
 from grading.running.job import STARTED, Job, Outcome
 from grading.running.newer_syntax import might_be_newer
@@ -68,7 +68,7 @@ def main() -> None:
 def _does_not_load(file: str, failure: Failure) -> str:
     """One slip may hide work that is all right, so a person decides what it costs."""
     cause = likely_cause(Path(file), failure.__cause__) or failure.hint
-    return " ".join(f"{file} does not load. {cause} {failure.case}".split())
+    return " ".join(f"{file} {DOES_NOT_LOAD}. {cause} {failure.case}".split())
 
 
 class _Checking:

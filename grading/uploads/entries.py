@@ -17,12 +17,12 @@ from pathlib import Path
 
 from grading import STARTER_SIGNATURE
 from grading.handing_out.editions import tools
+from self_check.names import ENVIRONMENT, MAX_FILE
 
 Parts = tuple[str, ...]  # of a path: its folders, and then its name
 
 MAX_BYTES = 250 * 2**20  # for a whole zip, unpacked
 MAX_ENTRIES = 20_000
-MAX_FILE = 5 * 2**20  # anything larger is no program or maze
 GRADESCOPE_LIST = "submission_metadata.yml"  # has every student's results, so it may be larger
 _MANY = 10  # files with the names of our tools, in one folder, are no coincidence
 _MAX_DEPTH = 4  # zips within zips
@@ -36,7 +36,6 @@ _DAMAGED = (
     ValueError,
     OSError,
 )
-_ENVIRONMENT = re.compile(r"(v|virtual|my)?env[\d.]*|site-packages|node_modules|conda-meta", re.I)
 _WORK = re.compile(r"sensorless|astar_search|\.maz$", re.I)
 
 
@@ -97,7 +96,7 @@ def _is_clutter(parts: Parts, environments: set[Parts]) -> bool:
     for depth, folder in enumerate(parts[:-1], start=1):
         if folder.startswith((".", "__")):
             return True
-        if _ENVIRONMENT.fullmatch(folder) or parts[:depth] in environments:
+        if re.fullmatch(ENVIRONMENT, folder) or parts[:depth] in environments:
             return "site-packages" in parts or not _WORK.search(parts[-1])
     return parts[-1].startswith(".")
 

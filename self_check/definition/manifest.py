@@ -12,7 +12,7 @@ from typing import Any
 
 from self_check.definition.assignment import Assignment
 from self_check.definition.ini import INI, read_assignment
-from self_check.names import ALWAYS_OURS, BESIDE_MAZE, SEARCH, THEIRS
+from self_check.names import ALWAYS_OURS, BESIDE_MAZE, PAGES, SEARCH, THEIRS
 
 MANIFEST = "self_check/manifest.json"
 _VERSION = 1
@@ -27,9 +27,7 @@ class Manifest:
     files: dict[str, str]  # the digest of each, by its path
     lines: dict[str, str]  # for each file that students may write in, its lines' short digests
     search: str  # the source of the provided A*, or "" if there is none
-    originals: dict[str, str] = field(
-        default_factory=dict
-    )  # the text of those that are always ours
+    originals: dict[str, str] = field(default_factory=dict)  # the text of ALWAYS_OURS
     withheld: str = ""  # a digest of the shape of our A*, if it is not provided
 
     @classmethod
@@ -97,7 +95,7 @@ def manifest() -> Manifest:
     """This starter's. In a clone, it is made up from the definition and the provided code."""
     if (_folder / MANIFEST).is_file():
         return Manifest.read((_folder / MANIFEST).read_bytes(), MANIFEST)
-    patterns = (*ALWAYS_OURS, *BESIDE_MAZE, "maze_window/*.py", SEARCH, "*.md")
+    patterns = (*ALWAYS_OURS, *BESIDE_MAZE, "maze_window/*.py", SEARCH, *PAGES)
     paths = [path for pattern in patterns for path in _folder.glob(pattern)]
     files = {path.relative_to(_folder).as_posix(): path.read_bytes() for path in paths}
     return Manifest.of(read_assignment(_folder), files)

@@ -23,11 +23,11 @@ def hand_in(path: Path, folder: Path, extras: Sequence[str]) -> bool:
     print("Running your work, to see which files it needs...", flush=True)
     files = chosen_files(folder, try_in_place(folder), extras)
     _write(path, files)
-    print(f"\nWrote {path}, which holds: {', '.join(files)}")
-    if others := left_out(folder, files, path):
+    print(f"\nWrote {path.resolve()}, which holds: {', '.join(files)}")
+    if others := left_out(folder, files):
         more = f", and {len(others) - _MOST_NAMED} more" if len(others) > _MOST_NAMED else ""
         print(f"Left out, since the run didn't use them: {', '.join(others[:_MOST_NAMED])}{more}")
-        print(f"To add one, name it after {path.name}.")
+        print(f"To add one: --hand-in {path} {others[0]}")
     print("\nUnpacking it in an empty folder, and running it as the grader will...\n", flush=True)
     trial = try_unpacked(path, folder)
     for line, missing in trial.missing.items():
@@ -35,18 +35,13 @@ def hand_in(path: Path, folder: Path, extras: Sequence[str]) -> bool:
     is_answered = _print_answers(files)
     for reminder in for_a_person(their_words(files), trial.own_mazes):
         print(f"Also: {reminder}")
-    is_ready = is_answered and not any(
-        trial.missing[line] for line in _worth_something(trial.missing)
-    )
+    lost = [line for line, why in trial.missing.items() if why and assignment().points[line]]
+    is_ready = is_answered and not lost
     if is_ready:
         print(f"\nUpload {path}. If you change anything, run this again.")
     else:
         print(f"\n{path} is unfinished. You can upload it, and a line may get partial credit.")
     return is_ready
-
-
-def _worth_something(lines: Mapping[str, str]) -> list[str]:
-    return [line for line in lines if assignment().points[line]]
 
 
 def _print_line(line: str, verdict: str, details: str) -> None:
@@ -59,8 +54,8 @@ def _print_answers(files: Mapping[str, bytes]) -> bool:
     missing = [*missing_answers(their_words(files))]
     documents = [name for name in files if is_unread_answer(name)]
     if missing and documents:
-        unseen = f"This can't read {', '.join(documents)}. Check that it answers every question."
-        _print_line("answers", "for a person to mark", unseen)
+        unseen = f"This can't read {', '.join(documents)}. Check that it does these:"
+        _print_line("answers", "for a person to mark", "\n".join([unseen, *missing]))
         return True
     verdict = "unfinished" if missing else "all there, for a person to mark"
     _print_line("answers", verdict, "\n".join(missing))

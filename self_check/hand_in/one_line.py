@@ -7,6 +7,8 @@ import json
 import os
 import site
 import sys
+import time
+from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -14,12 +16,14 @@ from typing import Any
 from self_check.checks.at_home import METHODS, doubts, what_is_wrong
 from self_check.definition.manifest import assignment
 from self_check.failures import Failure, draw_failure
+from self_check.names import SCRIPT_SECONDS
 from self_check.searched import note_searches, searched
-from self_check.unattended.patches import enter, patch_surroundings
+from self_check.unattended.patches import enter, patch_surroundings, replace
 from self_check.unattended.requirements import requirements
 from self_check.unattended.script_run import ScriptRun
 
-_SECONDS = 600  # of processor time. The grader allows less, but cuts long searches short
+_SECONDS = 600  # of processor time, long searches included
+_SLOW = f"Besides A*, the script takes over {SCRIPT_SECONDS} s, and the grader stops it then."
 
 
 def main() -> None:
@@ -30,7 +34,7 @@ def main() -> None:
     files = _Files(Path.cwd(), out_of_bounds)
     enter(Path.cwd())
     sys.addaudithook(files.notice)
-    missing = _experiments() if line == "experiments" else _code(line)
+    missing = _experiments(files) if line == "experiments" else _code(line)
     own = {name: [*searched.lines[picture]] for picture, name in searched.own().items()}
     json.dump({"missing": missing, "opened": files.opened(), "own_mazes": own}, answer)
     answer.flush()
@@ -41,14 +45,20 @@ def _code(line: str) -> str:
     return "\n".join([*filter(None, map(what_is_wrong, METHODS[line])), *doubts])
 
 
-def _experiments() -> str:
+def _experiments(files: _Files) -> str:
+    clock = _Clock()
+
     def install(source: str) -> None:
+        files.read.clear()  # so far it is we who have read them
         patch_surroundings(source)
+        module = import_module("astar_search")
+        replace(module, astar_search=clock.stopped_for(module.astar_search))
         problem_class = import_module("sensorless_problem").SensorlessProblem
         note_searches(problem_class, _maze_of)
 
     run = ScriptRun(_SECONDS, install)
     run.run()
+    slow = _SLOW if clock.seconds() > SCRIPT_SECONDS else ""
     failures: dict[str, str] = {}  # by case and hint, since one error can fail them all
     for requirement in requirements(assignment()):
         try:
@@ -56,12 +66,32 @@ def _experiments() -> str:
         except Failure as failure:
             drawn = draw_failure(requirement.__doc__ or "", failure.case, failure.hint)
             failures.setdefault(failure.case + failure.hint, drawn)
-    return "\n".join(filter(None, [*failures.values(), run.cannot_tell]))
+    return "\n".join(filter(None, [*failures.values(), run.cannot_tell, slow]))
 
 
 def _maze_of(problem: Any) -> object:
     """Whatever the student's class calls it."""
     return next((each for each in vars(problem).values() if hasattr(each, "is_floor")), None)
+
+
+class _Clock:
+    """Processor time, less that spent in A*, whose long searches the grader cuts short."""
+
+    def __init__(self) -> None:
+        self._free = 0.0
+
+    def seconds(self) -> float:
+        return time.process_time() - self._free
+
+    def stopped_for(self, search: Callable[..., Any]) -> Callable[..., Any]:
+        def timed_search(*args: Any, **kwargs: Any) -> Any:
+            began = time.process_time()
+            try:
+                return search(*args, **kwargs)
+            finally:
+                self._free += time.process_time() - began
+
+        return timed_search
 
 
 class _Files:
@@ -71,7 +101,7 @@ class _Files:
         self._folder, self._out_of_bounds = folder.resolve(), out_of_bounds
         pythons = (sys.prefix, sys.base_prefix, site.getusersitepackages())
         self._pythons = [Path(each).resolve() for each in pythons]
-        self._read: set[Path] = set()
+        self.read: set[Path] = set()
         self._written: set[Path] = set()
 
     def notice(self, event: str, arguments: tuple[Any, ...]) -> None:
@@ -86,18 +116,18 @@ class _Files:
         if arguments[2] & (os.O_WRONLY | os.O_RDWR):
             self._written.add(path)
         elif path not in self._written:  # otherwise the work makes it for itself
-            self._read.add(path)
+            self.read.add(path)
 
     def opened(self) -> list[str]:
         """Its modules and mazes, wherever they are, and whatever else it read in its folder."""
         names = (getattr(module, "__file__", None) for module in [*sys.modules.values()])
         modules = {Path(name).resolve() for name in names if isinstance(name, str)}
         mazes = {Path(name).resolve() for name in searched.sources.values()}
-        nearby = {path for path in self._read if path.is_relative_to(self._folder)}
+        nearby = {path for path in self.read if path.is_relative_to(self._folder)}
         found = (
             modules
             | nearby
-            | {path for path in self._read if path in mazes or path.suffix == ".maz"}
+            | {path for path in self.read if path in mazes or path.suffix == ".maz"}
         )
         return [str(path) for path in found if not self._is_pythons(path) and path.suffix != ".pyc"]
 

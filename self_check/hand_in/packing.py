@@ -2,22 +2,26 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from self_check.checks.at_home import has_own_search
-from self_check.definition.manifest import MANIFEST, assignment, digest, manifest
+from self_check.definition.manifest import MANIFEST, assignment, digest, in_starter, manifest
 from self_check.hand_in.trying import Trial
 from self_check.names import PROBLEM, SCRIPT, SEARCH, THEIRS
 from self_check.reading.answers import split
 from self_check.reading.comments import DOCUMENTS, PROSE, find_answers
 from self_check.reminder import their_words
+from self_check.unattended.patches import files_in
 
 _UNREAD = (*DOCUMENTS, ".ipynb", ".png", ".jpg", ".jpeg")
-_WRITTEN_WORK = re.compile(r"answer|question|part.?5|report|write.?up|challenge|proof", re.I)
-_CHALLENGE = re.compile(rb"(?i:challenge)|def \w+\((maze|problem(: *\w+)?, *state)\b")
+_CLONES_OWN = (
+    "assignment.ini", "benchmarks", "blindrobot", "blindrobot.py", "docs", "examples", "grading",
+    "pair_planner.py", "pyproject.toml", "requirements.txt", "tests",
+)  # fmt: skip
+_ANSWERS = re.compile(r"answer|part.?5|report|write.?up", re.I)
+_CHALLENGE = re.compile(rb"(?m)^def \w+\((maze|problem(: *\w+)?, *state)\b")
 _A_COPY = re.compile(rb"class SensorlessProblem:|def test_part_|def astar_search\(")
 
 
@@ -25,7 +29,7 @@ def chosen_files(folder: Path, trial: Trial, extras: Sequence[str]) -> dict[str,
     """By their names in the zip. One from outside the folder goes at the top."""
     theirs = their_files(folder)
     paths = [folder / PROBLEM, folder / SCRIPT]
-    paths += [folder / SEARCH] if has_own_search() else []
+    paths += [folder / SEARCH] if has_own_search() or not in_starter() else []
     paths += [path for path in sorted(trial.opened) if _is_needed(path, folder)]
     if any(trial.missing.values()):  # it stopped early, but the grader may get further
         paths += _named_by(paths, theirs)
@@ -37,38 +41,34 @@ def chosen_files(folder: Path, trial: Trial, extras: Sequence[str]) -> dict[str,
     return files
 
 
-def left_out(folder: Path, files: Mapping[str, bytes], zip_path: Path) -> list[str]:
-    names = (_name(path, folder) for path in their_files(folder) if path != zip_path.resolve())
+def left_out(folder: Path, files: Mapping[str, bytes]) -> list[str]:
+    names = (_name(path, folder) for path in their_files(folder) if path.suffix != ".zip")
     return [name for name in names if name not in files and name != SEARCH]
 
 
 def their_files(folder: Path) -> list[Path]:
     """All that the student has added or written in, but no cache or installed package."""
-    found = []
-    for above, folders, names in os.walk(folder):
-        folders[:] = sorted(each for each in folders if not _is_clutter(Path(above, each)))
-        paths = (Path(above, name) for name in sorted(names) if not name.startswith("."))
-        found += [path for path in paths if path.is_file() and not _is_ours(path, folder)]
-    return found
+    return [path for path in files_in(folder) if not _is_ours(path, folder)]
 
 
 def is_unread_answer(name: str) -> bool:
     """Whether a file in the hand-in may hold answers that we can't read here."""
-    return name.lower().endswith(_UNREAD) and not re.search("(?i)challenge", name)
+    return name.lower().endswith(_UNREAD) and bool(_ANSWERS.search(name))
 
 
 def _name(path: Path, folder: Path) -> str:
     return path.relative_to(folder).as_posix() if path.is_relative_to(folder) else path.name
 
 
-def _is_clutter(folder: Path) -> bool:
-    is_environment = (folder / "pyvenv.cfg").exists() or (folder / "conda-meta").exists()
-    return folder.name.startswith((".", "__")) or is_environment
-
-
 def _is_ours(path: Path, folder: Path) -> bool:
     """A maze or a page is theirs once they change it. The grader has its own copy of our code."""
     name = _name(path, folder)
+    if not in_starter() and name not in (PROBLEM, SCRIPT, SEARCH):  # a clone has no list of its own
+        is_old_name = name.endswith(".py") and path.read_bytes().startswith(
+            b'"""An old import name'
+        )
+        if is_old_name or name.partition("/")[0] in _CLONES_OWN:
+            return True
     if name in THEIRS or name.endswith(".maz"):
         return name in manifest().files and digest(path.read_bytes()) == manifest().files[name]
     return name == MANIFEST or name in manifest().files
@@ -100,8 +100,10 @@ def _is_written_work(path: Path, folder: Path) -> bool:
     name = _name(path, folder)
     if not name.lower().endswith(PROSE + _UNREAD):
         return False
-    if _WRITTEN_WORK.search(name) or name.lower().endswith(_UNREAD):
-        return bool(_WRITTEN_WORK.search(name))
+    if _ANSWERS.search(name) or "challenge" in name.lower():
+        return True
+    if name.lower().endswith(_UNREAD):
+        return False
     answers = find_answers(their_words({name: path.read_bytes()}))
     return any(split(answers, assignment()).by_question.values())
 

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
 import tempfile
+import zipfile
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from self_check.definition.assignment import AUTOMATIC
-from self_check.definition.manifest import MANIFEST, Manifest, assignment, digest, manifest
-from self_check.names import ALWAYS_OURS, BESIDE_MAZE, SEARCH
+from self_check.definition.manifest import MANIFEST, assignment, digest, manifest
+from self_check.names import ALWAYS_OURS, BESIDE_MAZE, ENVIRONMENT, MAX_FILE, SEARCH
 from self_check.reminder import about_the_search, their_words
 
 _PROGRAM = "import sys; sys.path[0] = '.'; from self_check.hand_in.one_line import main; main()"
@@ -74,13 +76,22 @@ def _lay_out(zip_path: Path, home: Path, folder: Path) -> None:
     files |= {f"mazes/challenge/{name}": each.encode() for name, each in asked.challenges.items()}
     files[SEARCH] = manifest().search.encode()
     _write(folder, files)
-    shutil.unpack_archive(zip_path, folder, "zip")
+    with zipfile.ZipFile(zip_path) as archive:
+        members = [*filter(_is_read_by_the_grader, archive.infolist())]
+        archive.extractall(folder, members)
     for path in sorted(folder.rglob("*.maz")):  # a script may look in either place
         if files.get(path.relative_to(folder).as_posix()) != path.read_bytes():
             _write(folder, dict.fromkeys([path.name, f"mazes/{path.name}"], path.read_bytes()))
     ours = {name: (home / name).read_bytes() for name in _provided(home)}
     ours |= {name: manifest().originals[name].encode() for name in ALWAYS_OURS}
-    _write(folder, ours | {MANIFEST: Manifest.to_bytes(manifest())})
+    _write(folder, ours | {MANIFEST: manifest().to_bytes()})
+
+
+def _is_read_by_the_grader(member: zipfile.ZipInfo) -> bool:
+    *folders, name = member.filename.split("/")
+    is_hidden = name.startswith(".") or any(each.startswith((".", "__")) for each in folders)
+    is_installed = not name.endswith(".maz") and any(re.fullmatch(ENVIRONMENT, f) for f in folders)
+    return not (is_hidden or is_installed or member.file_size > MAX_FILE)
 
 
 def _write(folder: Path, files: dict[str, bytes]) -> None:

@@ -78,10 +78,11 @@ def has_other_prompts(text: str, asked: Assignment) -> bool:
 def _parts(text: str, asked: Assignment) -> list[tuple[str, str]]:
     """(question, words) for one file. The question is "" if it isn't known."""
     lines, questions = text.split("\n"), [*asked.questions]
-    starts = None if has_other_prompts(text, asked) else find_starts(lines, asked.prompts)
+    source = lines[:1] if _SOURCE.fullmatch(lines[0]) else []  # it goes with every answer
+    theirs = ["", *lines[1:]] if source else lines
+    starts = None if has_other_prompts(text, asked) else find_starts(theirs, asked.prompts)
     if starts is None:
         return [("", text.strip("\n"))] if text.strip() else []
-    source = lines[:1] if _SOURCE.fullmatch(lines[0]) else []  # it goes with every answer
     ends = [*(start.line for start in starts[1:]), len(lines)]
     parts = [
         (questions[start.number - 1], _paragraphs(source + lines[start.line : end]))

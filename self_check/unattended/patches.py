@@ -7,6 +7,7 @@ import os
 import sys
 import time
 import unicodedata
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path, PureWindowsPath
 from typing import Any
@@ -29,13 +30,27 @@ def replace(owner: object, **members: object) -> None:
         setattr(owner, name, member)
 
 
+def files_in(folder: Path) -> list[Path]:
+    """All below a folder, but for hidden files, caches and virtual environments."""
+    found = []
+    for above, folders, names in os.walk(folder):
+        folders[:] = sorted(each for each in folders if not _is_clutter(Path(above, each)))
+        found += [Path(above, name) for name in sorted(names) if not name.startswith(".")]
+    return [path for path in found if path.is_file()]
+
+
+def _is_clutter(folder: Path) -> bool:
+    is_environment = (folder / "pyvenv.cfg").exists() or (folder / "conda-meta").exists()
+    return folder.name.startswith((".", "__")) or is_environment
+
+
 def enter(folder: Path) -> None:
     """Make imports find the student's files, in any subfolder, except for the provided modules."""
     sys.dont_write_bytecode = True
     sys.path[0] = str(folder)
-    modules = (path.relative_to(folder) for path in folder.glob("*/**/*.py"))
+    modules = (path.relative_to(folder) for path in files_in(folder) if path.suffix == ".py")
     subfolders = {path.parent for path in modules if not manifest().supplies(path.as_posix())}
-    sys.path += [str(folder / each) for each in sorted(subfolders)]
+    sys.path += [str(folder / each) for each in sorted(subfolders) if each.parts]
     for name in {path.stem for path in folder.glob("*.py")} - _OURS - {*sys.builtin_module_names}:
         sys.modules.pop(name, None)  # a helper of theirs, named like a module that we have loaded
     # Methods are graded on lines of their own, and nobody watches the script or reads reminders.
@@ -83,12 +98,13 @@ def _patch_mazes() -> None:
         return unicodedata.normalize("NFC", PureWindowsPath(name).name).casefold()
 
     here = Path.cwd().resolve()
-    files = sorted(here.rglob("*"), key=lambda path: (-len(path.parts), path))
+    files = sorted(files_in(here), key=lambda path: (-len(path.parts), path))
     uploads, find = {key(path): path for path in files if path.is_file()}, maze_module.find_file
 
     def find_upload(filename: str | Path) -> Path:
-        upload = uploads.get(key(filename))
-        is_here = Path(filename).is_file() and (Path(filename).resolve().is_relative_to(here))
-        return upload if upload and not is_here else find(filename)
+        with suppress(FileNotFoundError):
+            if (found := find(filename)).resolve().is_relative_to(here):
+                return found
+        return uploads.get(key(filename)) or find(filename)
 
     replace(maze_module, find_file=find_upload, BUNDLED_MAZES=Path("mazes").resolve())

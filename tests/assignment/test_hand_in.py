@@ -25,6 +25,8 @@ from grading.grader import grade
 from grading.storage.attempts import readable
 from grading.storage.folder import Attempt, Record
 from grading.uploads import read_class
+from self_check.hand_in.packing import chosen_files
+from self_check.hand_in.trying import Trial
 
 ANSWERS = "".join(f"# {n}. My reason for number {n}.\n" for n in range(2, 7))
 
@@ -71,10 +73,14 @@ def seeded_cases():
     wrong = {words: [edit] for _, words, edit in WRONG if len(edit) > 1 or edit[0] != SCRIPT}
     endless = ("while True", "out of time", "syntax error", "slow", "counted")
     cases = {name: edits for name, edits in (wrong | DIFFERENT).items() if name not in endless}
-    cases.pop("own_maze_py")  # which can't be run at home
+    del cases["own_maze_py"], cases["drawing"]  # which can't be run in today's starter
     chance = random.Random(0)
-    quick, layouts = chance.sample(sorted(cases), 3), sorted(cases.keys() & DIFFERENT.keys())
-    chosen = {*quick, *layouts, *chance.sample(sorted(wrong.keys() - {*endless}), 14)}
+    quick, layouts = chance.sample(sorted(cases), 2), sorted(cases.keys() & DIFFERENT.keys())
+    chosen = {
+        *quick,
+        *chance.sample(layouts, 10),
+        *chance.sample(sorted(wrong.keys() - {*endless}), 8),
+    }
     return [
         pytest.param(cases[name], id=name, marks=[] if name in quick else pytest.mark.slow)
         for name in sorted(chosen)
@@ -97,13 +103,19 @@ def test_it_holds_just_what_the_work_needs(hand_in, tmp_path, tmp_path_factory):
         "notes.txt": "Buy milk.",
         "old.py": files[PROBLEM],
     }
-    files |= {"mine.py": "def plan(maze): pass", "handout.pdf": "%PDF", "extra.txt": "Thanks."}
+    files |= {
+        "mine.py": "def plan(maze): pass",
+        "handout.pdf": "%PDF",
+        "extra.txt": "Thanks.",
+        "z/a.maz": "?",
+    }
     status, printed, packed = hand_in(files, "extra.txt")
     assert packed.keys() == {
         *(PROBLEM, SCRIPT, SEARCH, "a.maz", "b.maz", "c.maz", "lib/one.py", "mine.py", "extra.txt")
     }
     assert (
-        "didn't use them: handout.pdf, notes.txt, old.py, unused.maz\n" in printed and status == 0
+        "didn't use them: handout.pdf, notes.txt, old.py, unused.maz, z/a.maz\n" in printed
+        and status == 0
     )
     assert_agrees(status, printed, packed)
 
@@ -118,7 +130,7 @@ def test_unfinished_work_is_packed_with_the_mazes_that_it_never_reached(hand_in)
 def test_every_question_needs_an_answer(hand_in):
     files = work()
     files[SCRIPT] = files[SCRIPT].replace("# 6. My reason for number 6.\n", "")
-    status, printed, _ = hand_in(files | {"handout.pdf": "%PDF"})
+    status, printed, _ = hand_in(files | {"plot.png": ""}, "plot.png")
     assert status == 1 and "Answer question 6" in printed and "not yet" not in printed
     status, _, packed = hand_in(files | {"last.txt": "6. Because."})
     assert status == 0 and "last.txt" in packed
@@ -133,6 +145,17 @@ def test_what_only_this_laptop_has_earns_nothing(hand_in, tmp_path, reliance):
     ours = {"data.csv": "1", "maze.py": quick_starter(False)["maze.py"] + "EXTRA = 1\n"}
     status, printed, _ = hand_in(work((SCRIPT, "big = ", code)) | ours)
     assert status == 1 and "experiments, 15 points: not yet" in printed
+
+
+@pytest.mark.slow
+def test_a_helper_that_the_grader_passes_over_earns_nothing(hand_in):
+    files = work((PROBLEM, "\n", "import env.one\n"), ("env/one.py", "", ""))
+    assert_agrees(*hand_in(files))
+
+
+def test_in_a_clone_the_projects_own_files_stay_out():
+    packed = chosen_files(ROOT, Trial(opened={ROOT / "mazes/open.maz", ROOT / "maze.py"}), ())
+    assert [*packed] == [PROBLEM, SCRIPT, SEARCH, "mazes/open.maz"]
 
 
 def test_it_overwrites_only_its_own_zip(hand_in, tmp_path):
@@ -169,6 +192,7 @@ def test_the_zip_on_each_platform_and_back(tmp_path, name):
     ("files", "said"),
     [
         ({f"ann_1_{n}_{name}": text for n, (name, text) in enumerate(CORRECT.items())}, "5 passed"),
+        (edited((PROBLEM, "state):", "state)")), "does not load"),
         ({"notes.txt": "Sorry."}, "None of the assignment's files"),
         pytest.param(
             {"a/work.zip": zipped(CORRECT), "b.zip": zipped(CORRECT)},

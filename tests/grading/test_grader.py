@@ -172,7 +172,7 @@ def test_one_slip_gets_more_than_nothing():
         (line, edit) for line, words, edit in WRONG if line in ("heuristics", "get_successors")
     ]
     for line, edit in small:
-        if edit[1] != "result = []" and edit[2] != "state":  # those never return, or do nothing
+        if edit[1] != "result = []" and edit[2] not in ("state", "MOVES"):  # those do nothing
             assert graded_wrong(edit).lines[line].share > 0.25, edit
     slip = graded((PROBLEM, "len(state) - 1", "len(state)"))
     assert slip.total > graded((PROBLEM, "def size_heuristic", "def sighs")).total
