@@ -18,6 +18,7 @@ from grading.grader import MEGABYTES, SECONDS, grade
 from grading.handing_out.editions import starters
 from grading.report import Report, common_mistakes, number
 from grading.storage import attempts
+from grading.storage.atomic import remove_drafts
 from grading.storage.folder import GradeFolder, Record, digest
 from grading.storage.lock import locked
 from grading.storage.logs import Written
@@ -64,6 +65,7 @@ def grade_students(
 ) -> list[Report]:
     """Grade those whose work is new or has changed, and bring the folder's tables up to date."""
     with locked(Path(out), "grade"):  # the folder itself is left free, so that marking can go on
+        remove_drafts(Path(out), "*.txt", "results/*", "results/attempts/*")
         with opened(out, say, points) as marks:
             folder = marks.folder
             mention_changes(folder, say)
@@ -96,11 +98,17 @@ def _receive(
     names = Counter(student.name for student in students)
     folder = marks.folder
     sent: dict[str, Student] = {}
+    mended = set()
     for student in students:
         record = folder.find(student.name, student.canvas_id, student.platform)
+        if not (record or student.platform or student.canvas_id):
+            record = folder.mended_by(student.name)
+            if record and record.key not in sent:
+                mended.add(record.key)
+                say(f"{student.name} is taken as your mended copy of the work of {record.key}")
         if record is None or record.key in sent:
-            record = folder.new_record(student.name, student.canvas_id, names[student.name] > 1)
-        record.group, sent[record.key] = student.group, student
+            record = _new_record(folder, student, names[student.name] > 1, say)
+        sent[record.key] = student
     keys = {name: folder.called(name).key for name in (only, *insisted) if name}
     if strangers := [name for name, key in keys.items() if key not in sent]:
         raise ValueError(f"nobody in this download is called {strangers[0]!r}")
@@ -108,11 +116,25 @@ def _receive(
         sent = {keys[only]: sent[keys[only]]}
     for key, student in sent.items():
         record, attempt = folder.by_key[key], attempts.as_attempt(folder, student)
-        record.name, record.platform = student.name, student.platform
-        recognise(record, attempt, as_upload(student.files), marks.sheet)
+        if key in mended:
+            attempt = attempts.as_mended(attempt, record)
+        else:
+            record.name, record.platform, record.group = (
+                student.name,
+                student.platform,
+                student.group,
+            )
+            recognise(record, attempt, as_upload(student.files), marks.sheet)
         if not attempts.receive(folder, record, attempt, key in map(keys.get, insisted)):
             say(f"{key}: another attempt counts. If this one should, give --use-attempt")
     return [folder.by_key[key] for key in sent]
+
+
+def _new_record(folder: GradeFolder, student: Student, has_namesake: bool, say: Say) -> Record:
+    record = folder.new_record(student.name, student.canvas_id, has_namesake)
+    if record.key != student.name:
+        say(f"There is more than one {student.name}, so this one is called {record.key}")
+    return record
 
 
 def _grade(

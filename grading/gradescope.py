@@ -38,7 +38,9 @@ export DEBIAN_FRONTEND=noninteractive
 apt-get update && apt-get install -y software-properties-common &&
   add-apt-repository -y ppa:deadsnakes/ppa
 for python in {_PYTHONS}; do
-  apt-get install -y "$python" && exit 0
+  # apt may take the name for a pattern, and succeed with another package.
+  apt-get install -y "$python" -o APT::Cmd::Pattern-Only=true
+  "$python" -c '' 2>/dev/null && exit 0
 done
 echo "No newer Python could be installed, so this one will grade: $(python3 --version)"
 """

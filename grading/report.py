@@ -11,7 +11,7 @@ from typing import Any
 
 from grading.rubric import POINTS
 from self_check.definition.assignment import AUTOMATIC as AUTOMATIC
-from self_check.definition.assignment import Assignment, share_out
+from self_check.definition.assignment import QUIZ, Assignment, share_out
 from self_check.failures import draw_failure
 
 DOES_NOT_LOAD = "does not load"
@@ -26,8 +26,9 @@ def number(points: float | None) -> str:
 def checked_points(points: Mapping[str, float], asked: Assignment) -> dict[str, float]:
     """Other points for some rubric lines or questions, or a ValueError."""
     for item, worth in points.items():
-        if item not in asked.worths or not 0 <= worth <= 10_000:
-            raise ValueError(f"--points takes one of {', '.join(asked.worths)}, with 0 to 10,000")
+        items = dict.fromkeys([*asked.worths, QUIZ])
+        if item not in items or not 0 <= worth <= 10_000:
+            raise ValueError(f"--points takes one of {', '.join(items)}, with 0 to 10,000")
     return dict(points)
 
 
@@ -178,7 +179,7 @@ class Mistake:
     """One way of going wrong, and how many students in a class did so."""
 
     title: str
-    example: str  # the shortest drawing of it
+    example: str  # the shortest drawing of it, without the hint, which is in the title
     students: int = 0
 
 
@@ -191,7 +192,7 @@ def common_mistakes(reports: Sequence[Report]) -> list[Mistake]:
             for requirement, case, hint in reversed(line.failures):
                 if case != NOTHING_HAPPENED:
                     cause = hint or f"Not met: {requirement}"
-                    theirs[f"{line.name}: {cause}"] = draw_failure(requirement, case, hint)
+                    theirs[f"{line.name}: {cause}"] = draw_failure(requirement, case, "")
         for title, drawing in theirs.items():
             mistake = found.setdefault(title, Mistake(title, drawing))
             mistake.students += 1

@@ -4,17 +4,21 @@ from __future__ import annotations
 
 import random
 from argparse import ArgumentParser, Namespace
-from collections import Counter
 from pathlib import Path
 
 from blindrobot.cli.practice import PRACTICE_HELP, practise
-from grading.quiz.pages import page
+from grading.handing_out.editions import todays
+from grading.quiz.pages import Sheet, page
 from grading.quiz.sheets import practice_json, sheet, small_mazes
 from grading.storage.atomic import write_whole
 from grading.storage.folder import GradeFolder
-from maze import Maze
+from grading.storage.seating import in_printed_order, numbered
+from grading.storage.sheet import Sheet as MarkSheet
+from grading.storage.teams import Teams
+from self_check.definition.assignment import QUIZ, Assignment
 
 _MOST_SHEETS = 2000
+_USUAL_POINTS = 10
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -26,32 +30,30 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--out", default="quiz", metavar="DIR", help="(default: quiz)")
 
 
-def _students(arguments: Namespace) -> list[tuple[str, list[Maze]]]:
-    """Each sheet's name and mazes."""
+def _sheets(arguments: Namespace, seed: int) -> tuple[list[Sheet], Assignment]:
+    """Each sheet's name and questions, and the definition that says what the quiz is worth."""
     if arguments.grades is None:
         if not 1 <= arguments.sheets <= _MOST_SHEETS:
             raise ValueError(f"--sheets must be from 1 to {_MOST_SHEETS}")
-        return [("", [])] * arguments.sheets
-    records = GradeFolder(arguments.grades).records
-    if not records:
+        return [("", sheet(seed, number)) for number in range(arguments.sheets)], todays()
+    folder = GradeFolder(arguments.grades)
+    if not folder.records:
         raise ValueError(f"{arguments.grades} holds no results. Give the folder that grade wrote")
-    namesakes = Counter(record.real_name for record in records)
-    students = []
-    for record in records:
-        name = record.real_name or record.key
-        if record.real_name and namesakes[name] > 1:
-            name += f" ({record.key})"
-        students.append((name, small_mazes(record.report.mazes.values())))
-    return students
+    seats = Teams(folder, MarkSheet(folder.path / "marks.csv")).seats
+    people = in_printed_order([seat.person for seat in seats])
+    numbers = numbered([*people], folder.logs.quiz.read())
+    mazes = {name: small_mazes(each.report.mazes.values()) for name, each in people.items()}
+    return [(name, sheet(seed, numbers[name], mazes[name])) for name in people], folder.asked
 
 
 def run(arguments: Namespace) -> int:
     seed = random.randrange(10**6) if arguments.seed is None else arguments.seed
     if arguments.practice:
         return practise(practice_json(seed), seed)
-    sheets = [(name, sheet(seed, n, own)) for n, (name, own) in enumerate(_students(arguments))]
+    sheets, asked = _sheets(arguments, seed)
+    points = asked.points.get(QUIZ) or _USUAL_POINTS
     files = {
-        Path(arguments.out, name): page(sheets, seed, key).encode(errors="replace")
+        Path(arguments.out, name): page(sheets, seed, key, points).encode(errors="replace")
         for name, key in (("sheets.html", False), ("key.html", True))
     }
     for path, content in files.items():

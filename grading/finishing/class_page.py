@@ -8,9 +8,11 @@ from html import escape
 from statistics import mean, median
 
 from grading.finishing import survey
-from grading.finishing.likeness import likenesses
+from grading.finishing.next_steps import to_teach_again, unfinished, worth_a_look
 from grading.finishing.totals import Final
+from grading.finishing.upload import Upload
 from grading.report import common_mistakes
+from grading.storage.marks import Marks
 from maze_drawing.page import whole_page
 
 _STYLE = """
@@ -21,22 +23,19 @@ h3 { font-size: 1em; margin-bottom: 0 }
 pre { background: #8882; padding: .8em; overflow-x: auto; white-space: pre-wrap }
 td { padding: 0 1em 0 0; white-space: nowrap }
 td:last-child { width: 100% }
-.bar { background: #3b82d6; height: 1em }
+.bar { border-top: 1em solid #3b82d6 }  /* a printer leaves out backgrounds, but not borders */
 """
 
 
-def class_page(finals: Sequence[Final]) -> str:
-    records = [final.record for final in finals]
+def class_page(finals: Sequence[Final], marks: Marks, upload: Upload | None) -> str:
     sections = {
-        "Scores": _scores(finals),
+        "What to do next": _next_steps(finals, marks, upload),
+        "Scores": _scores(finals, len(upload.zeros) if upload else 0),
         "Commonest mistakes": _mistakes(finals),
         "Time taken, in their own estimate": _times(finals),
-        "Worth a look": "<p>These have no effect on scores, and may be innocent. Code is not "
-        "compared: the four methods are too short for a match to mean anything.</p>"
-        + _list(likenesses({record.key: record.report for record in records}, finals[0].asked)),
         "Feedback comments": "".join(
-            f"<h3>{escape(each.key)}</h3><pre>{escape(each.report.feedback)}</pre>"
-            for each in records
+            f"<h3>{escape(each.shown_name)}</h3><pre>{escape(each.report.feedback)}</pre>"
+            for each in marks.folder.records
             if each.report.feedback
         ),
     }
@@ -44,6 +43,18 @@ def class_page(finals: Sequence[Final]) -> str:
         f"<h2>{title}</h2>\n{html or '<p>None.</p>'}\n" for title, html in sections.items()
     )
     return whole_page("Blind Robot", f"<h1>Blind Robot: the class</h1>\n{body}", _STYLE)
+
+
+def _next_steps(finals: Sequence[Final], marks: Marks, upload: Upload | None) -> str:
+    innocent = (
+        "<p>These have no effect on scores, and may be innocent. Code is not compared: "
+        "the four methods are too short for a match to mean anything.</p>"
+    )
+    return (
+        f"<h3>Unfinished, or not sent</h3>{_list(unfinished(finals, upload))}"
+        f"<h3>Worth a look</h3>{innocent}{_list(worth_a_look(finals, marks))}"
+        f"<h3>To teach again</h3>{_list(to_teach_again(finals))}"
+    )
 
 
 def _list(items: Iterable[str]) -> str:
@@ -65,14 +76,16 @@ def _histogram(labels: Sequence[str], bins: Iterable[int]) -> str:
     return _bars((label, str(counts[i]), counts[i] / most) for i, label in enumerate(labels))
 
 
-def _scores(finals: Sequence[Final]) -> str:
+def _scores(finals: Sequence[Final], zeros: int) -> str:
     totals, possible = [f.total for f in finals if f.total is not None], finals[0].possible
     html = f"<p>{len(totals)} of {len(finals)} students are finished.</p>"
+    if zeros:
+        html += f"<p>{zeros} more got 0 for sending nothing, and are not in these figures.</p>"
     if totals and possible:
         html += f"<p>Out of {possible:g}: median {median(totals):g}, mean {mean(totals):.1f}, "
         html += f"from {min(totals):g} to {max(totals):g}.</p>"
-        labels = [f"{10 * tenth}% and up" for tenth in range(10)]
-        html += _histogram(labels, (int(10 * total / possible) for total in totals))
+        labels = [*(f"{n}% to under {n + 10}%" for n in range(0, 90, 10)), "90% and up"]
+        html += _histogram(labels, (int(round(10 * total / possible, 9)) for total in totals))
     rows, out_of = [], finals[0].asked.worths
     for item in out_of:
         if out_of[item] and (scores := [s for f in finals if (s := f.score(item)) is not None]):
@@ -90,11 +103,12 @@ def _mistakes(finals: Sequence[Final]) -> str:
 
 
 def _times(finals: Sequence[Final]) -> str:
-    times = [t for final in finals if (t := survey.hours(final.report.feedback)) is not None]
+    said = [words for final in finals if (words := survey.time_given(final.report.feedback))]
+    times = [hours for words in said if (hours := survey.hours(words)) is not None]
+    unclear, silent = len(said) - len(times), len(finals) - len(said)
+    others = f"Left out: {unclear} whose time was unclear, and {silent} who gave none."
     if not times:
-        return ""
+        return f"<p>{others}</p>"
     labels = [*(f"{n} to {n + 2} hours" for n in range(0, 10, 2)), "10 or more"]
-    summary = (
-        f"<p>The median is {median(times):.1f} hours, among the {len(times)} who gave a time.</p>"
-    )
+    summary = f"<p>The median is {median(times):.1f} hours, among {len(times)}. {others}</p>"
     return summary + _histogram(labels, (int(time / 2) for time in times))

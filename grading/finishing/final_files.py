@@ -8,16 +8,19 @@ from pathlib import Path
 from grading import Say
 from grading.finishing.class_page import class_page
 from grading.finishing.feedback_zip import feedback_zip
-from grading.finishing.gradebooks import read_gradebook
-from grading.finishing.totals import Final
+from grading.finishing.gradebooks import Gradebook, read_gradebook
+from grading.finishing.groups import find_members, read_groups
+from grading.finishing.lateness import excuse, percent_in_force
+from grading.finishing.totals import Final, Given, final_of
 from grading.finishing.upload import Sending, Upload
 from grading.report import number
 from grading.storage.atomic import spare_name, write_whole
-from grading.storage.folder import GradeFolder, digest
+from grading.storage.folder import GradeFolder, Record, digest
 from grading.storage.logs import Written
 from grading.storage.marks import Marks
 from grading.storage.opening import mention_changes, opened, require_results
 from grading.storage.score_tables import ScoreTable, who
+from self_check.definition.assignment import QUIZ
 
 
 def finish(
@@ -32,43 +35,58 @@ def finish(
     overruled: Sequence[str] = (),
     changed_only: bool = False,
     zero_missing: bool = False,
-) -> list[Final]:
+    overrule_late: bool = False,
+    groups: str | Path | None = None,
+    unticked: Sequence[tuple[str, str]] = (),
+) -> Finals:
     """Write everything, for the students who are fully marked. No student's code is run."""
     require_results(path)
     book = read_gradebook(Path(gradebook), column) if gradebook else None
-    wishes = Sending(tuple(overruled), changed_only, zero_missing)
+    wishes = Sending(tuple(overruled), changed_only, zero_missing, overrule_late)
     if not book and wishes != Sending():
         raise ValueError("--overrule, --changed-only and --zero-missing need --gradebook")
     with opened(path, say, points) as marks:
-        folder = marks.folder
-        mention_changes(folder, say)
-        upload = Upload(folder, book, wishes, say) if book else None
-        finals = _finals(marks, late_percent, excused)
-        changes = ScoreTable(folder, "final.csv").write(
-            {f.record.key: _row(f) for f in finals}, say
-        )
-        if upload:
-            upload.write(finals)
-        else:
-            _set_aside(folder.path / "gradebook.csv", say)
-        _write_feedback(folder, finals, upload, say)
-    write_whole(folder.path / "report.html", class_page(finals).encode(errors="replace"))
+        mention_changes(marks.folder, say)
+        _take_groups(marks, groups, book, say)
+        for question, key in unticked:
+            say(f"Took {key} off {marks.untick(question, key)} marks for {question}")
+        upload = Upload(marks, book, wishes, say) if book else None
+        percent = percent_in_force(marks, late_percent, say)
+        excuse(marks, excused, book, upload.owners if upload else {}, say)
+        return _write_all(marks, percent, upload, say)
+
+
+class Finals(list[Final]):
+    """Everyone's grade."""
+
+    is_complete = True  # whether all are finished, and none was left out of the upload
+
+
+def _take_groups(marks: Marks, file: str | Path | None, book: Gradebook | None, say: Say) -> None:
+    members = read_groups(Path(file)) if file else marks.folder.logs.groups.read()
+    if file or members:
+        find_members(marks.folder, members, book, say)
+        marks.update()
+
+
+def _write_all(marks: Marks, late_percent: float, upload: Upload | None, say: Say) -> Finals:
+    folder, given = marks.folder, marks.given()
+    finals = Finals(final_of(seat, marks, given, late_percent) for seat in marks.teams.seats)
+    changes = ScoreTable(folder, "final.csv").write({f.record.key: _row(f) for f in finals}, say)
+    if upload:
+        upload.write(finals)
+    else:
+        _set_aside(folder.path / "gradebook.csv", say)
+    to_send = _write_feedback(folder, finals, upload, say)
+    to_send += _for_whole_groups(marks, given, late_percent, to_send)
+    write_whole(folder.path / "feedback.zip", feedback_zip(to_send))
+    page = class_page(finals, marks, upload)
+    write_whole(folder.path / "report.html", page.encode(errors="replace"))
     say(f"Wrote final.csv, final/, feedback.zip and report.html in {folder.path}")
-    _mention(folder, finals, changes, say)
+    _mention(marks, finals, changes, say)
+    finals.is_complete = not any(final.unmarked or final.left_out for final in finals)
+    finals.is_complete &= not (upload and upload.left_out)
     return finals
-
-
-def _finals(marks: Marks, late_percent: float | None, excused: Sequence[str]) -> list[Final]:
-    """Everyone's grade, once the penalty and the excuses have been stored."""
-    folder = marks.folder
-    if late_percent is not None:
-        folder.logs.late_penalty.put("percent", late_percent)
-    for record in [folder.called(name) for name in excused]:
-        row = marks.sheet.row(record.key, "late_penalty")
-        row.points, row.comment = "0", row.comment or "Excused."
-    marks.sheet.save()
-    given, percent = marks.given(), folder.logs.late_penalty.read().get("percent", 0)
-    return [Final(r, folder.report(r), given[r.key], folder.asked, percent) for r in folder.records]
 
 
 def _set_aside(stale: Path, say: Say) -> None:
@@ -87,14 +105,14 @@ def _row(final: Final) -> Written:
         "the points": digest([*map(number, final.asked.worths.values())])[:12],
         "a mark": digest(shares)[:12],
         "a newer grader": final.record.grader,
-        "the late penalty": number(final.late_percent if final.record.current.late else 0),
+        "the late penalty": number(final.late_percent if final.record.current.is_late else 0),
     }
     return Written(cells, final.record.attempt, dict(final.points), causes)
 
 
 def _write_feedback(
     folder: GradeFolder, finals: Sequence[Final], upload: Upload | None, say: Say
-) -> None:
+) -> list[tuple[Record, str]]:
     """The zip takes each file as it stands, so an instructor's edits to it reach the student."""
     finished = []
     for final in finals:
@@ -105,26 +123,43 @@ def _write_feedback(
             if current:
                 text = (folder.path / name).read_text("utf-8-sig", "replace")
             finished.append((final.record, text))
-    write_whole(folder.path / "feedback.zip", feedback_zip(finished))
+    return finished
 
 
-def _mention(folder: GradeFolder, finals: Sequence[Final], changes: list[str], say: Say) -> None:
+def _for_whole_groups(
+    marks: Marks, given: Given, late_percent: float, sent: Sequence[tuple[Record, str]]
+) -> list[tuple[Record, str]]:
+    """The platform shows these to every member, so they leave out what is one member's own."""
+    folder, keys = marks.folder, {record.key for record, _ in sent}
+    seats = (seat for seat in marks.teams.seats if seat.person.key in keys)
+    works = {seat.work.key: seat.work for seat in seats if marks.teams.is_whole_groups(seat.work)}
+    asked = folder.asked.with_points({QUIZ: 0})
+    return [
+        (work, Final(work, folder.report(work), given[key], asked, late_percent).feedback())
+        for key, work in works.items()
+    ]
+
+
+def _mention(marks: Marks, finals: Sequence[Final], changes: list[str], say: Say) -> None:
     """What the instructor should know before uploading, the most pressing last."""
     by_platform = any(final.record.current.return_as for final in finals)
-    for final in finals:
-        for warning in _warnings(folder, final, by_platform):
+    for seat, final in zip(marks.teams.seats, finals):
+        is_on_its_own = by_platform and not marks.teams.is_whole_groups(seat.work)
+        for warning in _warnings(marks.folder, final, is_on_its_own):
             say(f"{final.record.key}: {warning}")
     for line in changes:
         say(line)
     for final in finals:
         if unmarked := ", ".join(final.unmarked):
             say(f"Unfinished, and left out of the uploads: {final.record.key} ({unmarked})")
+    if left_out := "; ".join(final.record.shown_name for final in finals if final.left_out):
+        say(f"Finished, but left out of gradebook.csv: {left_out}")
     say(f"{sum(not final.unmarked for final in finals)} of {len(finals)} are finished.")
 
 
 def _warnings(folder: GradeFolder, final: Final, by_platform: bool) -> Iterator[str]:
     record, given = final.record, final.marks
-    if record.current.late and not final.late_percent and given["late_penalty"].points is None:
+    if record.current.is_late and not final.late_percent and given["late_penalty"].points is None:
         yield "late, but no --late-penalty was given"
     if by_platform and not record.current.return_as:
         yield "the platform can't take this feedback; send it yourself"

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import struct
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Set
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Set
 from heapq import nlargest
 from itertools import chain
 
@@ -19,7 +19,11 @@ _FEWEST_RUNS = 20  # in less text than this, likeness means nothing
 _MOST_NAMED = 3  # for one student, so that a class of copies doesn't fill the page
 
 
-def likenesses(reports: Mapping[str, Report], asked: Assignment) -> Iterator[str]:
+def likenesses(
+    reports: Mapping[str, Report],
+    asked: Assignment,
+    are_teammates: Callable[[str, str], bool] = lambda a, b: False,
+) -> Iterator[str]:
     """A sentence for each likeness, given each student's report by name."""
     ours = _runs(" ".join(model_answers(asked).values()), asked)
     runs = {name: _runs(report.answers, asked) for name, report in reports.items()}
@@ -29,10 +33,10 @@ def likenesses(reports: Mapping[str, Report], asked: Assignment) -> Iterator[str
             yield f"{name}: the answers are nearly ours."
     for a, b, count in _most_shared(runs):
         mean = (len(runs[a]) + len(runs[b])) / 2
-        if mean >= _FEWEST_RUNS and count >= _ALIKE * mean:
+        if mean >= _FEWEST_RUNS and count >= _ALIKE * mean and not are_teammates(a, b):
             yield f"{a} and {b}: {count / mean:.0%} of the answers is the same."
     for a, b, count in _most_shared({n: {*each.mazes.values()} for n, each in reports.items()}):
-        if count >= 3:
+        if count >= 3 and not are_teammates(a, b):
             yield f"{a} and {b}: the same {count} mazes."
 
 

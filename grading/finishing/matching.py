@@ -117,6 +117,11 @@ def _by_name(book: Gradebook, records: Sequence[Record]) -> Iterator[Offer[Recor
         if person.group:
             groups[_words(person.group)].append(person)
     for record in records:
+        if team_folder := _of_a_team(record, participants):
+            yield team_folder, record, True
+            teammates = groups.get(_words(team_folder.group), []) if team_folder.group else []
+            yield from ((each, record, False) for each in teammates if each != team_folder)
+            continue
         if record.platform != "moodle":
             continue
         words = _words(record.name)
@@ -126,6 +131,17 @@ def _by_name(book: Gradebook, records: Sequence[Record]) -> Iterator[Offer[Recor
             name = set(_words(owner.name))  # some sites put a login before it
             if words == _words(owner.alias) or (name and name <= set(words)):
                 yield owner, record, True
+
+
+def _of_a_team(record: Work, participants: dict[str, Person]) -> Person | None:
+    """Older Moodle names a team's folder for one member too, as in Team Red-Ann One_13."""
+    name, number = record.name, record.canvas_id
+    if not record.platform:
+        name, _, number = record.name.rpartition("_")
+    if record.platform in ("", "moodle") and (owner := participants.get(number)):
+        ending = f"-{' '.join(_words(owner.name))}"
+        return owner if " ".join(_words(name)).endswith(ending) else None
+    return None
 
 
 def _likely_cause(book: Gradebook, records: Sequence[Work]) -> str:

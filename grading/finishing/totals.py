@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 import textwrap
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 from grading.report import AUTOMATIC, Report, number
 from grading.storage.folder import Record
-from grading.storage.marks import FILES, Mark, worths
-from self_check.definition.assignment import Assignment
+from grading.storage.marks import FILES, Mark, Marks, worths
+from grading.storage.teams import GROUP, Seat
+from self_check.definition.assignment import QUIZ, Assignment
 from self_check.reading.answers import BLANK, split
+
+Given = Mapping[str, Mapping[str, Mark]]  # by student and item
 
 
 @dataclass
@@ -23,6 +27,8 @@ class Final:
     marks: Mapping[str, Mark]  # has a Mark for any item, empty if nobody gave one
     asked: Assignment  # with the points now in force
     late_percent: float
+    is_disputed: bool = False  # whether a person has yet to choose among their group's hand-ins
+    left_out: str = ""  # why a finished grade is not in the upload
 
     @property
     def points(self) -> dict[str, float]:
@@ -49,11 +55,11 @@ class Final:
     def unmarked(self) -> list[str]:
         """What holds the total back: items with no mark, or with one for earlier work."""
         answers = self.asked.questions if self.marks["answers"].points is None else ("answers",)
-        items = [item for item in (*AUTOMATIC, *answers) if self._out_of[item]]
+        items = [item for item in (*AUTOMATIC, *answers, QUIZ) if self._out_of.get(item)]
         held = [item for item in items if self.score(item) is None or self.marks[item].changed]
         if self.record.borrowed and (self.marks[FILES].points is None or self.marks[FILES].changed):
             held.append(FILES)
-        return held
+        return [GROUP, *held] if self.is_disputed else held
 
     @property
     def possible(self) -> float:
@@ -72,7 +78,7 @@ class Final:
         """A late_penalty row replaces it, as for someone who is excused."""
         penalty = self.marks["late_penalty"].points
         if penalty is None:
-            penalty = self.possible * self.late_percent / 100 if self.record.current.late else 0
+            penalty = self.possible * self.late_percent / 100 if self.record.current.is_late else 0
         return round(penalty if self.unmarked else min(penalty, self._earned), 2)
 
     @property
@@ -96,6 +102,8 @@ class Final:
             elif self.marks[question].points is not None or self.marks[question].comment:
                 own = BLANK if answers.is_blank(question) else answers.by_question[question]
                 parts.append(self._heading(question, _quoted(own)))
+        if self.points.get(QUIZ):
+            parts.append(self._heading(QUIZ))
         for item, change in (("adjust", self.adjust), ("late_penalty", -self.late_penalty)):
             if change or self.marks[item].comment:
                 parts.append(f"{item.replace('_', ' ')}: {change + 0:+g}{self._comment(item)}")
@@ -118,6 +126,36 @@ class Final:
         mark = self.marks[item]
         comments = [f"Comment: {line}" for line in mark.comment.splitlines()]
         return "".join(f"\n  {line}" for line in [*mark.from_guide, *comments])
+
+
+def final_of(seat: Seat, marks: Marks, given: Given, late_percent: float) -> Final:
+    """A member has the marks of their group's work, but their own quiz and adjustments."""
+    own, shared = given[seat.person.key], given[seat.work.key]
+    joined = defaultdict(Mark, shared)
+    if own is not shared:
+        joined[QUIZ] = own[QUIZ]
+        joined["adjust"] = own["adjust"]
+        if marks.teams.is_whole_groups(seat.work):
+            joined["adjust"] = _sum_of(shared["adjust"], own["adjust"])
+        if own["late_penalty"].points is not None:
+            joined["late_penalty"] = own["late_penalty"]
+    report, asked = marks.folder.report(seat.work), marks.folder.asked
+    return Final(seat.person, report, joined, asked, late_percent, _is_disputed(seat, marks, given))
+
+
+def _sum_of(one: Mark, other: Mark) -> Mark:
+    comment = "\n".join(filter(None, [one.comment, other.comment]))
+    return Mark((one.points or 0) + (other.points or 0), comment, given=one.given + other.given)
+
+
+def _is_disputed(seat: Seat, marks: Marks, given: Given) -> bool:
+    if not (rivals := marks.teams.rivals(seat.work)):
+        return False
+    choices = [given[each.key][GROUP] for each in rivals]
+    if any(choice.points is None or choice.changed for choice in choices):
+        return True
+    chosen = [each.key for each in marks.teams.chosen(seat.group)]
+    return len(chosen) != 1 and seat.person.key not in chosen
 
 
 def _quoted(text: str) -> str:

@@ -15,9 +15,10 @@ from grading.marking.students import alike
 from grading.report import AUTOMATIC, number
 from grading.storage.folder import Record, digest
 from grading.storage.logs import Claim
-from grading.storage.marks import FILES, fit_in_cell, is_wanted, texts, worths
+from grading.storage.marks import FILES, fit_in_cell, texts, worths
 from grading.storage.opening import mention_changes, opened, require_results
 from grading.storage.sheet import Row, Sheet, editing
+from grading.storage.teams import GROUP
 from self_check.reading.answers import split
 
 REVIEW = "review"  # the queue of lines that the grader couldn't score
@@ -53,12 +54,12 @@ class Marker:
 
     def _tasks(self, queue: str) -> list[tuple[Record, str]]:
         if queue != REVIEW:
-            return [(record, queue) for record in self.students]
+            return [(each, queue) for each in self.students if self.marks.is_wanted(each, queue)]
         return [
             (each, line)
             for each in self.students
-            for line in (FILES, *AUTOMATIC, "answers")
-            if is_wanted(each, line, self.asked) or self._is_stale(each, line)
+            for line in (GROUP, FILES, *AUTOMATIC, "answers")
+            if self.marks.is_wanted(each, line) or self._is_stale(each, line)
         ]
 
     def _is_stale(self, record: Record, item: str) -> bool:

@@ -8,6 +8,7 @@ from html import escape
 from grading.quiz.questions import Figure, Question
 from maze_drawing.page import whole_page
 from maze_drawing.svg import maze_svg
+from self_check.definition.assignment import share_out
 
 Sheet = tuple[str, list[Question]]  # the student's name, if it is known, and their questions
 
@@ -25,7 +26,9 @@ td { border: 1px solid; padding: 1mm 2mm; text-align: center }
 table { border-collapse: collapse }
 .floor { fill: #fff } .walls { fill: #777 } .lines { stroke: #777 } .axes { fill: #000 }
 .edge, .goal, .dots { stroke: #000 } .dots { stroke-width: .45 }
-.key { font-size: 8.5pt } .key svg { width: 27mm; height: 23mm } .key article { min-height: 0 }
+.key { font-size: 8.5pt } .key svg { width: 29mm; height: 26mm; overflow: visible }
+.key .axes { font-size: .66px; transform: translate(-.04px, .2px) }
+ .key article { min-height: 0 }
 .key h1 { font-size: 10pt } .working { display: flex }
 """
 _LEGEND = (
@@ -47,28 +50,31 @@ def _asked(number: int, question: Question) -> str:
     return f"<aside>{shown}</aside><p><b>{number}.</b> {escape(question.text)}</p>"
 
 
-def _answered(question: Question) -> str:
+def _answered(question: Question, points: float) -> str:
     wrong = "".join(
         f"<li><b>{escape(answer)}</b>: {escape(why)}</li>" for answer, why in question.mistakes
     )
     return (
-        f"<p>Answer: <b>{escape(question.answer)}</b>. {escape(question.why)}</p>"
+        f"<p><b>{points:g} points.</b> Answer: <b>{escape(question.answer)}</b>. "
+        f"{escape(question.why)}</p>"
         f'<div class="working">{_figures(question.working)}</div>'
         f"<p>Wrong answers, and what they point to:</p><ul>{wrong}</ul>"
     )
 
 
-def page(sheets: Sequence[Sheet], seed: int, key: bool) -> str:
+def page(sheets: Sequence[Sheet], seed: int, key: bool, points: float = 10) -> str:
     """The seed is on the key alone, since whoever has it can make the key."""
     title = f"Key to the Blind Robot quiz (seed {seed})" if key else "Blind Robot quiz"
     parts = [f'<body class="{"key" if key else "quiz"}">']
     for number, (name, questions) in enumerate(sheets, 1):
+        which = "" if name else f", sheet {number}"  # a named one must not depend on its place
+        worths = share_out(points, [1] * len(questions))
         who = escape(name[:100]) or "_" * 24
-        parts.append(f"<section><h1>{title}, sheet {number}. Name: <bdi>{who}</bdi></h1>")
+        parts.append(f"<section><h1>{title}{which}. Name: <bdi>{who}</bdi></h1>")
         if not key:
             parts.append(_LEGEND)
         for place, question in enumerate(questions, 1):
-            answer = _answered(question) if key else ""
+            answer = _answered(question, worths[place - 1]) if key else ""
             parts.append(f"<article>{_asked(place, question)}{answer}</article>")
         parts.append("</section>")
     return whole_page(title, "\n".join(parts), _STYLE)

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import os
-import shutil
 import stat
+import sys
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -19,19 +19,38 @@ def write_whole(path: Path, content: bytes) -> None:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
+        share(draft)
         draft.replace(path)
+    except OSError as error:  # it may name no file, or only the draft
+        raise OSError(error.errno, error.strerror or str(error), str(path)) from None
     finally:
         draft.unlink(missing_ok=True)
 
 
 def make_folder(path: Path) -> None:
-    """Whoever may write in the folder above may write in this one, so that markers can share it."""
     if not path.is_dir():
         make_folder(path.parent)
         path.mkdir(exist_ok=True)
-        if not path.parent.stat().st_mode & stat.S_ISVTX:  # but don't copy the mode of /tmp
+        share(path)
+
+
+def share(path: Path) -> None:
+    """Give something new the group and the mode of its folder, so that markers can share that."""
+    above = path.parent.stat()
+    if sys.platform != "win32" and not above.st_mode & stat.S_ISVTX:  # not those of /tmp
+        with suppress(OSError):  # we may not be in that group
+            os.chown(path, -1, above.st_gid)
+        with suppress(OSError):
+            path.chmod(stat.S_IMODE(above.st_mode) & (0o7777 if path.is_dir() else 0o666))
+
+
+def remove_drafts(folder: Path, *patterns: str) -> None:
+    """Those that a killed run left. Hold the lock under which such files are written."""
+    for pattern in patterns:
+        above, _, name = pattern.rpartition("/")
+        for draft in (folder / above).glob(f".{name}.*.part"):
             with suppress(OSError):
-                shutil.copymode(path.parent, path)
+                draft.unlink()
 
 
 def spare_name(path: Path, word: str) -> Path:

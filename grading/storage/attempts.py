@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import zipfile
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -48,7 +49,38 @@ def receive(folder: GradeFolder, record: Record, attempt: Attempt, insist: bool 
         number = _add(folder, record, attempt, insist)
     if insist:
         record.attempt = number
+    record.current.as_earlier = record.current.late and _came_on_time(folder, record)
     return record.current == attempt
+
+
+def _came_on_time(folder: GradeFolder, record: Record) -> bool:
+    """Whether the same work did. Canvas renames a file that is sent again, so names don't count."""
+    theirs = [each for each in record.attempts if not each.by_instructor]
+    sent = record.current
+    if sent.by_instructor:
+        sent = next((each for each in theirs[::-1] if each.when == sent.when), sent)
+
+    def contents(attempt: Attempt) -> set[bytes]:
+        return {*_completed(folder, attempt, theirs).values()}
+
+    return any(contents(each) == contents(sent) for each in theirs if not each.late)
+
+
+def as_mended(attempt: Attempt, record: Record) -> Attempt:
+    """The instructor's copy stands in the place of the student's attempt, with its time."""
+    for each in record.attempts:
+        if each.by_instructor and each.files == attempt.files:
+            return each
+    notes = ["Your instructor mended this work before it was graded.", *attempt.notes]
+    old = record.current
+    return replace(
+        attempt,
+        when=old.when,
+        late=old.late,
+        return_as=old.return_as,
+        notes=notes,
+        by_instructor=True,
+    )
 
 
 def _add(folder: GradeFolder, record: Record, attempt: Attempt, insist: bool) -> int:
@@ -91,10 +123,14 @@ def is_before(one: Attempt, other: Attempt) -> bool:
 
 def work(folder: GradeFolder, record: Record, number: int) -> Upload:
     """An attempt's files, with whatever it lacks taken from the attempts before it."""
-    attempt, upload = record.attempts[number - 1], Upload()
+    return _completed(folder, record.attempts[number - 1], record.attempts[: number - 1])
+
+
+def _completed(folder: GradeFolder, attempt: Attempt, others: list[Attempt]) -> Upload:
+    upload = Upload()
     upload.update(_unzip(folder.results / "attempts" / attempt.files))
     upload.notes, upload.doubts = [*attempt.notes], [*attempt.doubts]
-    earlier = [each for each in record.attempts[: number - 1] if not is_before(attempt, each)]
+    earlier = [each for each in others if not is_before(attempt, each)]
     for each in sorted(earlier, key=lambda each: each.when)[::-1]:
         files = _unzip(folder.results / "attempts" / each.files)
         while lacking := [name for name in files if _lacks(upload, name, folder.asked)]:
@@ -106,7 +142,7 @@ def work(folder: GradeFolder, record: Record, number: int) -> Upload:
 def borrowed(folder: GradeFolder, record: Record, upload: Upload) -> list[str]:
     """Which files of the work that counts came from earlier attempts."""
     own = _unzip(folder.results / "attempts" / record.current.files)
-    return sorted(upload.keys() - own.keys())
+    return [] if record.current.by_instructor else sorted(upload.keys() - own.keys())
 
 
 def _lacks(files: Files, name: str, asked: Assignment) -> bool:
@@ -169,7 +205,7 @@ class Comparer:
         asked = self._folder.asked
         answers, unread = their_answers(files, asked), digest(documents(files))
         texts = {name: text.splitlines() for name, text in sorted(readable(files).items())}
-        digests = dict.fromkeys([*AUTOMATIC, "files"], digest(texts, unread))
+        digests = dict.fromkeys([*AUTOMATIC, "files", "group"], digest(texts, unread))
         if PROBLEM in files:  # then these lines don't depend on the script, or on any prose
             code = [texts[name] for name in texts if name.endswith(".py") and name != SCRIPT]
             digests |= dict.fromkeys(["is_goal", "get_successors", "heuristics"], digest(code))

@@ -8,7 +8,6 @@ import re
 import shutil
 import unicodedata
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
@@ -16,11 +15,11 @@ from grading import Say
 from grading.handing_out.editions import edited_points, todays
 from grading.handing_out.old_starters import definition_of_folder
 from grading.report import Report, checked_points
-from grading.storage.atomic import spare_name, write_whole
+from grading.storage.atomic import share, spare_name, write_whole
 from grading.storage.logs import Logs, read_json
 from self_check.definition.assignment import Assignment
 
-_VERSION = 2  # of the files in results/
+_VERSION = 3  # of the files in results/
 _UNSAFE_IN_FILE_NAMES = re.compile(r"[^\w-]")
 _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.I)
 
@@ -51,6 +50,12 @@ class Attempt:
     doubts: list[str] = field(default_factory=list)
     unread: list[str] = field(default_factory=list)
     upgraded: bool = False  # from a release that kept only part of it
+    by_instructor: bool = False  # a mended copy, with the time of the attempt that it mends
+    as_earlier: bool = field(default=False, compare=False)  # the same work had come on time
+
+    @property
+    def is_late(self) -> bool:
+        return self.late and not self.as_earlier
 
 
 @dataclass
@@ -76,6 +81,10 @@ class Record:
     def current(self) -> Attempt:
         """The attempt that counts."""
         return self.attempts[self.attempt - 1] if self.attempts else Attempt("")
+
+    @property
+    def shown_name(self) -> str:
+        return self.real_name or self.key
 
     @property
     def title(self) -> str:
@@ -107,7 +116,7 @@ class GradeFolder:
         self._keys: set[str] = set()
         self._stems: set[str] = set()
         self._load_records()
-        self._chosen = read_json(self.path / "points.json")
+        self._chosen = read_json(self.path / "points.json", "Move it away, and give --points again")
         if not all(isinstance(each, (int, float)) for each in self._chosen.values()):
             raise ValueError(
                 f"{self.path / 'points.json'} is damaged. Delete it, and give --points"
@@ -136,6 +145,10 @@ class GradeFolder:
             return todays()
         if kept := self.logs.assignment.read():
             return Assignment.from_dict(kept)
+        if any(
+            read_json(path).get("version") == _VERSION for path in self.results.glob("[!.]*.json")
+        ):
+            return todays()  # its own has been moved away
         return definition_of_folder(self.logs.tables["grades.csv"].read(), self._chosen)
 
     def _apply(self, chosen: dict[str, float]) -> None:
@@ -172,6 +185,22 @@ class GradeFolder:
         named = [each for each in found if plain(each.name) == plain(name)]
         return next(iter(named if named or platform == "moodle" else found), None)
 
+    def mended_by(self, name: str) -> Record | None:
+        """The student from a platform whom a plain folder is named for."""
+        records = [each for each in self.by_key.values() if each.canvas_id]
+        found = [each for each in records if plain(name) in (plain(each.key), plain(each.stem))]
+        found = found or [
+            each
+            for each in records
+            if name_words(name) in map(name_words, (each.name, each.real_name, each.canvas_id))
+        ]
+        if len(found) > 1:
+            keys = "; ".join(each.stem for each in found)
+            raise ValueError(
+                f"several students are called {name!r}. Name the folder one of: {keys}"
+            )
+        return next(iter(found), None)
+
     def new_record(self, name: str, canvas_id: str, namesake: bool = False) -> Record:
         """A record with a key and a file name of its own. It lasts once it has been saved."""
         keys, stems, stem = self._keys, self._stems, file_stem(name, canvas_id)
@@ -190,7 +219,8 @@ class GradeFolder:
         found = [
             each
             for each in self.records
-            if _words(name) in map(_words, (each.key, each.name, each.canvas_id, each.real_name))
+            if name_words(name)
+            in map(name_words, (each.key, each.name, each.canvas_id, each.real_name))
         ]
         if len(found) != 1 or not name.strip():
             raise ValueError(
@@ -199,9 +229,7 @@ class GradeFolder:
         return found[0]
 
     def save(self, record: Record) -> None:
-        """late and return_as repeat the attempt's, as this version of the format always has."""
-        repeated = {"late": record.current.late, "return_as": record.current.return_as}
-        content = json.dumps({"version": _VERSION, **asdict(record), **repeated})
+        content = json.dumps({"version": _VERSION, **asdict(record)})
         write_whole(self.results / f"{record.stem}.json", content.encode())
 
     def was_edited(self, name: str) -> bool:
@@ -223,6 +251,7 @@ class GradeFolder:
         try:
             if self.was_edited(name):
                 copy = shutil.copyfile(path, spare_name(path, "old"))
+                share(Path(copy))
                 say(f"Kept {name} as {Path(copy).name}, since it may have been edited")
             write_whole(path, text.encode())
         except PermissionError:
@@ -231,8 +260,7 @@ class GradeFolder:
         self._written[name] = digest(text)
         with open(self._ledger, "a", encoding="utf-8") as ledger:
             ledger.write(f"{digest(text)} {name}\n")
-        with suppress(OSError):  # so that another account can add to it; only its owner need
-            self._ledger.chmod(self.results.stat().st_mode & 0o666)
+        share(self._ledger)
         return True
 
 
@@ -242,7 +270,7 @@ def _identity(name: str, canvas_id: str) -> tuple[str, str]:
     return "name", unicodedata.normalize("NFC", name)
 
 
-def _words(name: str) -> list[str]:
+def name_words(name: str) -> list[str]:
     """A gradebook may put the family name first."""
     return sorted(plain(plain_id(name)).replace(",", " ").split())
 
@@ -260,11 +288,11 @@ def file_stem(name: str, canvas_id: str) -> str:
 def _load(path: Path) -> Record:
     """A record of version 1 gets an attempt with no files, until it has been migrated."""
     fields = read_json(path)
-    if fields.pop("version", None) not in (1, _VERSION):
+    if fields.pop("version", None) not in (1, 2, _VERSION):
         raise ValueError(f"{path} is no result that this release can read. Move it away")
     fields.pop("typed", None)
     try:
-        late, return_as = fields.pop("late"), fields.pop("return_as")
+        late, return_as = fields.pop("late", False), fields.pop("return_as", "")
         fields["attempts"] = [Attempt(**each) for each in fields.get("attempts", [])]
         if not fields["attempts"]:
             fields["attempts"] = [Attempt("", late=late, return_as=return_as, upgraded=True)]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import sys
 import time
@@ -12,6 +13,7 @@ from pathlib import Path
 from grading.storage.atomic import make_folder
 
 _PATIENCE = 60  # seconds
+_NO_LOCKS = (errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP)
 
 
 @contextmanager
@@ -23,14 +25,14 @@ def locked(folder: Path, name: str = "folder") -> Iterator[None]:
         with suppress(PermissionError):  # only its owner can, and has done so
             os.chmod(path, 0o666)
         deadline = time.monotonic() + _PATIENCE
-        while not _try_to_lock(file.fileno()):
+        while not _try_to_lock(file.fileno(), path):
             if time.monotonic() > deadline:
                 raise OSError(f"could not lock {path}. Is blindrobot still at work on this folder?")
             time.sleep(0.02)
         yield
 
 
-def _try_to_lock(descriptor: int) -> bool:
+def _try_to_lock(descriptor: int, path: Path) -> bool:
     try:
         if sys.platform == "win32":
             import msvcrt
@@ -40,6 +42,9 @@ def _try_to_lock(descriptor: int) -> bool:
             import fcntl
 
             fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except OSError:  # systems differ in how they say that it is held
-        return False
+    except OSError as error:
+        if error.errno in _NO_LOCKS:
+            why = "its file system has no locks, as on some network drives. Use a local folder"
+            raise OSError(f"could not lock {path}: {why}") from None
+        return False  # systems differ in how they say that it is held
     return True

@@ -32,6 +32,17 @@ class Sent:
     seen: int = 0  # which of them the platform was last known to hold
 
 
+@dataclass
+class Member:
+    """One person in a group."""
+
+    name: str
+    group: str
+    id: str = ""  # on the platform, once that is known
+    platform: str = ""
+    work: str = ""  # the key of the record that was handed in under their id or name
+
+
 class Claim(NamedTuple):
     """What a marker has on show."""
 
@@ -43,11 +54,15 @@ class Claim(NamedTuple):
 class Log(Generic[Entry]):
     """One file, with an entry for each key. make turns what JSON gives into an entry."""
 
-    def __init__(self, path: Path, make: Callable[[Any], Entry]) -> None:
-        self.path, self._make = path, make
+    def __init__(self, path: Path, make: Callable[[Any], Entry], remedy: str) -> None:
+        self.path, self._make, self._remedy = path, make, remedy
 
     def read(self) -> dict[str, Entry]:
-        return {key: self._make(each) for key, each in read_json(self.path).items()}
+        stored = read_json(self.path, self._remedy)
+        try:
+            return {key: self._make(each) for key, each in stored.items()}
+        except (TypeError, ValueError) as error:
+            raise damaged(self.path, error, self._remedy) from None
 
     def write(self, entries: dict[str, Entry]) -> None:
         content = json.dumps(entries, default=vars).encode()
@@ -62,24 +77,39 @@ class Logs:
     """All of one folder's logs."""
 
     def __init__(self, folder: Path) -> None:
-        def log(name: str, make: Callable[[Any], Entry]) -> Log[Entry]:
-            return Log(folder / f"{name}.json", make)
+        def log(
+            name: str, make: Callable[[Any], Entry], remedy: str = "Move it away"
+        ) -> Log[Entry]:
+            return Log(folder / f"{name}.json", make, remedy)
 
         def rows(stored: list[Any]) -> list[Written]:
             return [Written(**each) for each in stored]
 
-        self.assignment: Log[Any] = log("assignment", lambda each: each)  # its fields, by name
-        self.names = log("names", str)  # real names, by student
+        def again(option: str) -> str:
+            return f"Move it away, and give finish {option} again"
+
+        same = "Move it away only if assignment.ini is still as it was when you graded"
+        self.assignment: Log[Any] = log("assignment", lambda each: each, same)  # its fields
+        self.names = log("names", str, again("--gradebook"))  # real names, by student
         self.out_of: Log[list[str]] = log("out_of", list)  # all that each item has been worth
-        self.tables = {f"{name}.csv": log(name, rows) for name in ("grades", "final")}  # by student
+        typed = "Put any score that you typed in that table into marks.csv, and move this away"
+        self.tables = {f"{name}.csv": log(name, rows, typed) for name in ("grades", "final")}
         self.behind = log("behind", bool)  # by table: whether we could not replace it
-        self.late_penalty = log("late_penalty", float)  # under "percent"
-        self.sent = log("sent", lambda each: Sent(**each))  # by platform and id
+        self.late_penalty = log("late_penalty", float, again("--late-penalty"))  # under "percent"
+        self.excused = log("excused", str, again("--excuse"))  # names, by platform and id
+        self.groups = log("groups", lambda each: Member(**each), again("--groups"))
+        replaces = "Move it away. The next upload then replaces any grade that you changed there"
+        self.sent = log("sent", lambda each: Sent(**each), replaces)  # by platform and id
         self.marking = log("marking", lambda each: Claim(*each))  # by marker
+        self.quiz = log("quiz", int, "Move it away. Named quiz sheets will then change")  # by name
 
 
-def read_json(path: Path) -> dict[str, Any]:
+def read_json(path: Path, remedy: str = "Move it away, and grade again") -> dict[str, Any]:
     try:
         return dict(json.loads(path.read_bytes())) if path.exists() else {}
     except (ValueError, TypeError) as error:
-        raise ValueError(f"{path} is damaged ({error}). Move it away, and grade again") from None
+        raise damaged(path, error, remedy) from None
+
+
+def damaged(path: Path, error: Exception, remedy: str) -> ValueError:
+    return ValueError(f"{path} is damaged ({error}). Restore it, or else: {remedy}")

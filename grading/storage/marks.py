@@ -2,27 +2,33 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from grading.marking.guide import GUIDE_FILE, read_guide
 from grading.report import AUTOMATIC, number
 from grading.storage.attempts import Comparer
-from grading.storage.folder import GradeFolder, Record
+from grading.storage.folder import GradeFolder, Record, name_words
 from grading.storage.sheet import Row, Sheet, student_key
 from grading.storage.tables import read_number
-from self_check.definition.assignment import Assignment
+from grading.storage.teams import GROUP, Teams
+from self_check.definition.assignment import QUIZ, Assignment
 from self_check.reading.answers import BLANK, split_answers
 
 CHANGED = "[CHANGED since it was marked. If the mark is still right, empty its attempt cell.]\n"
 WAS = "\n\n[When it was marked, it was:]\n"
 FILES = "files"  # the item with which a person agrees to files from an earlier attempt
+PERSONAL = (QUIZ, "adjust", "late_penalty")  # the items that one member of a group can be given
+_RIVALS = (
+    "Their group made different hand-ins. Give 1 to the one that counts for all, and 0 to the "
+    "others, or 1 to each that counts for its own author."
+)
 _CELL = 15_000  # two of these fit in a cell of Excel's
 
 
 def worths(asked: Assignment) -> dict[str, float]:
     """What each item of the sheet is out of."""
-    return {**asked.worths, FILES: 0}
+    return {**asked.worths, FILES: 0, GROUP: 1}
 
 
 def remember_worths(folder: GradeFolder) -> dict[str, list[str]]:
@@ -38,20 +44,11 @@ def texts(record: Record, asked: Assignment) -> dict[str, str]:
     """What a person is marking, for each item."""
     lines = {name: line.review for name, line in record.report.lines.items()}
     gaps = f"{record.gaps} Give 0 points to agree." if record.borrowed else ""
-    return {**lines, **_answers(record.report.answers, asked), FILES: gaps}
+    return {**lines, **_answers(record.report.answers, asked), FILES: gaps, GROUP: _RIVALS}
 
 
 def _answers(text: str, asked: Assignment) -> dict[str, str]:
     return {**split_answers(text, asked), "answers": text or BLANK}
-
-
-def is_wanted(record: Record, item: str, asked: Assignment) -> bool:
-    """Whether an item needs a person."""
-    if item in AUTOMATIC:
-        return bool(record.report.lines[item].review)
-    if item in asked.questions:
-        return bool(asked.worths[item])
-    return item == FILES and bool(record.borrowed)
 
 
 def fit_in_cell(text: str) -> str:
@@ -76,17 +73,45 @@ class Marks:
 
     def __init__(self, folder: GradeFolder, sheet: Sheet) -> None:
         self.folder, self.sheet = folder, sheet
-        self._records = {student_key(record.key): record for record in folder.records}
         self._comparer = Comparer(folder)
         self.guide = read_guide(folder.path, folder.asked)
 
+    def is_wanted(self, record: Record, item: str) -> bool:
+        """Whether an item needs a person."""
+        if item == QUIZ:
+            return record.key in self._seated and bool(self._worths[QUIZ])
+        if record.key not in self.folder.by_key:
+            return False  # a member whose work is under another's name
+        if item == GROUP:
+            return bool(self.teams.rivals(record))
+        if record.key not in self._counting:
+            return False
+        if item in AUTOMATIC:
+            return bool(record.report.lines[item].review)
+        if item in self.folder.asked.questions:
+            return bool(self._worths[item])
+        return item == FILES and bool(record.borrowed)
+
+    def called(self, name: str) -> str:
+        """The key of the one student, or member of a group, whom the instructor means."""
+        found = [key for key in self._seated if name_words(key) == name_words(name)]
+        return found[0] if len(found) == 1 else self.folder.called(name).key
+
+    def _take_roll(self) -> None:
+        self.teams = Teams(self.folder, self.sheet)
+        people = [seat.person for seat in self.teams.seats]
+        self._seated = {person.key for person in people}
+        self._counting = {seat.work.key for seat in self.teams.seats}
+        self._records = {student_key(each.key): each for each in (*people, *self.folder.records)}
+
     def update(self) -> None:
         """Add the rows that are wanted, and bring their cells up to date."""
+        self._take_roll()
         self._known, self._worths = remember_worths(self.folder), worths(self.folder.asked)
         shown = {key: texts(record, self.folder.asked) for key, record in self._records.items()}
         for record in self._records.values():
             for item in self._worths:
-                if is_wanted(record, item, self.folder.asked):
+                if self.is_wanted(record, item):
                     self.sheet.row(record.key, item)
         for row in self.sheet.rows:
             if row.item in self._worths:
@@ -106,12 +131,36 @@ class Marks:
                     row.points = number(question.points(keys, read_number(row.out_of) or 0))
                     row.ticks = f"{keys}={row.points}"
 
+    def untick(self, question: str, key: str) -> int:
+        """Take a deleted item off every mark that has it. Returns how many had."""
+        if question not in self.guide or key in self.guide[question].items:
+            raise ValueError(f"--untick is for an item that has been deleted from {GUIDE_FILE}")
+        rows = [row for row in self.sheet.rows if row.item == question and key in missed(row)]
+        for row in rows:
+            keys, equals, gave = row.ticks.partition("=")
+            row.ticks = keys.upper().replace(key, "") + equals + gave
+        self.reweigh()
+        return len(rows)
+
+    def _refuse_deleted_items(self) -> None:
+        deleted = Counter(
+            (row.item, key)
+            for row in self.sheet.rows
+            if row.points and row.item in self.guide
+            for key in set(missed(row)) - self.guide[row.item].items.keys()
+        )
+        if deleted:
+            counts = (f"{key} of {item}, which {n} have" for (item, key), n in deleted.items())
+            options = " ".join(f"--untick {item}={key}" for item, key in deleted)
+            raise ValueError(
+                f"{GUIDE_FILE} lacks an item that is ticked: {'; '.join(counts)}. Put it back, or "
+                f"take it off them with: python blindrobot.py finish {self.folder.path} {options}"
+            )
+
     def _from_guide(self, row: Row) -> list[str]:
         """What the student is told that they missed, and perhaps what was expected."""
         if not (row.points and (question := self.guide.get(row.item))):
             return []
-        if unknown := set(missed(row)) - question.items.keys():
-            raise ValueError(f"{min(unknown)} is ticked, but {GUIDE_FILE} lacks it for {row.item}")
         lines = [f"Missed: {question.items[key][1]}" for key in missed(row)]
         if "=" not in row.ticks and read_number(row.points) == read_number(row.out_of):
             lines = []  # full marks were typed over the ticks
@@ -121,7 +170,7 @@ class Marks:
         record = self._records.get(student_key(row.student))
         if record and row.item in self._worths:
             is_typed = bool(row.points or row.comment or any(row.others))
-            return is_typed or is_wanted(record, row.item, self.folder.asked)
+            return is_typed or self.is_wanted(record, row.item)
         return True
 
     def _refresh(self, row: Row, text: str) -> None:
@@ -138,9 +187,11 @@ class Marks:
 
     def is_stale(self, row: Row) -> bool:
         """Whether the work for a mark has changed since it was given."""
-        if not (row.points and row.attempt and row.item in self._worths):
+        record = self._records.get(student_key(row.student))
+        if not (record and row.points and row.attempt and row.item in self._worths):
             return False
-        record = self._records[student_key(row.student)]
+        if row.item == QUIZ or record.key not in self.folder.by_key:
+            return False  # it does not rest on this student's files
         if row.attempt == str(record.attempt) or (row.item == FILES and not record.borrowed):
             return False
         return self._comparer.changed(record, row.item, _attempt(row))
@@ -157,12 +208,16 @@ class Marks:
 
     def given(self) -> dict[str, dict[str, Mark]]:
         """Each student's marks, by item. Raises a ValueError that names each row that is wrong."""
-        marks: dict[str, dict[str, Mark]] = {key: defaultdict(Mark) for key in self.folder.by_key}
+        self._refuse_deleted_items()
+        keys = (record.key for record in self._records.values())
+        marks: dict[str, dict[str, Mark]] = {key: defaultdict(Mark) for key in keys}
         problems = []
         for row in self.sheet.rows:
             try:
                 if not (record := self._records.get(student_key(row.student))):
                     raise ValueError(f"no student is called {row.student!r}")
+                if row.points and record.key not in self.folder.by_key and row.item not in PERSONAL:
+                    raise ValueError(f"{row.student} has their group's {row.item}. Use adjust")
                 _add(marks[record.key][row.item], row, self.points(row))
                 marks[record.key][row.item].changed |= self.is_stale(row)
                 marks[record.key][row.item].from_guide += self._from_guide(row)
@@ -178,7 +233,8 @@ class Marks:
         possible = sum(self.folder.points.values())
         ranges = {"adjust": (-possible, possible), "late_penalty": (0.0, possible)}
         if row.item not in (items := [*self._worths, *ranges]):
-            raise ValueError(f"the item {row.item!r} is none of {', '.join(items)}")
+            hint = ". To count the quiz, give --points quiz=N" if row.item == QUIZ else ""
+            raise ValueError(f"the item {row.item!r} is none of {', '.join(items)}{hint}")
         if row.misaligned:
             raise ValueError(f"is {row.points},{row.comment} one number? Write it with a point")
         if not row.points:

@@ -70,6 +70,11 @@ def recognise(record: Record, attempt: Attempt, files: Files, sheet: Sheet) -> N
             row.attempt = "0"
 
 
+def was_upgraded(row: Written) -> bool:
+    """Whether a row was written by a release that kept no log."""
+    return row.causes == _CAUSES
+
+
 def _points(folder: GradeFolder) -> dict[str, float]:
     """What the lines were worth before any --points."""
     return folder.graded_with.with_points(edited_points()).points

@@ -8,10 +8,12 @@ from pathlib import Path
 
 from grading import Say
 from grading.handing_out.editions import todays
+from grading.storage.atomic import remove_drafts
 from grading.storage.folder import GradeFolder
 from grading.storage.marks import Marks
 from grading.storage.migrations import migrate
 from grading.storage.score_tables import TABLES, ScoreTable
+from grading.storage.seating import in_printed_order, numbered
 from grading.storage.sheet import editing
 from self_check.definition.ini import INI
 
@@ -49,6 +51,7 @@ def opened(
     Only then may the points change, or the work.
     """
     with editing(Path(path)) as sheet:
+        remove_drafts(Path(path), "*.csv", "*.zip", "*.html", "*.json", "final/*", "results/log/*")
         folder = GradeFolder(path)
         for name in folder.ignored:
             say(f"Ignored results/{name}, which is a copy. Delete it once you have checked.")
@@ -63,4 +66,6 @@ def opened(
         folder.choose_points(points or {})
         marks.update()
         sheet.save()
+        names = [*in_printed_order([seat.person for seat in marks.teams.seats])]
+        folder.logs.quiz.write(numbered(names, folder.logs.quiz.read()))  # before anyone is added
         yield marks

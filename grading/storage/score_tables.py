@@ -17,14 +17,14 @@ from grading.storage.tables import (
     table_bytes,
     write_table,
 )
-from self_check.definition.assignment import LINES
+from self_check.definition.assignment import LINES, QUIZ
 
 TABLES = ("grades.csv", "final.csv")
-_SCORES = (*LINES, "adjust", "late_penalty")
+_SCORES = (*LINES, QUIZ, "adjust", "late_penalty")
 
 
 def who(record: Record) -> Cells:
-    late = "yes" if record.current.late else "no"
+    late = "yes" if record.current.is_late else "no"
     return {"student": record.name, "canvas_id": record.canvas_id, "late": late}
 
 
@@ -85,6 +85,9 @@ class ScoreTable:
             for each in history:
                 keys.setdefault(_identity(each.cells), set()).add(key)
         problems, taken = [], []
+        if not self.history and marks.folder.by_key and self.read():
+            say(f"The log of {self.path.name} is gone, so scores typed there are not carried over.")
+            return []
         for cells in self.read():
             found = keys.get(_identity(cells), set())
             if any(not _typed(cells, self.history[key][-1]) for key in found):
@@ -165,7 +168,12 @@ def _is_among(cell: str, *others: str) -> bool:
 def adds_up(cells: Cells) -> bool:
     """Whether a total is just the sum of its row, with the answers or without."""
     value = {name: read_number(cells.get(name, "")) or 0 for name in (*_SCORES, "total")}
-    rest = sum(value[line] for line in AUTOMATIC) + value["adjust"] - value["late_penalty"]
+    rest = (
+        sum(value[line] for line in AUTOMATIC)
+        + value[QUIZ]
+        + value["adjust"]
+        - value["late_penalty"]
+    )
     sums = (rest, max(rest + value["answers"], 0))
     return any(abs(each - value["total"]) < 0.011 for each in sums)
 

@@ -10,6 +10,7 @@ from typing import Any
 
 AUTOMATIC = ("is_goal", "get_successors", "astar", "heuristics", "experiments")
 LINES = (*AUTOMATIC, "answers")  # of the rubric
+QUIZ = "quiz"  # a further line, if an instructor gives it points. A person marks it
 MOST_QUESTIONS = 20
 NUMBERS = (
     "no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven",
@@ -75,6 +76,8 @@ class Assignment:
     def with_points(self, chosen: Mapping[str, float]) -> Assignment:
         """With other points for some lines or questions. The other questions share what is left."""
         points = {line: chosen.get(line, worth) for line, worth in self.points.items()}
+        if QUIZ in chosen:
+            points[QUIZ] = chosen[QUIZ]
         fixed = {key: chosen[key] for key in self.questions if key in chosen}
         questions = self._sharing(points["answers"], fixed) if fixed else self.questions
         if not any(question.share for question in questions.values()):

@@ -9,7 +9,7 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from maze import Maze
-from self_check.definition.assignment import LINES, MOST_QUESTIONS, Assignment, Question
+from self_check.definition.assignment import LINES, MOST_QUESTIONS, QUIZ, Assignment, Question
 
 INI = "assignment.ini"
 TICK_KEYS = "JKLMVBZ"  # of marking items. No vowels, so that no word is a mark
@@ -19,7 +19,7 @@ EVIDENCE = ("belief_states", "experiments")
 _KEYS = {
     "experiments": ("mazes", "other_mazes", "own_mazes"),
     "search": ("provided",),
-    "points": LINES,
+    "points": (*LINES, QUIZ),
 }
 _QUESTION_KEYS = ("prompt", "points", "asks", "evidence", *TICK_KEYS.lower())
 _QUESTION = re.compile(r"q[1-9]\d*")
@@ -128,6 +128,8 @@ def _assignment(sections: dict[str, _Section], folder: Path) -> Assignment:
         challenges={p.name: str(Maze(p)) for p in sorted(folder.glob("mazes/challenge/*.maz"))},
     )
     fixed = {each.name: each.number("points", 10_000) for each in asked if "points" in each.values}
+    if QUIZ in sections["points"].values:
+        fixed[QUIZ] = sections["points"].number(QUIZ, 10_000)
     return assignment.with_points(fixed)
 
 

@@ -265,7 +265,7 @@ def test_moodle(command, tmp_path, grader, grade):
     command("grade", write(tmp_path, {"all.zip": download}) / "all.zip", "--out", "out")
     mark(tmp_path / "out")
     header = ["Identifier", "Full name", "Status", grade, "Maximum", "Last modified", "Comments"]
-    row = ["Teilnehmer/in 42", "Zoë", "Submitted", "", "100,00", "-", "- keep this"]
+    row = ["Teilnehmer/in 42", "Zoë <b>", "Submitted", "", "100,00", "-", "- keep this"]
     save(tmp_path / "sheet.csv", [header, row, ["Teilnehmer/in 43", *row[1:]]])
     assert command("finish", "out", "--gradebook", "sheet.csv")[0] == 0
     total = "100"

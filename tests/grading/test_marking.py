@@ -120,7 +120,7 @@ def test_ticks_follow_the_guide_unless_typed_over(window, folder, command):
     feedback = (folder / f"final/{window.marker.students[0].stem}.txt").read_text("utf-8-sig")
     assert "Missed: Some belief" in feedback and feedback.count("Expected: ") == 1
     guide.write_text(text.replace("J =", "M =", 1))
-    assert "J is ticked" in command("finish", folder)[2]
+    assert "ticked: J of q1, which 3 have" in command("finish", folder)[2]
 
 
 @pytest.mark.parametrize("question, marked", [("q3", 7), ("q4", 1), ("q5", 7), ("q6", 1)])

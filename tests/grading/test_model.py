@@ -13,9 +13,10 @@ from submissions import PROBLEM, SCRIPT, rows
 from grading.classroom import grade_students
 from grading.finishing import finish
 from grading.report import Line
+from grading.storage.folder import GradeFolder
 from grading.uploads import Student
 
-NAMES = ("ann", "bo")
+NAMES = ("ann", "bo")  # and cy, who sends nothing, but may come to be in a group with ann
 
 
 class Killed(BaseException):
@@ -29,6 +30,24 @@ class Pupil:
     attempts: set = field(default_factory=set)
     marks: dict = field(default_factory=dict)  # by item: (share, the work that it was for)
     adjust: int = 0
+    quiz: float = None  # its share
+    excused: bool = False
+
+    @property
+    def latest(self):
+        return max(self.attempts, key=lambda each: each[0])
+
+    def contents(self, attempt):
+        """Its essay, and its code or else the latest before it."""
+        earlier = sorted(
+            (each for each in self.attempts if each[0] <= attempt[0]), key=lambda each: each[0]
+        )
+        return [each[1] for each in earlier if each[1] is not None][-1:], attempt[2]
+
+    @property
+    def is_late(self):
+        same = (each for each in self.attempts if self.contents(each) == self.contents(self.latest))
+        return all(each[3] for each in same)
 
     def work(self, item):
         *_, (_, own, essay, _) = ordered = sorted(self.attempts, key=lambda each: each[0])
@@ -36,15 +55,19 @@ class Pupil:
         borrowed = own is None and bool(skill)
         return {"answers": essay, "is_goal": skill, "files": (skill, essay), "gap": borrowed}[item]
 
-    def total(self, points):
+    def total(self, points, member=None):
+        member = member or self
+        if points.get("quiz") and member.quiz is None:
+            return None
         needed = {"answers", "files"} if self.work("gap") else {"answers"}
         for item in needed | self.marks.keys() - {"files"}:
             if item not in self.marks or self.marks[item][1] != self.work(item):
                 return None
         share = self.marks["is_goal"][0] if "is_goal" in self.marks else sum(self.work("is_goal"))
         earned = 70 + share * points["is_goal"] + self.marks["answers"][0] * points["answers"]
-        late = max(self.attempts, key=lambda each: each[0])[3]
-        return earned + self.adjust - (0.1 * (70 + sum(points.values())) if late else 0)
+        earned += member.adjust + (member.quiz or 0) * points.get("quiz", 0)
+        is_penalised = self.is_late and not (self.excused or member.excused)
+        return earned - (0.1 * (70 + sum(points.values())) if is_penalised else 0)
 
 
 def save(path, table):
@@ -66,6 +89,7 @@ class Week:
     def __init__(self, out, seed, monkeypatch):
         self.out, self.random, self.monkeypatch = out, random.Random(seed), monkeypatch
         self.pupils = {name: Pupil() for name in NAMES}
+        self.cy, self.has_group, self.held = Pupil(), False, {}
         self.points = {"is_goal": 10, "answers": 20}
         self.sent = {name: [self.attempt(time) for time in range(5)] for name in NAMES}
 
@@ -102,7 +126,7 @@ class Week:
         self.run(lambda: grade_students(students, self.out, say=len, points=points))
 
     def change_points(self):
-        points = {self.random.choice([*self.points]): self.random.choice([10, 20, 40])}
+        points = {self.random.choice(["is_goal", "answers"]): self.random.choice([10, 20, 40])}
         self.points |= points
         self.random.choice([self.download, self.finish])(points)
 
@@ -121,6 +145,66 @@ class Week:
             table.append(row | {"points": share * self.points.get(item, 0)})
         save(self.out / "marks.csv", table)
 
+    def count_the_quiz(self):
+        self.points["quiz"] = self.random.choice([10, 20])
+        self.finish({"quiz": self.points["quiz"]})
+        table = rows(self.out / "marks.csv")
+        for row in table:
+            if row["item"] == "quiz" and not row["points"] and self.random.random() < 0.8:
+                self.person(row["student"]).quiz = 0.5
+                row["points"] = self.points["quiz"] / 2
+        save(self.out / "marks.csv", table)
+
+    def person(self, name):
+        return self.pupils.get(name, self.cy)
+
+    def pair_up(self):
+        save(
+            groups := self.out.parent / "groups.csv",
+            [{"student": n, "group": "x"} for n in ("ann", "cy")],
+        )
+        self.has_group = True
+        self.finish(gradebook=self.export(), groups=groups)
+        self.cy.adjust -= 2
+        table = rows(self.out / "marks.csv")
+        save(self.out / "marks.csv", [*table, {"student": "cy", "item": "adjust", "points": -2}])
+
+    def excuse(self):
+        name = self.random.choice([*NAMES, "cy"])
+        self.person(name).excused = True
+        self.finish(gradebook=self.export(), excused=[name])
+
+    def export(self):
+        table = [
+            {"Student": name, "ID": n, "Section": "", "M (1)": self.held.get(name, "")}
+            for n, name in enumerate([*NAMES, "cy"], 1)
+        ]
+        save(self.out.parent / "export.csv", table)
+        return self.out.parent / "export.csv"
+
+    def upload(self):
+        """Canvas's late policy takes 5 from what we send. Every finished total still gets there."""
+        self.finish(gradebook=self.export(), overrule_late=True)
+        sent = {row["Student"]: float(row["M (1)"]) for row in rows(self.out / "gradebook.csv")}
+        ours = {row["student"]: row["total"] for row in rows(self.out / "final.csv")}
+        for name in (name for name in ours if ours[name]):
+            is_late = self.pupils.get(name, self.pupils["ann"]).latest[3]
+            if name in sent:
+                assert sent[name] == float(ours[name])
+                self.held[name] = sent[name] - 5 * is_late
+            else:  # a later attempt is on time, so the lower score can't be put down to the policy
+                assert not is_late and self.held[name] != float(ours[name])
+
+    def mend(self):
+        """The instructor's copy of the work that counts changes no total, and makes no namesake."""
+        name = self.random.choice(NAMES)
+        (record,) = (each for each in GradeFolder(self.out).records if each.name == name)
+        if not record.borrowed and PROBLEM in record.files:
+            copy = Student(
+                name, files={n: text.strip().encode() for n, text in record.files.items()}
+            )
+            self.run(lambda: grade_students([copy], self.out, say=len))
+
     def confirm(self):
         save(
             self.out / "marks.csv", [row | {"attempt": ""} for row in rows(self.out / "marks.csv")]
@@ -131,23 +215,26 @@ class Week:
     def type_over(self):
         self.finish()
         table = rows(self.out / "final.csv")
-        row = self.random.choice(table)
+        row = self.random.choice([each for each in table if each["student"] in NAMES])
         if "is_goal" not in (pupil := self.pupils[row["student"]]).marks:
             row["is_goal"] = self.points["is_goal"] / 5
             pupil.marks["is_goal"] = 0.2, pupil.work("is_goal")
             save(self.out / "final.csv", table)
             self.finish()
 
-    def finish(self, points=None):
-        self.run(lambda: finish(self.out, late_percent=10, points=points, say=len))
+    def finish(self, points=None, **more):
+        self.run(lambda: finish(self.out, late_percent=10, points=points, say=len, **more))
         self.check(self.out)
 
     def check(self, folder):
         marked = {(r["student"], r["item"]) for r in rows(folder / "marks.csv") if r["points"]}
+        assert len(rows(folder / "final.csv")) == len(NAMES) + self.has_group
         for row in rows(folder / "final.csv"):
-            pupil = self.pupils[row["student"]]
+            pupil = self.person(row["student"])
             total = float(row["total"]) if row["total"] else None
-            assert total == pytest.approx(pupil.total(self.points))
+            assert total == pytest.approx(
+                self.pupils.get(row["student"], self.pupils["ann"]).total(self.points, pupil)
+            )
             assert {(row["student"], item) for item in pupil.marks} <= marked
 
 
@@ -160,7 +247,8 @@ def test_every_total_is_the_models(tmp_path, monkeypatch, seed):
     week = Week(tmp_path / "out", seed, monkeypatch)
     week.download()
     steps = [week.download, week.mark, week.mark, week.change_points, week.confirm, week.type_over]
-    for number in range(16):
+    steps += [week.download, week.count_the_quiz, week.pair_up, week.excuse, week.upload, week.mend]
+    for number in range(24):
         week.random.choice(steps)()
         # A copy, so that looking changes nothing.
         copy = shutil.copytree(week.out, tmp_path / str(number), copy_function=shutil.copyfile)

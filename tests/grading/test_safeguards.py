@@ -24,7 +24,9 @@ def send(command, demo, tmp_path):
     def run(grades, *options):
         people = [[f"Person {number}", number, "A", grade] for number, grade in grades.items()]
         save(tmp_path / "export.csv", [["Student", "ID", "Section", "Mazes (7)"], *people])
-        assert command("finish", demo, "--gradebook", "export.csv", *options)[0] == 0
+        assert (
+            command("finish", demo, "--gradebook", "export.csv", *options)[0] < 2
+        )  # some are left out
         return {int(row["ID"]): row["Mazes (7)"] for row in rows(demo / "gradebook.csv")}
 
     return run

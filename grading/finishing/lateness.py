@@ -1,0 +1,83 @@
+"""The late penalty, and who is excused from it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+from grading import Say
+from grading.finishing.gradebooks import Gradebook, Person
+from grading.finishing.groups import Directory
+from grading.storage.folder import Record
+from grading.storage.marks import Marks
+from grading.storage.migrations import was_upgraded
+from grading.storage.tables import read_number
+
+
+def percent_in_force(marks: Marks, given: float | None, say: Say) -> float:
+    """The one given now, or else the one remembered."""
+    log = marks.folder.logs.late_penalty
+    if given is None and not log.read():
+        given = _from_an_earlier_release(marks, say)
+    if given is not None:
+        log.put("percent", given)
+    return log.read().get("percent", 0)
+
+
+def _from_an_earlier_release(marks: Marks, say: Say) -> float | None:
+    """Release 1.1 kept no note of its penalty, but its final.csv shows what it took."""
+    percents: dict[str, float] = {}
+    is_hidden = False  # a penalty stops at a total of 0, and so may have been larger
+    for key, (*_, row) in marks.folder.logs.tables["final.csv"].read().items():
+        own = marks.sheet.find(key, "late_penalty")
+        if was_upgraded(row) and row.cells.get("late") == "yes" and not (own and own.points):
+            taken, total, possible = (
+                read_number(row.cells.get(name, ""))
+                for name in ("late_penalty", "total", "possible")
+            )
+            if total and possible:
+                percents[key] = round(100 * (taken or 0) / possible, 2)
+            is_hidden |= bool(taken and not total)
+    found = {*percents.values()} - {0}
+    if len(found) > 1 or (is_hidden and not found):
+        raise ValueError("final.csv shows a late penalty, but not its size. Give --late-penalty")
+    if not found:
+        return None
+    for key in (key for key, percent in percents.items() if not percent):
+        _excuse(marks, key)
+    say(f"Carried over a late penalty of {max(found):g}% from final.csv")
+    return max(found)
+
+
+def excuse(
+    marks: Marks,
+    names: Sequence[str],
+    book: Gradebook | None,
+    owners: Mapping[Person, Record],
+    say: Say,
+) -> None:
+    """An extension may come before the work. It then waits, under the person's id."""
+    folder, waiting = marks.folder, marks.folder.logs.excused.read()
+    directory = Directory(folder, book)
+    keys = {
+        f"{seat.person.platform} {seat.person.canvas_id}": seat.person.key
+        for seat in marks.teams.seats
+    }
+    if book:
+        keys |= {f"{book.platform} {person.id}": record.key for person, record in owners.items()}
+    for name in names:
+        person = None if name in folder.by_key else directory.person(name)
+        if book and person:
+            waiting[f"{book.platform} {person.id}"] = person.name
+            if person not in owners:
+                say(f"{person.name} is excused from the late penalty, once their work comes")
+        else:
+            _excuse(marks, marks.called(name))
+    for who in waiting.keys() & keys.keys():
+        _excuse(marks, keys[who])
+    marks.sheet.save()  # first, so that a crash loses no excuse
+    folder.logs.excused.write({who: name for who, name in waiting.items() if who not in keys})
+
+
+def _excuse(marks: Marks, key: str) -> None:
+    row = marks.sheet.row(key, "late_penalty")
+    row.points, row.comment = "0", row.comment or "Excused."
