@@ -132,6 +132,8 @@ def _receive(
 
 def _new_record(folder: GradeFolder, student: Student, has_namesake: bool, say: Say) -> Record:
     record = folder.new_record(student.name, student.canvas_id, has_namesake)
+    if not student.canvas_id and any(each.canvas_id for each in folder.by_key.values()):
+        say(f"Nobody here is called {student.name}, so that folder is taken for a new student")
     if record.key != student.name:
         say(f"There is more than one {student.name}, so this one is called {record.key}")
     return record

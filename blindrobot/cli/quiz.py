@@ -12,7 +12,7 @@ from grading.quiz.pages import Sheet, page
 from grading.quiz.sheets import practice_json, sheet, small_mazes
 from grading.storage.atomic import write_whole
 from grading.storage.folder import GradeFolder
-from grading.storage.seating import in_printed_order, numbered
+from grading.storage.seating import identity, in_printed_order, numbered
 from grading.storage.sheet import Sheet as MarkSheet
 from grading.storage.teams import Teams
 from self_check.definition.assignment import QUIZ, Assignment
@@ -41,9 +41,11 @@ def _sheets(arguments: Namespace, seed: int) -> tuple[list[Sheet], Assignment]:
         raise ValueError(f"{arguments.grades} holds no results. Give the folder that grade wrote")
     seats = Teams(folder, MarkSheet(folder.path / "marks.csv")).seats
     people = in_printed_order([seat.person for seat in seats])
-    numbers = numbered([*people], folder.logs.quiz.read())
+    numbers = numbered([*map(identity, people.values())], folder.logs.quiz.read())
     mazes = {name: small_mazes(each.report.mazes.values()) for name, each in people.items()}
-    return [(name, sheet(seed, numbers[name], mazes[name])) for name in people], folder.asked
+    return [
+        (name, sheet(seed, numbers[identity(people[name])], mazes[name])) for name in people
+    ], folder.asked
 
 
 def run(arguments: Namespace) -> int:

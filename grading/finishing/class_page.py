@@ -11,7 +11,7 @@ from grading.finishing import survey
 from grading.finishing.next_steps import to_teach_again, unfinished, worth_a_look
 from grading.finishing.totals import Final
 from grading.finishing.upload import Upload
-from grading.report import common_mistakes
+from grading.report import common_mistakes, number
 from grading.storage.marks import Marks
 from maze_drawing.page import whole_page
 
@@ -90,7 +90,7 @@ def _scores(finals: Sequence[Final], zeros: int) -> str:
     for item in out_of:
         if out_of[item] and (scores := [s for f in finals if (s := f.score(item)) is not None]):
             average = mean(scores)
-            rows.append((item, f"{average:.1f} / {out_of[item]:g}", average / out_of[item]))
+            rows.append((item, f"{number(average)} / {out_of[item]:g}", average / out_of[item]))
     return f"{html}<h3>The mean for each line and question</h3>{_bars(rows)}"
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
@@ -11,13 +12,13 @@ from grading.finishing.feedback_zip import feedback_zip
 from grading.finishing.gradebooks import Gradebook, read_gradebook
 from grading.finishing.groups import find_members, read_groups
 from grading.finishing.lateness import excuse, percent_in_force
-from grading.finishing.totals import Final, Given, final_of
+from grading.finishing.totals import Final, Given, final_of, sum_of
 from grading.finishing.upload import Sending, Upload
 from grading.report import number
 from grading.storage.atomic import spare_name, write_whole
 from grading.storage.folder import GradeFolder, Record, digest
 from grading.storage.logs import Written
-from grading.storage.marks import Marks
+from grading.storage.marks import Mark, Marks
 from grading.storage.opening import mention_changes, opened, require_results
 from grading.storage.score_tables import ScoreTable, who
 from self_check.definition.assignment import QUIZ
@@ -44,12 +45,12 @@ def finish(
     book = read_gradebook(Path(gradebook), column) if gradebook else None
     wishes = Sending(tuple(overruled), changed_only, zero_missing, overrule_late)
     if not book and wishes != Sending():
-        raise ValueError("--overrule, --changed-only and --zero-missing need --gradebook")
+        raise ValueError("the options that choose what to upload need --gradebook")
     with opened(path, say, points) as marks:
         mention_changes(marks.folder, say)
         _take_groups(marks, groups, book, say)
         for question, key in unticked:
-            say(f"Took {key} off {marks.untick(question, key)} marks for {question}")
+            say(f"Took {key} off {marks.untick(question, key)} of the marks for {question}")
         upload = Upload(marks, book, wishes, say) if book else None
         percent = percent_in_force(marks, late_percent, say)
         excuse(marks, excused, book, upload.owners if upload else {}, say)
@@ -78,7 +79,7 @@ def _write_all(marks: Marks, late_percent: float, upload: Upload | None, say: Sa
     else:
         _set_aside(folder.path / "gradebook.csv", say)
     to_send = _write_feedback(folder, finals, upload, say)
-    to_send += _for_whole_groups(marks, given, late_percent, to_send)
+    to_send = _with_whole_groups(marks, given, finals, to_send)
     write_whole(folder.path / "feedback.zip", feedback_zip(to_send))
     page = class_page(finals, marks, upload)
     write_whole(folder.path / "report.html", page.encode(errors="replace"))
@@ -126,25 +127,34 @@ def _write_feedback(
     return finished
 
 
-def _for_whole_groups(
-    marks: Marks, given: Given, late_percent: float, sent: Sequence[tuple[Record, str]]
+def _with_whole_groups(
+    marks: Marks, given: Given, finals: Sequence[Final], sent: list[tuple[Record, str]]
 ) -> list[tuple[Record, str]]:
-    """The platform shows these to every member, so they leave out what is one member's own."""
-    folder, keys = marks.folder, {record.key for record, _ in sent}
-    seats = (seat for seat in marks.teams.seats if seat.person.key in keys)
-    works = {seat.work.key: seat.work for seat in seats if marks.teams.is_whole_groups(seat.work)}
-    asked = folder.asked.with_points({QUIZ: 0})
-    return [
-        (work, Final(work, folder.report(work), given[key], asked, late_percent).feedback())
-        for key, work in works.items()
-    ]
+    """The platform shows a group one text, which leaves out what is one member's own."""
+    texts = {record.key: (record, text) for record, text in sent}
+    for seat, final in zip(marks.teams.seats, finals):
+        records = marks.teams.under_the_name_of(seat.group) if seat.group else []
+        if records and seat.person.key in texts:
+            del texts[seat.person.key]
+            keys = {marks.key_of(seat.group), *(each.key for each in records)}
+            shared = {"adjust": sum_of([given[key]["adjust"] for key in sorted(keys)])}
+            shared["late_penalty"] = Mark(final.late_penalty)
+            asked = final.asked.with_points({QUIZ: 0})
+            whole = Final(
+                seat.work, final.report, defaultdict(Mark, final.marks, **shared), asked, 0
+            )
+            texts[records[-1].key] = records[-1], whole.feedback()
+    return [*texts.values()]
 
 
 def _mention(marks: Marks, finals: Sequence[Final], changes: list[str], say: Say) -> None:
     """What the instructor should know before uploading, the most pressing last."""
     by_platform = any(final.record.current.return_as for final in finals)
     for seat, final in zip(marks.teams.seats, finals):
-        is_on_its_own = by_platform and not marks.teams.is_whole_groups(seat.work)
+        has_their_own = bool(final.marks[QUIZ].points is not None or final.adjust)
+        is_on_its_own = by_platform and (
+            has_their_own or not marks.teams.is_whole_groups(seat.work)
+        )
         for warning in _warnings(marks.folder, final, is_on_its_own):
             say(f"{final.record.key}: {warning}")
     for line in changes:

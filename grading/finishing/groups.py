@@ -10,10 +10,9 @@ from typing import TypeVar
 from grading import Say
 from grading.finishing.gradebooks import Gradebook, Person
 from grading.finishing.matching import match
-from grading.storage.folder import GradeFolder, Record, name_words, plain_id
+from grading.storage.folder import GradeFolder, Record, name_forms, plain_id
 from grading.storage.logs import Member
 from grading.storage.tables import from_cell, read_table
-from grading.storage.teams import letters
 
 Found = TypeVar("Found")
 
@@ -65,25 +64,18 @@ class Directory:
         return _only(self._records, name)
 
 
-def _forms(name: str) -> set[str]:
-    """Its words in any order, and as Canvas runs them together, with the family name first."""
-    *given, family = name.split() or [""]
-    together = letters(name if "," in name else family + "".join(given))
-    return {" ".join(name_words(name)), together} - {""}
-
-
 def _index(
     things: Iterable[Found], names: Callable[[Found], Iterable[str]]
 ) -> dict[str, list[Found]]:
     index = defaultdict(list)
     for thing in things:
-        for form in {form for name in names(thing) for form in _forms(name)}:
+        for form in {form for name in names(thing) for form in name_forms(name)}:
             index[form].append(thing)
     return index
 
 
 def _only(index: dict[str, list[Found]], name: str) -> Found | None:
-    found = {id(each): each for form in _forms(name) for each in index.get(form, [])}
+    found = {id(each): each for form in name_forms(name) for each in index.get(form, [])}
     if len(found) > 1:
         raise ValueError(f"{len(found)} students are called {name!r}; give an id in its place")
     return next(iter(found.values()), None)
@@ -103,6 +95,8 @@ def find_members(
         )
         person = _person(member, directory, book) or (theirs.get(record.key) if record else None)
         if person and book:
+            if member.name not in (person.name, *member.earlier_names):
+                member.earlier_names.append(member.name)
             member.name, member.id, member.platform = person.name, person.id, book.platform
             record = owners.get(person, record)
         if record:

@@ -42,8 +42,6 @@ def _from_an_earlier_release(marks: Marks, say: Say) -> float | None:
         raise ValueError("final.csv shows a late penalty, but not its size. Give --late-penalty")
     if not found:
         return None
-    for key in (key for key, percent in percents.items() if not percent):
-        _excuse(marks, key)
     say(f"Carried over a late penalty of {max(found):g}% from final.csv")
     return max(found)
 

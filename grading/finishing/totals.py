@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import textwrap
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -130,22 +130,32 @@ class Final:
 
 def final_of(seat: Seat, marks: Marks, given: Given, late_percent: float) -> Final:
     """A member has the marks of their group's work, but their own quiz and adjustments."""
-    own, shared = given[seat.person.key], given[seat.work.key]
-    joined = defaultdict(Mark, shared)
-    if own is not shared:
-        joined[QUIZ] = own[QUIZ]
-        joined["adjust"] = own["adjust"]
-        if marks.teams.is_whole_groups(seat.work):
-            joined["adjust"] = _sum_of(shared["adjust"], own["adjust"])
-        if own["late_penalty"].points is not None:
-            joined["late_penalty"] = own["late_penalty"]
+    joined = defaultdict(Mark, given[seat.work.key])
+    if seat.group:
+        whole = {
+            marks.key_of(seat.group),
+            *(r.key for r in marks.teams.under_the_name_of(seat.group)),
+        }
+        keys = [seat.person.key, *sorted(whole - {seat.person.key})]
+        joined[QUIZ] = given[seat.person.key][QUIZ]
+        joined["adjust"] = sum_of([given[key]["adjust"] for key in keys])
+        joined["late_penalty"] = _penalty(keys, seat, marks, given)
     report, asked = marks.folder.report(seat.work), marks.folder.asked
     return Final(seat.person, report, joined, asked, late_percent, _is_disputed(seat, marks, given))
 
 
-def _sum_of(one: Mark, other: Mark) -> Mark:
-    comment = "\n".join(filter(None, [one.comment, other.comment]))
-    return Mark((one.points or 0) + (other.points or 0), comment, given=one.given + other.given)
+def sum_of(marks: Sequence[Mark]) -> Mark:
+    comment = "\n".join(mark.comment for mark in marks if mark.comment)
+    points = sum(mark.points or 0 for mark in marks)
+    return Mark(points, comment, given="".join(mark.given for mark in marks))
+
+
+def _penalty(keys: list[str], seat: Seat, marks: Marks, given: Given) -> Mark:
+    """Their own, or else their group's. An extension for any member is one for the hand-in."""
+    teammates = (each.person.key for each in marks.teams.seats if each.group == seat.group)
+    excuses = (key for key in teammates if given[key]["late_penalty"].points == 0)
+    found = (given[key]["late_penalty"] for key in (*keys, *excuses))
+    return next((mark for mark in found if mark.points is not None), Mark())
 
 
 def _is_disputed(seat: Seat, marks: Marks, given: Given) -> bool:

@@ -18,6 +18,7 @@ from grading.storage.folder import GradeFolder, Record
 from grading.storage.logs import Sent
 from grading.storage.marks import Marks
 from grading.storage.tables import read_number, write_table
+from self_check.definition.assignment import QUIZ
 
 
 @dataclass
@@ -115,16 +116,18 @@ class Upload:
         absent = (person for person in self._book.people if person not in self.owners)
         missing = [person for person in absent if not person.excused and not held_there(person)]
         for person in missing:
-            if not self._marks.teams.group_of and (work := named_in(person, self._everyone)):
+            if work := named_in(person, self._everyone):
                 self._leave_out(
                     person,
                     f"{person.name} sent nothing, but is named in the work of {work.shown_name}. "
-                    "Give --groups FILE, or enter their grade yourself.",
+                    "Put them in a group with --groups, or enter their grade yourself.",
                 )
             else:
                 self.zeros.append(person)
         names = "; ".join(person.name for person in self.zeros)
         self._say(f"Gave 0, for sending nothing: {names or 'nobody'}")
+        if self.zeros and self._folder.points.get(QUIZ):
+            self._say("If any of them sat the quiz, enter that mark in the gradebook yourself.")
         self.totals |= dict.fromkeys(self.zeros, 0)
 
     def _leave_out(self, person: Person, reason: str) -> None:

@@ -6,8 +6,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from grading.finishing.gradebooks import Person
-from grading.storage.folder import Record, plain
-from grading.storage.teams import letters
+from grading.storage.folder import Record, letters, plain
 
 _NAMES_NOBODY = re.compile(r"anon_\w+|student\d+")
 _LIKE_A_GROUP = re.compile(r"team|group|pair", re.I)

@@ -38,10 +38,13 @@ def share(path: Path) -> None:
     """Give something new the group and the mode of its folder, so that markers can share that."""
     above = path.parent.stat()
     if sys.platform != "win32" and not above.st_mode & stat.S_ISVTX:  # not those of /tmp
+        mode = stat.S_IMODE(above.st_mode)
+        if not mode & stat.S_IWOTH:  # then a umask that keeps strangers out still does
+            mode &= path.stat().st_mode | 0o7770
         with suppress(OSError):  # we may not be in that group
             os.chown(path, -1, above.st_gid)
         with suppress(OSError):
-            path.chmod(stat.S_IMODE(above.st_mode) & (0o7777 if path.is_dir() else 0o666))
+            path.chmod(mode & (0o7777 if path.is_dir() else 0o666))
 
 
 def remove_drafts(folder: Path, *patterns: str) -> None:

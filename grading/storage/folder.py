@@ -192,7 +192,10 @@ class GradeFolder:
         found = found or [
             each
             for each in records
-            if name_words(name) in map(name_words, (each.name, each.real_name, each.canvas_id))
+            if any(
+                name_forms(name) & name_forms(n)
+                for n in (each.name, each.real_name, each.canvas_id)
+            )
         ]
         if len(found) > 1:
             keys = "; ".join(each.stem for each in found)
@@ -273,6 +276,18 @@ def _identity(name: str, canvas_id: str) -> tuple[str, str]:
 def name_words(name: str) -> list[str]:
     """A gradebook may put the family name first."""
     return sorted(plain(plain_id(name)).replace(",", " ").split())
+
+
+def letters(name: str) -> str:
+    """As much of a name as Canvas keeps in a download."""
+    return re.sub(r"[\W_]", "", plain(name))
+
+
+def name_forms(name: str) -> set[str]:
+    """Its words in any order, and as Canvas runs them together, with the family name first."""
+    *given, family = name.split() or [""]
+    together = letters(name if "," in name else family + "".join(given))
+    return {" ".join(name_words(name)), together} - {""}
 
 
 def file_stem(name: str, canvas_id: str) -> str:

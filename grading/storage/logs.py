@@ -41,6 +41,7 @@ class Member:
     id: str = ""  # on the platform, once that is known
     platform: str = ""
     work: str = ""  # the key of the record that was handed in under their id or name
+    earlier_names: list[str] = field(default_factory=list)
 
 
 class Claim(NamedTuple):

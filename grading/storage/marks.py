@@ -11,14 +11,13 @@ from grading.storage.attempts import Comparer
 from grading.storage.folder import GradeFolder, Record, name_words
 from grading.storage.sheet import Row, Sheet, student_key
 from grading.storage.tables import read_number
-from grading.storage.teams import GROUP, Teams
+from grading.storage.teams import GROUP, PERSONAL, Teams
 from self_check.definition.assignment import QUIZ, Assignment
 from self_check.reading.answers import BLANK, split_answers
 
 CHANGED = "[CHANGED since it was marked. If the mark is still right, empty its attempt cell.]\n"
 WAS = "\n\n[When it was marked, it was:]\n"
 FILES = "files"  # the item with which a person agrees to files from an earlier attempt
-PERSONAL = (QUIZ, "adjust", "late_penalty")  # the items that one member of a group can be given
 _RIVALS = (
     "Their group made different hand-ins. Give 1 to the one that counts for all, and 0 to the "
     "others, or 1 to each that counts for its own author."
@@ -44,7 +43,12 @@ def texts(record: Record, asked: Assignment) -> dict[str, str]:
     """What a person is marking, for each item."""
     lines = {name: line.review for name, line in record.report.lines.items()}
     gaps = f"{record.gaps} Give 0 points to agree." if record.borrowed else ""
-    return {**lines, **_answers(record.report.answers, asked), FILES: gaps, GROUP: _RIVALS}
+    return {**lines, **_answers(record.report.answers, asked), FILES: gaps, GROUP: _rival(record)}
+
+
+def _rival(record: Record) -> str:
+    when = "late" if record.current.is_late else "on time"
+    return f"{_RIVALS} This one is {when}, and its feedback is in {record.stem}.txt."
 
 
 def _answers(text: str, asked: Assignment) -> dict[str, str]:
@@ -94,7 +98,8 @@ class Marks:
 
     def called(self, name: str) -> str:
         """The key of the one student, or member of a group, whom the instructor means."""
-        found = [key for key in self._seated if name_words(key) == name_words(name)]
+        keys = (each.key for each in self._records.values())
+        found = [key for key in keys if name_words(key) == name_words(name)]
         return found[0] if len(found) == 1 else self.folder.called(name).key
 
     def _take_roll(self) -> None:
@@ -102,7 +107,13 @@ class Marks:
         people = [seat.person for seat in self.teams.seats]
         self._seated = {person.key for person in people}
         self._counting = {seat.work.key for seat in self.teams.seats}
-        self._records = {student_key(each.key): each for each in (*people, *self.folder.records)}
+        groups = [Record(seat.group, "", seat.group, "") for seat in self.teams.seats if seat.group]
+        everyone = (*groups, *people, *self.folder.records)  # a group can be adjusted as a whole
+        self._records = {student_key(each.key): each for each in everyone}
+        for row in self.sheet.rows:
+            if student_key(row.student) not in self._records:
+                row.student = self.teams.former_keys.get(student_key(row.student), row.student)
+        self.sheet.keep(lambda row: True)
 
     def update(self) -> None:
         """Add the rows that are wanted, and bring their cells up to date."""
@@ -168,6 +179,8 @@ class Marks:
 
     def _is_needed(self, row: Row) -> bool:
         record = self._records.get(student_key(row.student))
+        if row.item == QUIZ and not record:  # a former member's
+            return bool(row.points or row.comment or any(row.others))
         if record and row.item in self._worths:
             is_typed = bool(row.points or row.comment or any(row.others))
             return is_typed or self.is_wanted(record, row.item)
@@ -206,6 +219,9 @@ class Marks:
             row.item, files
         )
 
+    def key_of(self, name: str) -> str:
+        return self._records[student_key(name)].key
+
     def given(self) -> dict[str, dict[str, Mark]]:
         """Each student's marks, by item. Raises a ValueError that names each row that is wrong."""
         self._refuse_deleted_items()
@@ -218,6 +234,8 @@ class Marks:
                     raise ValueError(f"no student is called {row.student!r}")
                 if row.points and record.key not in self.folder.by_key and row.item not in PERSONAL:
                     raise ValueError(f"{row.student} has their group's {row.item}. Use adjust")
+                if row.points and row.item == QUIZ and record.key not in self._seated:
+                    raise ValueError(f"{row.student} is a group. Give each member their own quiz")
                 _add(marks[record.key][row.item], row, self.points(row))
                 marks[record.key][row.item].changed |= self.is_stale(row)
                 marks[record.key][row.item].from_guide += self._from_guide(row)

@@ -13,7 +13,7 @@ from grading.storage.folder import GradeFolder
 from grading.storage.marks import Marks
 from grading.storage.migrations import migrate
 from grading.storage.score_tables import TABLES, ScoreTable
-from grading.storage.seating import in_printed_order, numbered
+from grading.storage.seating import identity, in_printed_order, numbered
 from grading.storage.sheet import editing
 from self_check.definition.ini import INI
 
@@ -66,6 +66,6 @@ def opened(
         folder.choose_points(points or {})
         marks.update()
         sheet.save()
-        names = [*in_printed_order([seat.person for seat in marks.teams.seats])]
+        names = [*map(identity, in_printed_order([s.person for s in marks.teams.seats]).values())]
         folder.logs.quiz.write(numbered(names, folder.logs.quiz.read()))  # before anyone is added
         yield marks

@@ -27,6 +27,11 @@ def _unaccented(name: str) -> tuple[str, str]:
     return "".join(each for each in marks if not unicodedata.combining(each)), name
 
 
+def identity(person: Record) -> str:
+    """Real names bring a new order, and so new neighbours."""
+    return f"{person.key} {person.real_name}"
+
+
 def numbered(names: Sequence[str], earlier: Mapping[str, int]) -> dict[str, int]:
     """The earlier numbers, and one for each new name."""
     numbers = dict(earlier)

@@ -122,6 +122,26 @@ def test_different_hand_ins_from_one_group_wait_for_a_person(course, tmp_path):
     assert course.finish() == {"3": "100"}
 
 
+def test_no_mark_is_lost_when_a_teammate_hands_in_too(course, tmp_path):
+    write(tmp_path, {"groups.csv": "student,group\nAnn One,Pair\nBo Two,Pair"})
+    course.grade(oneann_1=WORK)
+    mark(course.out)
+    course.finish("--groups", "groups.csv")
+    course.set("Two, Bo", "adjust", -3)
+    course.set("pair", "adjust", -10)
+    course.grade(twobo_2=WORK)
+    assert course.finish() == {"1": "90", "2": "87"}
+    course.set("twobo", "q1", 0)  # which the identical hand-in that counts does not have
+    assert course.finish() == {}
+
+
+def test_groups_whose_names_differ_only_in_signs(course, tmp_path):
+    write(tmp_path, {"groups.csv": "student,group\n1,C++\n2,C++\n3,C#\n4,C#"})
+    course.grade(c_1=WORK, c_3=WORK | {PROBLEM: ""})
+    mark(course.out)
+    assert course.finish("--groups", "groups.csv", "--zero-missing") == dict.fromkeys("1234", "100")
+
+
 def test_teammates_are_not_alike(command, tmp_path):
     words = " ".join(f"word{n}" for n in range(40))
     people = "".join(f"  - :name: {name}\n    :sid: {name}\n" for name in "ab")

@@ -32,6 +32,7 @@ class Pupil:
     adjust: int = 0
     quiz: float = None  # its share
     excused: bool = False
+    teammate_excused: bool = False
 
     @property
     def latest(self):
@@ -66,7 +67,9 @@ class Pupil:
         share = self.marks["is_goal"][0] if "is_goal" in self.marks else sum(self.work("is_goal"))
         earned = 70 + share * points["is_goal"] + self.marks["answers"][0] * points["answers"]
         earned += member.adjust + (member.quiz or 0) * points.get("quiz", 0)
-        is_penalised = self.is_late and not (self.excused or member.excused)
+        is_penalised = self.is_late and not (
+            self.excused or member.excused or self.teammate_excused
+        )
         return earned - (0.1 * (70 + sum(points.values())) if is_penalised else 0)
 
 
@@ -227,6 +230,7 @@ class Week:
         self.check(self.out)
 
     def check(self, folder):
+        self.pupils["ann"].teammate_excused = self.has_group and self.cy.excused
         marked = {(r["student"], r["item"]) for r in rows(folder / "marks.csv") if r["points"]}
         assert len(rows(folder / "final.csv")) == len(NAMES) + self.has_group
         for row in rows(folder / "final.csv"):
