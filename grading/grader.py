@@ -7,7 +7,7 @@ import threading
 from dataclasses import replace
 from functools import partial
 
-from grading.documents import read_document
+from grading.documents import read_document, worth_showing
 from grading.handing_out import editions
 from grading.handing_out.contents import experiments_prompt, mazes_wanted
 from grading.handing_out.editions import is_supplied, our_searches
@@ -22,7 +22,7 @@ from self_check.failures import CHECK_SECONDS
 from self_check.names import CITATION_PROMPT, PROBLEM, SCRIPT, SCRIPT_SECONDS, SEARCH
 from self_check.reading.answers import OTHER_VERSION, has_other_prompts
 from self_check.reading.citation import find_citation, lacks_citation
-from self_check.reading.comments import find_feedback
+from self_check.reading.comments import PROSE, UNREAD, find_feedback
 from self_check.reading.provided_search import is_near_copy, is_provided, unchecked_search
 
 __all__ = ["Line", "Report", "grade"]
@@ -60,9 +60,25 @@ def read_prose(upload: Upload, asked: Assignment) -> Report:
     """A report with all that can be told without running anything, and no lines yet."""
     reader = partial(read_document, questions=len(asked.questions))
     answers = editions.their_answers(upload, asked, reader)
+    answers = "\n\n".join(filter(None, [answers, *_unshown(upload, answers)]))
     feedback = find_feedback(editions.their_words(upload))
     doubts = [OTHER_VERSION] if asked.questions and has_other_prompts(answers, asked) else []
     return Report({}, answers, feedback, [*upload.notes], upload.doubts + doubts)
+
+
+def _unshown(upload: Upload, answers: str) -> list[str]:
+    """A line for each file whose words we don't have, so that no answer is taken for blank."""
+    names = [name for name in worth_showing(upload) if not name.lower().endswith(PROSE)]
+    lines = [f"[In {_as_source(name)}]\n{UNREAD}" for name in names if f"[In {name}" not in answers]
+    for note in upload.notes:
+        if left := re.fullmatch(r"Not read: (.*?) \((?!\d+\))(.*)\)\.", note):
+            lines.append(f"[In {_as_source(left[1])}]\n{UNREAD} It was not read: {left[2]}.")
+    return lines
+
+
+def _as_source(name: str) -> str:
+    """Text is divided into files at lines such as [In notes.txt], which need an ending."""
+    return name if re.search(r"\.\w{2,5}$", name) else f"{name}.file"
 
 
 class _Grading:

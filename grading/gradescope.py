@@ -28,7 +28,7 @@ _NEEDED = (
     PROBLEM, SEARCH, "blindrobot/*.py", "blindrobot/cli/*.py", "blindrobot/checks/*.py",
     "blindrobot/planners/*.py",
     *(f"grading/{name}.py" for name in ("__init__", "grader", "gradescope", "report", "rubric")),
-    "grading/supplied.py", "grading/documents.py", "grading/handing_out/*.*",
+    "grading/supplied.py", "grading/documents/*.*", "grading/handing_out/*.*",
     *(f"grading/{name}/*.py" for name in ("checks", "running", "storage", "uploads")),
 )  # fmt: skip
 _PYTHONS = "python3.14 python3.13 python3.12"

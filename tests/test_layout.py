@@ -30,7 +30,7 @@ MAY_IMPORT = {
     "blindrobot.checks": CHECKS,
     "blindrobot.routes": {"blindrobot.routes", "astar_search", *PICTURES},
     "blindrobot.watch": WATCH | PICTURES | {"PyQt6"},
-    "grading": WATCH | FIVE | {"grading", "PyQt6", "pytest", "pypdf", "docx"},
+    "grading": WATCH | FIVE | {"grading", "PyQt6", "pytest", "pypdfium2", "pypandoc"},
     "blindrobot.cli": WATCH | {"grading", "blindrobot.cli"},
     "blindrobot": {"blindrobot.cli"},
 }

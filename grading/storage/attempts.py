@@ -13,15 +13,15 @@ from grading.storage.atomic import write_whole
 from grading.storage.folder import Attempt, GradeFolder, Record, digest
 from grading.storage.zips import zip_bytes
 from grading.uploads import Student
-from grading.uploads.tidy import MAIN_FILES, Files, Upload, as_upload
+from grading.uploads.tidy import MAIN_FILES, NOT_RUN, Files, Upload, as_upload
 from self_check.definition.assignment import Assignment
-from self_check.names import PROBLEM, SCRIPT
-from self_check.reading.answers import split_answers, unanswered
-from self_check.reading.comments import DOCUMENTS, as_text
+from self_check.names import DOCUMENTS, NOTEBOOK, PICTURES, PROBLEM, SCRIPT
+from self_check.reading.answers import split, unanswered
+from self_check.reading.comments import as_text
 
 _CODE = (".py", ".maz")
 _PROSE = (".txt", ".md", ".html")
-_DOCUMENTS = (*DOCUMENTS, ".png", ".jpg", ".jpeg")
+_DOCUMENTS = (*DOCUMENTS, *PICTURES, NOTEBOOK)
 
 
 def store(folder: GradeFolder, files: Files) -> str:
@@ -135,7 +135,9 @@ def _completed(folder: GradeFolder, attempt: Attempt, others: list[Attempt]) -> 
         files = _unzip(folder.results / "attempts" / each.files)
         while lacking := [name for name in files if _lacks(upload, name, folder.asked)]:
             upload.update({name: files[name] for name in lacking})
-    upload.unread = [each for each in attempt.unread if each.split()[0] not in upload]
+    upload.unread = [
+        each for each in attempt.unread if NOT_RUN in each or each.split()[0] not in upload
+    ]
     return upload
 
 
@@ -158,6 +160,11 @@ def _lacks(files: Files, name: str, asked: Assignment) -> bool:
 
 
 def _unzip(path: Path) -> Files:
+    return _unzip_as_of(path, path.stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=4)  # marking asks for one student's files again and again
+def _unzip_as_of(path: Path, changed: int) -> Files:
     try:
         with zipfile.ZipFile(path) as archive:
             return {name: archive.read(name) for name in archive.namelist()}
@@ -210,8 +217,8 @@ class Comparer:
             code = [texts[name] for name in texts if name.endswith(".py") and name != SCRIPT]
             digests |= dict.fromkeys(["is_goal", "get_successors", "heuristics"], digest(code))
         digests["answers"] = digest(answers.split(), unread)
-        parts, missing = split_answers(answers, asked), unanswered(answers, asked)
+        parts, missing = split(answers, asked), unanswered(answers, asked)
         for question in asked.questions:  # one that wasn't found may lie within any other
-            own = digest(parts[question].split(), unread)
+            own = digest(parts.by_question[question].split(), parts.unsplit.split(), unread)
             digests[question] = digests["answers"] if question in missing else own
         return answers, digests

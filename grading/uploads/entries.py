@@ -17,7 +17,7 @@ from pathlib import Path
 
 from grading import STARTER_SIGNATURE
 from grading.handing_out.editions import tools
-from self_check.names import ENVIRONMENT, MAX_FILE
+from self_check.names import ENVIRONMENT, size_limit
 
 Parts = tuple[str, ...]  # of a path: its folders, and then its name
 
@@ -217,6 +217,6 @@ def _is_zip(parts: Parts) -> bool:
 
 
 def _too_large(parts: Parts, size: int) -> str:
-    if size > MAX_FILE and parts[-1] != GRADESCOPE_LIST:
-        return f"it is over the limit of {MAX_FILE // 2**20} MB for a file"
+    if size > (limit := size_limit(parts[-1])) and parts[-1] != GRADESCOPE_LIST:
+        return f"it is over the limit of {limit // 2**20} MB for a file"
     return ""

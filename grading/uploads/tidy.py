@@ -9,11 +9,12 @@ from pathlib import Path
 from grading.handing_out.editions import is_launcher, starters
 from grading.supplied import our_files
 from grading.uploads.entries import Allowance, Entry, in_folder, in_memory, tools_among
-from self_check.names import PROBLEM, SCRIPT, SEARCH
+from self_check.names import NOTEBOOK, PROBLEM, SCRIPT, SEARCH
 
 Files = dict[str, bytes]  # by path inside the submission
 
 MAIN_FILES = (SCRIPT, PROBLEM, SEARCH)
+NOT_RUN = "a notebook's code is not run"
 _MAX_FILES, _MAX_SIZE = 500, 100 * 2**20  # for one student
 
 _UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
@@ -24,7 +25,7 @@ _ENDING = re.compile(f"{_AFTER_PY}|{_AFTER_MAZ}", re.I)
 _COUNTER = r"[- ]\d+|[ _]?\(\d+\)"  # the -1 of room-1.maz, or the (1) of room (1).maz
 _SUFFIX = re.compile(rf"^copy of |(?:-{_UUID}|{_COUNTER}|[ _-]+copy)(?=\.)", re.I)
 _MAY_HOLD_WORK = re.compile(r"(\.(py|maz|zip)(\.txt)?|/)$", re.I)
-_CANNOT_OPEN = re.compile(r"\.(rar|7z|tar|gz|tgz|ipynb)$", re.I)
+_CANNOT_OPEN = re.compile(r"\.(rar|7z|tar|gz|tgz)$", re.I)
 
 
 class Upload(Files):
@@ -121,6 +122,8 @@ def _read(entries: Iterable[Entry], upload: Upload) -> dict[Entry, bytes]:
                 size += len(contents[entry])
             except OSError as error:
                 trouble = error.strerror or str(error)
+        if entry.path.lower().endswith(NOTEBOOK):  # its words are read, but it may hold code too
+            upload.unread.append(f"{entry.path} ({NOT_RUN})")
         if trouble:
             upload.notes.append(f"Not read: {entry.path} ({trouble}).")
             if _MAY_HOLD_WORK.search(entry.path) or _CANNOT_OPEN.search(entry.path):

@@ -9,13 +9,13 @@ from pathlib import Path
 from self_check.checks.at_home import has_own_search
 from self_check.definition.manifest import MANIFEST, assignment, digest, in_starter, manifest
 from self_check.hand_in.trying import Trial
-from self_check.names import PROBLEM, SCRIPT, SEARCH, THEIRS
+from self_check.names import DOCUMENTS, NOTEBOOK, PICTURES, PROBLEM, SCRIPT, SEARCH, THEIRS
 from self_check.reading.answers import split
-from self_check.reading.comments import DOCUMENTS, PROSE, find_answers
+from self_check.reading.comments import PROSE, find_answers
 from self_check.reminder import their_words
 from self_check.unattended.patches import files_in
 
-_UNREAD = (*DOCUMENTS, ".ipynb", ".png", ".jpg", ".jpeg")
+_UNREAD = (*DOCUMENTS, NOTEBOOK, *PICTURES)
 _CLONES_OWN = (
     "assignment.ini", "benchmarks", "blindrobot", "blindrobot.py", "docs", "examples", "grading",
     "pair_planner.py", "pyproject.toml", "requirements.txt", "tests",

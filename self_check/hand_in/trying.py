@@ -15,7 +15,7 @@ from pathlib import Path
 
 from self_check.definition.assignment import AUTOMATIC
 from self_check.definition.manifest import MANIFEST, assignment, digest, manifest
-from self_check.names import ALWAYS_OURS, BESIDE_MAZE, ENVIRONMENT, MAX_FILE, SEARCH
+from self_check.names import ALWAYS_OURS, BESIDE_MAZE, ENVIRONMENT, SEARCH, size_limit
 from self_check.reminder import about_the_search, their_words
 
 _PROGRAM = "import sys; sys.path[0] = '.'; from self_check.hand_in.one_line import main; main()"
@@ -91,7 +91,7 @@ def _is_read_by_the_grader(member: zipfile.ZipInfo) -> bool:
     *folders, name = member.filename.split("/")
     is_hidden = name.startswith(".") or any(each.startswith((".", "__")) for each in folders)
     is_installed = not name.endswith(".maz") and any(re.fullmatch(ENVIRONMENT, f) for f in folders)
-    return not (is_hidden or is_installed or member.file_size > MAX_FILE)
+    return not (is_hidden or is_installed or member.file_size > size_limit(name))
 
 
 def _write(folder: Path, files: dict[str, bytes]) -> None:

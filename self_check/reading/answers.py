@@ -7,7 +7,7 @@ import textwrap
 from dataclasses import dataclass
 
 from self_check.definition.assignment import Assignment
-from self_check.reading.comments import GARBLED, says_nothing
+from self_check.reading.comments import GARBLED, UNREAD, says_nothing, without_prompts
 from self_check.reading.numbering import find_starts
 
 BLANK = "(blank)"
@@ -19,6 +19,9 @@ _LIKE_A_PROMPT = re.compile(
 )  # 2. [Five words or more]
 _NO_NUMBER = "(Nothing is numbered {}. It may be within another answer.)"
 _SOURCE = re.compile(rf"\[In .*\.\w{{2,5}}(?:{GARBLED})?\]")  # it comes before a file's text
+_UNSHOWN = re.compile(rf"^(?:\[In .*\]\n)?{re.escape(UNREAD)}.*", re.M)
+_STRAY = "[This is under no question's number.]"
+_STRAY_IS_AT = "(Some unnumbered text is shown with question {}.)"
 
 
 @dataclass
@@ -34,13 +37,29 @@ class Answers:
         written = self.by_question[question]
         if self.unsplit or not written:
             return not (self.unsplit or any(self.by_question.values()))
-        return says_nothing(_SOURCE.sub("", written), self.prompts)
+        return self._is_empty(question)
 
     def shown(self, question: str) -> str:
         """All that a marker must read for a question."""
-        parts = [self.by_question[question], self.unsplit and f"{UNSPLIT}\n{self.unsplit}"]
+        unshown = _UNSHOWN.findall(self.unsplit)
+        parts = [self.by_question[question], self._stray(question), *unshown]
         nothing = BLANK if self.is_blank(question) else _NO_NUMBER.format(question[1:])
         return "\n\n".join(filter(None, parts)) or nothing
+
+    def _stray(self, question: str) -> str:
+        """Shown once, unless it may be this answer, or is most of what was written."""
+        stray, first = _UNSHOWN.sub("", self.unsplit).strip("\n"), next(iter(self.by_question))
+        if not stray:
+            return ""
+        numbered = without_prompts("".join(self.by_question.values()), self.prompts)
+        if len(_SOURCE.sub("", stray)) > len(_SOURCE.sub("", numbered)):
+            return f"{UNSPLIT}\n{stray}"
+        if question == first or self._is_empty(question):
+            return f"{_STRAY}\n{stray}"
+        return _STRAY_IS_AT.format(first[1:])
+
+    def _is_empty(self, question: str) -> bool:
+        return says_nothing(_SOURCE.sub("", self.by_question[question]), self.prompts)
 
 
 def split(text: str, asked: Assignment) -> Answers:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import json
 import re
 import textwrap
 import warnings
@@ -11,13 +12,13 @@ from importlib.util import decode_source
 
 from self_check.definition.assignment import MOST_QUESTIONS
 from self_check.definition.manifest import assignment
-from self_check.names import CITATION_PROMPT, FEEDBACK_PROMPTS, PROBLEM, SCRIPT
+from self_check.names import CITATION_PROMPT, DOCUMENTS, FEEDBACK_PROMPTS, NOTEBOOK, PROBLEM, SCRIPT
 
 Reader = Callable[[str, bytes], str]  # a document's text, from its name and content
 
 PROSE = (".txt", ".md", ".tex")
-DOCUMENTS = (".pdf", ".docx", ".doc", ".odt", ".rtf", ".pages")
 UNREAD = "(This document can't be shown here. Open the original.)"
+_CODE_CELL = "(Code is here. See the original.)"
 GARBLED = ", which is not UTF-8, so some of it is garbled"
 
 _HASH_LINES = r"(?:^[ \t]*#.*\n)+"
@@ -168,6 +169,8 @@ def find_answers(
             words = closing_comments(text, prompts).removeprefix(_feedback_only(text))
         elif name.lower().endswith(PROSE):
             words = _prose(name, as_text(name, files[name]))
+        elif name.lower().endswith(NOTEBOOK):
+            words = _notebook(as_text(name, files[name]))
         elif name.lower().endswith(DOCUMENTS):
             words = read_document(name, files[name]) if read_document else UNREAD
         else:
@@ -187,6 +190,22 @@ def _feedback_only(text: str) -> str:
     numbers = map(int, re.findall(r"(?im)^[^\w\n]*q?(\d\d?)[.):]", opening))
     is_longer = any(len(FEEDBACK_PROMPTS) < number <= MOST_QUESTIONS for number in numbers)
     return "" if is_longer or re.search(r"(?i)part (5|five)", opening) else opening
+
+
+def _notebook(text: str) -> str:
+    """Its Markdown cells, and the comments in its code."""
+    try:
+        cells = [(each["cell_type"], "".join(each["source"])) for each in json.loads(text)["cells"]]
+    except (ValueError, LookupError, TypeError, RecursionError):
+        return UNREAD
+    words = (_in_code(text) if kind == "code" else text for kind, text in cells)
+    return "\n\n".join(filter(None, words)).encode(errors="replace").decode()
+
+
+def _in_code(cell: str) -> str:
+    """Code or its output may be an answer, so a cell that has any is not passed over silently."""
+    has_code = COMMENT.sub("", f"{cell}\n").strip()
+    return "\n".join([*comments(f"{cell}\n"), *[_CODE_CELL] * bool(has_code)])
 
 
 def _prose(name: str, text: str) -> str:

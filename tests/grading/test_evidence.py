@@ -51,6 +51,7 @@ def under_their_questions(name, content):
 
 
 def test_a_docx_with_automatic_numbers():
+    pytest.importorskip("pypandoc")
     document, file = pytest.importorskip("docx").Document(), io.BytesIO()
     for answer in ANSWERS:
         document.add_paragraph(answer, style="List Number")
@@ -59,7 +60,7 @@ def test_a_docx_with_automatic_numbers():
 
 
 def test_a_pdf(qt, tmp_path):
-    pytest.importorskip("pypdf")
+    pytest.importorskip("pypdfium2")
     from PyQt6.QtGui import QFontDatabase, QPdfWriter, QTextDocument
 
     if not QFontDatabase.families():

@@ -1,0 +1,57 @@
+"""Which files may hold written work, and their text. See docs/documents.md."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from importlib.util import find_spec
+
+from blindrobot.background import Background
+from grading.documents import pandoc, pdf
+from grading.handing_out.editions import is_supplied, starters_for, their_words
+from self_check.definition.manifest import MANIFEST, digest
+from self_check.names import MAX_FILE, PAGES
+from self_check.reading.comments import UNREAD
+
+LIBRARIES = [name for name in ("pypdfium2", "pypandoc") if find_spec(name)]
+INSTALL = 'To read it here: python -m pip install ".[documents]"'
+SECONDS = 30
+_NEEDS = {"pdf": "pypdfium2", "docx": "pypandoc"}
+_SHOWN_OTHERWISE = re.compile(r"\.(py|maz)\b|\.(txt|tex|pyc)$|(thumbs\.db|desktop\.ini)$", re.I)
+
+
+def kind(name: str) -> str:
+    return name.lower().rpartition(".")[2]
+
+
+def worth_showing(files: Mapping[str, bytes]) -> dict[str, bytes]:
+    """All but code, mazes, plain text, and whatever is still as a starter had it."""
+    starters = starters_for(files)
+
+    def is_ours(name: str) -> bool:
+        if name in PAGES:
+            return not their_words({name: files[name]}).get(name, b"").strip()
+        known = [each.files[name] for each in starters if name in each.files]
+        return bool(known) and len(files[name]) < MAX_FILE and digest(files[name]) in known
+
+    names = (name for name in files if files[name] and not _SHOWN_OTHERWISE.search(name))
+    return {n: files[n] for n in names if not (n == MANIFEST or is_supplied(n) or is_ours(n))}
+
+
+def read_document(name: str, content: bytes, questions: int = 0) -> str:
+    """Its text, or a line that says why that can't be shown. A list keeps its own numbers."""
+    if kind(name) not in _NEEDS:
+        return UNREAD
+    if _NEEDS[kind(name)] not in LIBRARIES:
+        return f"{UNREAD} ({INSTALL}, and grade again.)"
+    try:  # in a child, since a damaged file may crash a converter, or keep it busy for ever
+        return Background(_text, name, content).wait(SECONDS) or UNREAD
+    except ValueError:
+        return UNREAD
+
+
+def _text(name: str, content: bytes, report: object) -> str:
+    try:
+        return (pdf.text if kind(name) == "pdf" else pandoc.word_text)(content).strip()
+    except Exception:  # a damaged file fails in many ways, and must not stop the class
+        return ""
