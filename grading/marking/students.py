@@ -7,21 +7,24 @@ from collections import defaultdict
 from collections.abc import Collection
 from pathlib import Path
 
+from grading.documents import worth_showing
 from grading.storage.attempts import work
 from grading.storage.folder import GradeFolder, Record
 from self_check.names import SCRIPT
 from self_check.reading.answers import BLANK, Answers, split
-from self_check.reading.comments import DOCUMENTS, without_prompts
+from self_check.reading.comments import PROSE, without_prompts
 
-_PICTURES = (".png", ".jpg", ".jpeg")
 _POINTS_ELSEWHERE = re.compile(r"\b(my|our|own|see|above|below|attached|same|previous)\b", re.I)
 _FILE_NAME = re.compile(r"(?<![\w-])[\w-]{1,150}(\.[a-z]{2,5})\b", re.I)
 
 
 def originals(folder: GradeFolder, record: Record) -> dict[str, bytes]:
     """A student's documents and pictures, as they sent them."""
-    files = work(folder, record, record.attempt)
-    return {name: files[name] for name in files if name.lower().endswith(DOCUMENTS + _PICTURES)}
+    return worth_showing(work(folder, record, record.attempt))
+
+
+def _has_more_than_text(folder: GradeFolder, record: Record) -> bool:
+    return any(not name.lower().endswith(PROSE) for name in originals(folder, record))
 
 
 def alike(folder: GradeFolder, question: str) -> dict[str, list[Record]]:
@@ -41,7 +44,7 @@ def alike(folder: GradeFolder, question: str) -> dict[str, list[Record]]:
     found: dict[str, list[Record]] = {}
     for text, group in groups.items():
         if len(group) > 1 or text == BLANK:
-            group = [each for each in group if not originals(folder, each)]  # those may say more
+            group = [each for each in group if not _has_more_than_text(folder, each)]
             found |= {record.key: group for record in group}
     return found
 

@@ -1,0 +1,208 @@
+"""Lay a student's files out for the viewer. This runs in a child process."""
+
+from __future__ import annotations
+
+import base64
+import io
+import json
+import re
+import zipfile
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from html.parser import HTMLParser
+
+from PyQt6.QtCore import QBuffer, QByteArray, Qt
+from PyQt6.QtGui import QImage, QImageReader, QPainter
+
+from grading.documents import INSTALL, kind, pandoc, pdf
+from grading.handing_out.editions import todays
+from self_check.names import PICTURES
+from self_check.reading.comments import as_text
+from self_check.reading.numbering import find_starts
+
+_WIDTH, _MOST_PAGES, _MOST_LETTERS = 1500, 60, 100_000
+_BLOCKS = r"p|li|h\d|tr|br|pre"
+_KEPT = rf"{_BLOCKS}|[biusa]|em|strong|su[bp]|[ou]l|t[dh]|table|code|hr|blockquote|d[ltd]"
+_IGNORED = r"span|div|section|col(group)?|t(head|body|foot)|(fig)?caption|figure|mark|label|input"
+
+
+@dataclass
+class Picture:
+    """lines are a page's text: each line's words, its top and bottom, and each letter's sides."""
+
+    jpeg: bytes
+    width: int
+    height: int
+    lines: list[tuple[str, float, float, list[tuple[float, float]]]] = field(default_factory=list)
+
+
+class Markup(str):
+    """HTML that we wrote. Any other string is the student's text."""
+
+
+@dataclass
+class Sheet:
+    """starts has, for a question, the index of a piece and how far down that piece to go."""
+
+    pieces: list[str | Picture] = field(default_factory=list)
+    starts: dict[int, tuple[int, float]] = field(default_factory=dict)
+
+    def note(self, text: str, tag: str = "i") -> None:
+        self.pieces += [Markup(f"<p><{tag}>"), text, Markup(f"</{tag}></p>")]
+
+    def find_answers(self, lines: list[tuple[str, int, float]]) -> None:
+        for start in find_starts([line[0] for line in lines], todays().prompts) or []:
+            self.starts.setdefault(start.number, lines[start.line][1:])
+
+
+def lay_out(files: Mapping[str, bytes], report: Callable[[Sheet], None]) -> Sheet:
+    sheet = Sheet()
+    for name in sorted(files, key=lambda name: (name.lower().endswith(PICTURES), name)):
+        sheet.note(name, "b")
+        report(sheet)  # if this file takes too long, those before it are still shown
+        try:
+            _add(sheet, name, files[name])
+        except ImportError:
+            sheet.note(f"This needs the documents extra. {INSTALL}")
+        except Exception:  # a damaged file fails in many ways
+            sheet.note("This can't be shown: it may be damaged or locked. Open the original.")
+    return sheet
+
+
+def _add(sheet: Sheet, name: str, content: bytes) -> None:
+    if kind(name) == "pdf":
+        _add_pages(sheet, content)
+    elif kind(name) == "docx":
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            _Cleaner(sheet, archive).add(pandoc.from_word(content, "html"))
+    elif kind(name) in ("md", "ipynb"):
+        text = as_text(name, content)
+        text = text if kind(name) == "md" else _notebook(text)
+        # Markdown would show the answers 1, 3 and 6 as 1, 2 and 3, so those make no list.
+        text = re.sub(r"(?ms)(^```.*?^```)|^(\d+)(?=[.)] )", lambda m: m[1] or f"{m[2]}\\", text)
+        html = pandoc.convert(text.encode(), "gfm+hard_line_breaks-yaml_metadata_block", "html")
+        _Cleaner(sheet, None).add(html)
+    elif name.lower().endswith(PICTURES) and (picture := _photograph(content)):
+        sheet.pieces += [Markup("<p>"), picture, Markup("</p>")]
+    else:
+        sheet.note("This can't be shown here. Open the original.")
+
+
+def _notebook(text: str) -> str:
+    """As Markdown. Its outputs are those that were saved: nothing is run."""
+    parts = []
+    for cell in json.loads(text)["cells"]:
+        source = "".join(cell["source"])
+        parts.append(source if cell["cell_type"] == "markdown" else f"````\n{source}\n````")
+        outputs = [each.get("data", each) for each in cell.get("outputs", [])]
+        for data in [*cell.get("attachments", {}).values(), *outputs]:
+            if picture := data.get("image/png", data.get("image/jpeg")):
+                parts.append(f"![](data:image/png;base64,{''.join(''.join(picture).split())})")
+            elif printed := "".join(data.get("text", data.get("text/plain", ""))):
+                parts.append(f"````\n{printed[:2000]}{'...' * (len(printed) > 2000)}\n````")
+    return "\n\n".join(parts)
+
+
+def _add_pages(sheet: Sheet, content: bytes) -> None:
+    import pypdfium2
+
+    document, lines = pypdfium2.PdfDocument(content), []
+    for page in (document[number] for number in range(min(len(document), _MOST_PAGES))):
+        scale = min(_WIDTH / page.get_width(), 3 * _WIDTH / page.get_height())
+        drawn = page.render(scale, rev_byteorder=True, prefer_bgrx=True)
+        pixels, form = bytes(drawn.buffer), QImage.Format.Format_RGBX8888
+        picture = _packed(QImage(pixels, drawn.width, drawn.height, drawn.stride, form))
+        left, _, _, top = page.get_bbox()
+        for line in [] if page.get_rotation() else pdf.lines_of(page):
+            words, box = "".join(each.text[0] for each in line), line[0].box
+            sides = [((x.box[0] - left) * scale, (x.box[2] - left) * scale) for x in line]
+            picture.lines.append((words, (top - box[3]) * scale, (top - box[1]) * scale, sides))
+            lines.append((words, len(sheet.pieces) + 1, (top - box[3]) / page.get_height()))
+        sheet.pieces += [Markup("<p>"), picture, Markup("</p>")]
+    sheet.find_answers(lines)
+    if len(document) > _MOST_PAGES:
+        sheet.note(f"These are {_MOST_PAGES} of its {len(document)} pages. Open the original.")
+
+
+def _photograph(content: bytes) -> Picture | None:
+    file = QBuffer()
+    file.setData(QByteArray(content))
+    reader = QImageReader(file)
+    reader.setAutoTransform(True)  # a phone stores its picture sideways, with a note to turn it
+    if reader.format() in (b"svg", b"svgz") or (image := reader.read()).isNull():
+        return None  # an SVG can name other files
+    if image.width() > _WIDTH:
+        image = image.scaledToWidth(_WIDTH, Qt.TransformationMode.SmoothTransformation)
+    return _packed(image)
+
+
+def _packed(image: QImage) -> Picture:
+    paper, file = QImage(image.size(), QImage.Format.Format_RGB32), QBuffer()
+    paper.fill(Qt.GlobalColor.white)  # black ink on nothing would be lost in a dark window
+    with QPainter(paper) as painter:
+        painter.drawImage(paper.rect(), image)
+    paper.save(file, "JPEG", 88)
+    return Picture(file.data().data(), image.width(), image.height())
+
+
+class _Cleaner(HTMLParser):
+    """Keeps only the tags that we know, with no attribute that could name anything outside."""
+
+    def __init__(self, sheet: Sheet, archive: zipfile.ZipFile | None) -> None:
+        super().__init__()
+        self._sheet, self._archive, self._room = sheet, archive, _MOST_LETTERS
+        self._lines: list[tuple[str, int, float]] = [("", len(sheet.pieces), 0)]
+        self._numbers: list[int] = []  # the next in each open list, or 0 if it has bullets
+
+    def add(self, html: str) -> None:
+        self.feed(html)
+        self.close()
+        self._sheet.find_answers(self._lines)
+        if self._room < 0:
+            self._sheet.note("The rest is too long to show. Open the original.")
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        given, tag = {name: value or "" for name, value in attrs}, "s" if tag == "del" else tag
+        self._room -= 10
+        if self._room < 0:
+            return
+        if re.fullmatch(_BLOCKS, tag) and not re.fullmatch(r" *\d+\. \s*", self._lines[-1][0]):
+            self._lines.append((self._number() if tag == "li" else "", len(self._sheet.pieces), 0))
+        if tag in ("ol", "ul"):
+            is_numbered = tag == "ol" and given.get("type", "1") == "1"
+            self._numbers.append(int(given.get("start", 1)) if is_numbered else 0)
+        if tag == "img":
+            self._sheet.pieces.append(self._picture(given.get("src", "")) or "(a picture)")
+        elif re.fullmatch(_KEPT, tag):
+            names = ("start", "type", "colspan", "rowspan")
+            kept = [f'{n}="{given[n]}"' for n in names if re.fullmatch(r"\w\w?", given.get(n, ""))]
+            self._sheet.pieces.append(Markup(f"<{' '.join([tag, *kept])}>"))
+        elif not re.fullmatch(_IGNORED, tag):  # it may be no tag at all, as in a<b and c>d
+            self.handle_data(self.get_starttag_text() or "")
+
+    def handle_endtag(self, tag: str) -> None:
+        if tag in ("ol", "ul"):
+            del self._numbers[-1:]
+        if re.fullmatch(f"{_KEPT}|del", tag) and tag not in ("br", "hr") and self._room >= 0:
+            self._sheet.pieces.append(Markup(f"</{'s' if tag == 'del' else tag}>"))
+
+    def handle_data(self, data: str) -> None:
+        if self._room >= 0:
+            # Qt's time to wrap a word grows as its length squared.
+            self._sheet.pieces.append(re.sub(r"\S{500}", r"\g<0> ", data[: self._room]))
+            words, index, down = self._lines[-1]
+            self._lines[-1] = (words + data.replace("\n", ""), index, down)
+        self._room -= len(data)
+
+    def _number(self) -> str:
+        if len(self._numbers) != 1 or not self._numbers[0]:
+            return "- "
+        self._numbers[0] += 1
+        return f"{self._numbers[0] - 1}. "
+
+    def _picture(self, source: str) -> Picture | None:
+        if source.startswith("data:"):
+            return _photograph(base64.b64decode(source.partition(",")[2] + "=="))
+        if self._archive and f"word/{source}" in self._archive.namelist():
+            return _photograph(self._archive.read(f"word/{source}"))
+        return None
