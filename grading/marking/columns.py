@@ -11,7 +11,7 @@ from grading.marking.keys import BANK_KEYS
 from grading.marking.marker import REVIEW, Marker, comments
 from grading.marking.students import without_name
 from grading.storage.folder import Record
-from grading.storage.marks import missed
+from self_check.definition.assignment import QUIZ
 
 _TO_REVIEW = "The grader could not tell. Read the student's files, and score the whole line."
 _TICK = "\N{CHECK MARK} "
@@ -24,19 +24,22 @@ class Columns:
         self.marker = marker
         self._numbers = {record.key: n for n, record in enumerate(marker.students, 1)}
 
-    def guide(self) -> list[Exhibit]:
+    def question(self) -> str:
         marker = self.marker
         if marker.queue == REVIEW:
-            return [Exhibit("Lines to review", _TO_REVIEW)]
-        question = marker.marks.guide[marker.queue]
-        shown = [Exhibit(f"Question {marker.queue[1:]}", question.asks)]
-        for key, (share, text) in question.items.items():
-            tick = _TICK if key in missed(marker.row) else ""
-            shown.append(Exhibit(f"{tick}{key} if they missed this: {share:g}% off", text))
-        if marker.shows_experiments:
-            how = "To change that, as when a maze has no comment: X, the points, Enter."
-            shown.append(Exhibit(f"experiments: {marker.experiments}", how))
-        return [*shown, Exhibit("Expected answer", question.expected)]
+            return _TO_REVIEW
+        return f"{marker.queue[1:]}. {marker.marks.guide[marker.queue].asks}"
+
+    def guide(self) -> list[Exhibit]:
+        question = self.marker.marks.guide.get(self.marker.queue)
+        return [Exhibit("Expected answer", question.expected)] if question else []
+
+    def what_next(self) -> str:
+        """Once nothing is left in the window."""
+        rows = self.marker.marks.sheet.rows
+        if any(row.item == QUIZ and not row.points for row in rows):
+            return "All marked. Next: type the quiz's marks into marks.csv"
+        return "All marked. Next: python blindrobot.py finish"
 
     def answer(self, names: bool) -> list[Exhibit]:
         marker, row, group = self.marker, self.marker.row, self.marker.group
@@ -44,7 +47,7 @@ class Columns:
         if row.points:
             by = f", by {row.marked_by}" if row.marked_by else ""
             mark = f"{row.points} of {row.out_of or marker.out_of}{by}"
-        who = partial(self._who, names=names)
+        who = partial(self.who, names=names)
         shown = [Exhibit(f"{who(marker.record)}, {marker.item}: {mark}", marker.text)]
         everyone = ", ".join(map(who, group))
         if marker.is_blank and not row.points:
@@ -71,8 +74,8 @@ class Columns:
         found = exhibits(marker.record, marker.item, marker.text, marker.asked)
         return self._hidden(found, names)
 
-    def _who(self, record: Record, names: bool) -> str:
-        return record.key if names else f"No. {self._numbers[record.key]}"
+    def who(self, record: Record, names: bool) -> str:
+        return record.shown_name if names else f"No. {self._numbers[record.key]}"
 
     def _hidden(self, shown: Iterable[Exhibit], names: bool) -> list[Exhibit]:
         if names:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import configparser
+import re
 import textwrap
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,13 +20,15 @@ _HEADER = f"""\
 # "show expected = yes" puts the expected answer in everyone's feedback.
 """
 
+Items = dict[str, tuple[float, str]]  # by key: the percentage lost by missing it, and its words
+
 
 @dataclass
 class Question:
     """One question's part of the guide."""
 
     asks: str
-    items: dict[str, tuple[float, str]]  # by key: the percentage lost by missing it, and its words
+    items: Items
     expected: str
     show_expected: bool
 
@@ -45,6 +48,19 @@ def read_guide(folder: Path, asked: Assignment) -> dict[str, Question]:
         return {question: _question(parser, question) for question in asked.questions}
     except (configparser.Error, ValueError) as error:
         raise ValueError(f"{path} can't be read: {error}") from None
+
+
+def write_items(folder: Path, question: str, items: Items) -> None:
+    """Replace one question's items. Every other line of the guide stays as it was written."""
+    text = (folder / GUIDE_FILE).read_text("utf-8-sig")
+    section = re.search(rf"(?ms)^\[{question}\].*?(?=^\[|\Z)", text)
+    if not section:
+        raise ValueError(f"{GUIDE_FILE} has no line [{question}]")
+    an_item = rf"(?im)^[{TICK_KEYS}] *[=:].*\n?(?:[ \t]+\S.*\n?)*"  # with any indented lines
+    first, *rest = re.split(an_item, section[0])
+    lines = [_wrapped(f"{key} = {share:g}% {words}") for key, (share, words) in items.items()]
+    changed = "\n".join([first.rstrip("\n"), *lines, "".join(rest) or "\n"])
+    write_whole(folder / GUIDE_FILE, text.replace(section[0], changed, 1).encode())
 
 
 def _question(parser: configparser.ConfigParser, question: str) -> Question:

@@ -10,18 +10,20 @@ from contextlib import contextmanager
 from operator import attrgetter
 from pathlib import Path
 
-from grading.marking.guide import read_guide
+from grading.marking.guide import Items, read_guide, write_items
+from grading.marking.ordering import like_with_like
 from grading.marking.students import alike
 from grading.report import AUTOMATIC, number
 from grading.storage.folder import Record, digest
 from grading.storage.logs import Claim
-from grading.storage.marks import FILES, fit_in_cell, texts, worths
+from grading.storage.marks import FILES, fit_in_cell, missed, texts, worths
 from grading.storage.opening import mention_changes, opened, require_results
 from grading.storage.sheet import Row, Sheet, editing
 from grading.storage.teams import GROUP
 from self_check.reading.answers import split
 
 REVIEW = "review"  # the queue of lines that the grader couldn't score
+_REVIEWED = (GROUP, FILES, *AUTOMATIC, "answers")
 _CLAIM = 15 * 60  # seconds for which other markers are steered round the answer on show
 _UNDONE = ("points", "ticks", "marked_by", "comment", "out_of", "attempt")
 _state, _mark = attrgetter(*_UNDONE), attrgetter("points", "ticks")
@@ -48,6 +50,9 @@ class Marker:
     def open(self, queue: str) -> None:
         """Go to the first thing left in a question's queue, or in the queue for review."""
         self.queue, self.tasks, self.place = queue, self._tasks(queue), -1
+        if queue != REVIEW:
+            order = like_with_like([self.row_for(*task).text for task in self.tasks])
+            self.tasks = [self.tasks[place] for place in order]
         self._banks: dict[str, list[str]] = {}
         self._alike = alike(self.folder, queue) if queue != REVIEW else {}
         self.move()
@@ -58,7 +63,7 @@ class Marker:
         return [
             (each, line)
             for each in self.students
-            for line in (GROUP, FILES, *AUTOMATIC, "answers")
+            for line in _REVIEWED
             if self.marks.is_wanted(each, line) or self._is_stale(each, line)
         ]
 
@@ -66,19 +71,41 @@ class Marker:
         row = self.marks.sheet.find(record.key, item)
         return row is not None and self.marks.is_stale(row)
 
-    def _row(self, record: Record, item: str) -> Row:
+    def row_for(self, record: Record, item: str) -> Row:
         return self.marks.sheet.find(record.key, item) or Row(record.key, item)
 
-    def _is_left(self, record: Record, item: str) -> bool:
+    def is_left(self, record: Record, item: str) -> bool:
         whole = self.marks.sheet.find(record.key, "answers")
         if item in self.asked.questions and whole and whole.points:
             return False
-        row = self._row(record, item)
+        row = self.row_for(record, item)
         return not row.points or self.marks.is_stale(row)
+
+    def is_held_back(self, record: Record) -> bool:
+        """Whether some line or changed answer of theirs waits for a person's agreement."""
+        lines = (line for line in _REVIEWED if self.marks.is_wanted(record, line))
+        is_waiting = any(self.is_left(record, line) for line in lines)
+        return is_waiting or any(self._is_stale(record, item) for item in worths(self.asked))
+
+    @property
+    def items(self) -> Items:
+        question = self.marks.guide.get(self.queue)
+        return question.items if question else {}
+
+    def set_items(self, items: Items) -> None:
+        """Add, reword or reweigh this question's items, for everyone who has them."""
+        with self._editing() as sheet:
+            for key in self.items.keys() - items.keys():
+                if count := sum(
+                    row.item == self.queue and key in missed(row) for row in sheet.rows
+                ):
+                    raise ValueError(f"{count} have item {key}. Untick it first, or give it 0%.")
+            write_items(self.folder.path, self.queue, items)
+        self.move(0)  # which reads the guide again
 
     def left(self, queue: str) -> int:
         """How many in a queue are unmarked, or have changed since they were marked."""
-        return sum(self._is_left(*task) for task in self._tasks(queue))
+        return sum(self.is_left(*task) for task in self._tasks(queue))
 
     @property
     def record(self) -> Record:
@@ -90,7 +117,7 @@ class Marker:
 
     @property
     def row(self) -> Row:
-        return self._row(self.record, self.item)
+        return self.row_for(self.record, self.item)
 
     @property
     def out_of(self) -> float:
@@ -109,7 +136,7 @@ class Marker:
         """Who gets this mark: those with the same answer, unless they were marked differently."""
         same = self._alike.get(self.record.key, [])
         others = (each for each in same if each is not self.record)
-        rows = ((each, self._row(each, self.item)) for each in others)
+        rows = ((each, self.row_for(each, self.item)) for each in others)
         mark = _mark(self.row)
         return [self.record] + [
             each
@@ -129,14 +156,14 @@ class Marker:
             claims = self._claims()
             taken = {(key, item) for key, item, _ in claims.values()}
             order = [*range(self.place + 1, len(self.tasks)), *range(self.place + 1)]
-            left = (i for i in order if self._is_left(*self.tasks[i]))
+            left = (i for i in order if self.is_left(*self.tasks[i]))
             free = (i for i in left if self._claim(*self.tasks[i]) not in taken)
             place = next(free, self.place + 1) if step is None else self.place + step
             self.place = min(max(place, 0), len(self.tasks) - 1)
             if self.tasks:
                 task = self.tasks[self.place]
                 # With nothing left, the next mark that is typed may not be meant for this one.
-                self._seen = None if step is None and not self._is_left(*task) else _mark(self.row)
+                self._seen = None if step is None and not self.is_left(*task) else _mark(self.row)
                 claims[self._id] = Claim(*self._claim(self.record, self.item), time.time())
             self.folder.logs.marking.write(claims)
 
@@ -206,6 +233,7 @@ class Marker:
         from_ticks: bool = False,
         *,
         say: Sequence[str] = (),
+        stay: bool = False,
     ) -> None:
         """Give points and move on, or with None take a mark back. Raises ValueError to refuse."""
         self._check(points, self.item)
@@ -221,7 +249,7 @@ class Marker:
                 row.ticks = f"{ticks}={row.points}" if from_ticks else ticks
                 if say:
                     row.comment = "\n".join(dict.fromkeys([*comments(row), *say]))
-        self.move(0 if points is None else None)
+        self.move(0 if points is None or stay else None)
 
     def give_experiments(self, points: float) -> None:
         """Replace the automatic score for this student's mazes."""
@@ -235,7 +263,7 @@ class Marker:
 
     @property
     def experiments(self) -> str:
-        row = self._row(self.record, "experiments")
+        row = self.row_for(self.record, "experiments")
         automatic = self.folder.report(self.record).lines["experiments"].points
         out_of = row.out_of if row.points else number(self.folder.points["experiments"])
         return f"{row.points or number(automatic) or 'unmarked'} of {out_of}"

@@ -1,9 +1,10 @@
-"""The window of blindrobot mark: its widgets, and what each key and click does."""
+"""The window of blindrobot mark: the students, one answer, and the rubric. What a click does."""
 
 from __future__ import annotations
 
 import tempfile
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -12,11 +13,12 @@ from PyQt6.QtGui import QCloseEvent, QDesktopServices, QKeyEvent
 from PyQt6.QtWidgets import (
     QCheckBox,
     QComboBox,
-    QHBoxLayout,
     QLabel,
     QLineEdit,
-    QListWidget,
+    QPushButton,
+    QScrollBar,
     QSplitter,
+    QTabWidget,
     QVBoxLayout,
     QWidget,
 )
@@ -27,18 +29,22 @@ from grading.marking.guide import GUIDE_FILE
 from grading.marking.keys import BANK_KEYS, Entry, latin, read_entry
 from grading.marking.marker import REVIEW, Marker
 from grading.marking.pane import Pane
-from grading.marking.students import originals
+from grading.marking.roster import Roster
+from grading.marking.rubric_panel import ItemEditor, RubricPanel, key_button, label, row_of
+from grading.marking.students import originals, without_name
+from grading.marking.viewer import DocumentView
+from grading.storage.marks import missed
+from grading.storage.sheet import Row
 from grading.storage.tables import read_number
-from maze_window.player import button
+
+Action = Callable[[], object]
 
 _KEYS = (
-    "Then Enter: the keys of what was missed, F full marks, H half, or a number; a comment's "
-    "letter gives it, and with Shift rewords it; O opens their document, G the guide; "
-    "N is the next question.\n"
-    "At once: C writes a comment, Left and Right go back and on, "
-    "Delete unmarks, Ctrl+Z undoes, Page Down scrolls the right-hand column."
+    "Letters and digits wait for Enter. Arrows, C, Del and Ctrl+Z act at once. N is the next "
+    "question, G the guide's file, and Page Down scrolls the evidence."
 )
 _UNMARK = "\N{ERASE TO THE LEFT}"
+_ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
 def _open(path: Path) -> None:
@@ -47,58 +53,92 @@ def _open(path: Path) -> None:
 
 
 class MarkingWindow(QWidget):
-    """Three columns: the guide, one answer with its mark, and the evidence."""
+    """Whatever is on screen is saved before the window leaves it, or else it stays and says why."""
 
     def __init__(self, marker: Marker) -> None:
         super().__init__()
-        self.marker = marker
+        self.marker, self._columns = marker, Columns(marker)
         self._keys, self._shifted = "", False  # what has been typed, and waits for Enter
-        self._columns = Columns(marker)
-        self._copies = tempfile.TemporaryDirectory()  # of students' documents
         self._rewording = ""  # the comment that the comment box is changing, if any
-        self.queues, self.names = QComboBox(), QCheckBox("Show names")
-        self.progress, self.message = QLabel(), QLabel()
+        self._may_be_stray = False  # whether that box was opened by a C that could start a word
+        self._has_marked = False  # the answer on show, without moving on
+        self._last: dict[str, Entry] = {}  # by item: the latest mark that was not full
+        self._documents_for: object = None  # what the viewer is showing
+        self._copies = tempfile.TemporaryDirectory()  # of students' documents
+        self.queues, self.names, self.progress = QComboBox(), QCheckBox("Show names"), QLabel()
+        self.back = key_button("Back", "\N{LEFTWARDS ARROW}")
+        self.next = key_button("Next", "\N{RIGHTWARDS ARROW}")
+        self.undo, self.original = key_button("Undo", "Ctrl+Z"), key_button("Open original", "O")
+        self.roster, self.rubric = Roster(marker, self._columns), RubricPanel()
         self.guide, self.answer, self.evidence = Pane(), Pane(size=2), Pane()
-        self.comment, self.bank = QLineEdit(), QListWidget()
+        self.pages, self.documents = QTabWidget(), DocumentView()
+        self.message, self.comment, self.bank = (
+            self.rubric.message,
+            self.rubric.comment,
+            self.rubric.bank,
+        )
         self._lay_out()
-        self.queues.activated.connect(lambda at: self._do(lambda: marker.open(marker.queues[at])))
-        self.names.toggled.connect(lambda: self._do(lambda: None))
-        self.bank.clicked.connect(lambda index: self._do(lambda: self._reuse(index.row())))
+        self._connect()
         self.setWindowTitle(f"Blind Robot: marking {marker.folder.path.resolve().name}")
-        self.resize(1240, 760)
+        self.resize(1340, 700)
         self._do(lambda: None)
 
     def _lay_out(self) -> None:
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        for widget in (self.queues, self.names, self.bank):
-            widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        for widget in (self.queues, self.names, self.pages, self.pages.tabBar()):
+            widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # type: ignore[union-attr]
         self.queues.addItems(self.marker.queues)
-        self.queues.setMinimumContentsLength(24)
-        self.comment.setPlaceholderText("C: a new comment, then Enter")
-        self.bank.setWordWrap(True)
-        self.message.setTextFormat(Qt.TextFormat.PlainText)
-        self.message.setStyleSheet("font-weight: bold")
-        top, middle = QHBoxLayout(), QVBoxLayout(centre := QWidget())
-        top.addWidget(self.queues)
-        top.addWidget(self.progress, 1)
-        top.addWidget(button("Back", lambda: self._do(lambda: self.marker.move(-1))))
-        top.addWidget(button("Next", lambda: self._do(lambda: self.marker.move(1))))
-        top.addWidget(self.names)
-        middle.setContentsMargins(0, 0, 0, 0)
-        middle.addWidget(self.answer, 3)
-        middle.addWidget(self.message)
-        middle.addWidget(self.comment)
-        middle.addWidget(self.bank, 1)
-        columns = QSplitter()
-        for part in (self.guide, centre, self.evidence):
-            columns.addWidget(part)
-        columns.setSizes([300, 500, 420])
+        self.queues.setMinimumContentsLength(20)
+        self.pages.addTab(self.documents, "As they wrote it")
+        self.pages.addTab(self.evidence, "Evidence")
+        top = row_of(
+            self.queues, self.progress, self.original, self.undo, self.back, self.next, self.names
+        )
+        top.setStretch(1, 1)
+        self._work = _split(Qt.Orientation.Vertical, {self.answer: 250, self.pages: 350})
+        right = _split(Qt.Orientation.Vertical, {self.rubric: 450, self.guide: 150})
         page = QVBoxLayout(self)
         page.addLayout(top)
-        page.addWidget(columns, 1)
-        page.addWidget(keys := QLabel(_KEYS))
-        for label in (keys, self.message):
-            label.setWordWrap(True)
+        page.addWidget(
+            _split(Qt.Orientation.Horizontal, {self.roster: 220, self._work: 660, right: 440}), 1
+        )
+        page.addWidget(label(_KEYS))
+
+    def _connect(self) -> None:
+        marker, rubric = self.marker, self.rubric
+        leaving: dict[QPushButton, Action] = {
+            self.back: partial(marker.move, -1),
+            self.next: self._go_on,
+        }
+        acting: dict[QPushButton, Action] = {
+            self.undo: marker.undo,
+            rubric.full: partial(self._give_typed, "F"),
+            rubric.half: partial(self._give_typed, "H"),
+            rubric.none: partial(self._give_typed, "0"),
+            rubric.same: self._give_last,
+            rubric.unmark: partial(marker.give, None),
+            rubric.keep: marker.confirm,
+        }
+        staying: dict[QPushButton, Action] = {
+            self.original: self._open_originals,
+            rubric.edit: self._edit_items,
+        }
+        for button, action in (leaving | staying).items():
+            button.clicked.connect(lambda _, action=action: self._after_saving(action))
+        for button, action in acting.items():
+            button.clicked.connect(lambda _, action=action: self._do(action))
+        self.queues.activated.connect(lambda at: self.open_queue(marker.queues[at]))
+        self.names.toggled.connect(lambda: self._after_saving(lambda: None))
+        self.roster.chosen.connect(
+            lambda to: self._after_saving(lambda: marker.move(to - marker.place))
+        )
+        self.bank.clicked.connect(lambda at: self._after_saving(partial(self._reuse, at.row())))
+        rubric.ticked.connect(lambda ticks: self._do(partial(self._tick, ticks)))
+
+    def open_queue(self, queue: str) -> None:
+        self._after_saving(partial(self.marker.open, queue))
+
+    # Keys
 
     def keyPressEvent(self, event: QKeyEvent | None) -> None:
         if event is None or event.isAutoRepeat():  # a held key must not mark the whole class
@@ -107,13 +147,12 @@ class MarkingWindow(QWidget):
         letter = latin(event.text(), event.nativeScanCode(), event.nativeVirtualKey())
         if key == Qt.Key.Key_Escape:
             self._stop_typing()
+            self._show()
         elif key in (Qt.Key.Key_PageUp, Qt.Key.Key_PageDown):
-            if bar := self.evidence.verticalScrollBar():
-                pages = -1 if key == Qt.Key.Key_PageUp else 1
-                bar.setValue(bar.value() + pages * bar.pageStep())
-        elif self.focusWidget() is self.comment:
-            if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-                self._do(lambda: None)
+            self._scroll(-1 if key == Qt.Key.Key_PageUp else 1)
+        elif isinstance(self.focusWidget(), QLineEdit):
+            if key in _ENTER:
+                self._enter_in_a_field()
         elif held & Qt.KeyboardModifier.ControlModifier:
             if key == Qt.Key.Key_Z or letter in ("Z", "\x1a"):
                 self._do(self.marker.undo)
@@ -122,14 +161,27 @@ class MarkingWindow(QWidget):
                 self._shifted = bool(held & Qt.KeyboardModifier.ShiftModifier)
             self._mark_by_key(key, letter)
 
+    def _scroll(self, pages: int) -> None:
+        shown = self.pages.currentWidget()
+        for bar in shown.findChildren(QScrollBar) if shown else ():
+            if bar.orientation() == Qt.Orientation.Vertical:
+                bar.setValue(bar.value() + pages * bar.pageStep())
+
     def _mark_by_key(self, key: int, letter: str) -> None:
-        if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        at_once = {
+            Qt.Key.Key_Left: self.back,
+            Qt.Key.Key_Right: self.next,
+            Qt.Key.Key_Up: self.rubric.full,
+            Qt.Key.Key_Down: self.rubric.same,
+        }
+        if key in _ENTER:
             self._enter()
-        elif key in (Qt.Key.Key_Left, Qt.Key.Key_Right):
-            self._do(lambda: self.marker.move(-1 if key == Qt.Key.Key_Left else 1))
+        elif key in at_once:
+            at_once[Qt.Key(key)].click()
         elif key == Qt.Key.Key_Delete and not self._keys:
-            self._do(lambda: self.marker.give(None))
+            self.rubric.unmark.click()
         elif letter == "C" and not self._keys:
+            self._may_be_stray = True
             self.comment.setFocus()
         elif key == Qt.Key.Key_Backspace:
             self._type(self._keys[:-1] if self._keys else _UNMARK)
@@ -139,8 +191,13 @@ class MarkingWindow(QWidget):
     def _type(self, keys: str) -> None:
         self._keys = keys
         self.message.setText(f"{keys[-30:]}   {self._meaning()[0]}" if keys else "")
+        if self.marker.tasks:
+            entry = read_entry(keys, self.marker) if keys else None
+            self.rubric.show_items(
+                self.marker.items, entry.ticks if entry else missed(self.marker.row)
+            )
 
-    def _meaning(self) -> tuple[str, Callable[[], object] | None]:
+    def _meaning(self) -> tuple[str, Action | None]:
         """What Enter would do, in words and as an action."""
         marker, keys = self.marker, self._keys
         if not keys:
@@ -151,7 +208,7 @@ class MarkingWindow(QWidget):
             return "Enter goes to the next question.", partial(marker.open, following)
         if not marker.tasks:
             return "", None
-        commands: dict[str, tuple[str, Callable[[], object]]] = {
+        commands: dict[str, tuple[str, Action]] = {
             _UNMARK: ("Enter takes the mark back.", partial(marker.give, None)),
             "=": ("Enter keeps the mark.", marker.confirm),
             "O": ("Enter opens their documents.", self._open_originals),
@@ -181,15 +238,60 @@ class MarkingWindow(QWidget):
         elif action := self._meaning()[1]:
             self._do(action)
         else:
-            self._stop_typing()
+            self._keys = ""
+            self._show()
             self.message.setText("Not saved: that was no mark. To write a comment, press C first.")
 
-    def _give(self, entry: Entry) -> None:
-        if entry.points is not None:
-            self.marker.give(entry.points, entry.ticks, entry.from_ticks, say=entry.comments)
-        else:
+    def _enter_in_a_field(self) -> None:
+        is_points = self.focusWidget() is self.rubric.points
+        if not self._asks_about_comment():
+            self._after_saving(self._go_on if is_points else lambda: None)
+
+    def _asks_about_comment(self) -> bool:
+        """Typing "correct" must not give the comment "orrect" unasked."""
+        text, may_be_stray, self._may_be_stray = self.comment.text(), self._may_be_stray, False
+        if not (may_be_stray and text[:1].islower()):
+            return False
+        self.setFocus()
+        self.message.setText(
+            f'Is "{text[:30]}" a comment? If so, press Enter or go on. Esc drops it.'
+        )
+        return True
+
+    # Actions
+
+    def _give(self, entry: Entry, stay: bool = False) -> None:
+        marker = self.marker
+        if entry.points is None:
             for text in entry.comments:
-                self.marker.comment(text, toggle=True)
+                marker.comment(text, toggle=True)
+            return
+        item, is_full = marker.item, entry.points == marker.out_of
+        marker.give(entry.points, entry.ticks, entry.from_ticks, say=entry.comments, stay=stay)
+        self._has_marked = stay
+        if not is_full:
+            self._last[item] = entry
+
+    def _give_typed(self, keys: str) -> None:
+        if entry := read_entry(keys, self.marker):
+            self._give(entry)
+
+    def _give_last(self) -> None:
+        """Its ticks are weighed afresh, since an item may have been changed."""
+        last = self._last[self.marker.item]
+        if not (again := read_entry(last.ticks, self.marker)):
+            raise ValueError("One of its items has been deleted.")
+        self._give(replace(last, points=again.points) if last.from_ticks else last)
+
+    def _tick(self, ticks: str) -> None:
+        if ticks and (entry := read_entry(ticks, self.marker)):
+            self._give(entry, stay=True)
+        else:
+            self.marker.give(None)
+
+    def _go_on(self) -> None:
+        """After a mark, pass over those that shared it."""
+        self.marker.move(None if self._has_marked else 1)
 
     def _reuse(self, index: int) -> None:
         self.marker.comment(self.marker.bank[index], toggle=True)
@@ -203,51 +305,163 @@ class MarkingWindow(QWidget):
             copy.write_bytes(content)
             _open(copy)
 
+    def _edit_items(self) -> None:
+        editor = ItemEditor(self, self.marker.items)
+
+        def save() -> None:
+            try:
+                self.marker.set_items(editor.items())
+            except (ValueError, OSError) as error:
+                editor.message.setText(f"Not saved: {error}")
+            else:
+                editor.accept()
+                self._do(lambda: None)
+
+        editor.saving.connect(save)
+        editor.open()
+
+    def _after_saving(self, action: Action) -> None:
+        def both() -> None:
+            self._save_typed_marks()
+            action()
+
+        if not self._asks_about_comment():
+            self._do(both)
+
+    def _save_typed_marks(self) -> None:
+        marker, rubric = self.marker, self.rubric
+        if self._keys and marker.tasks:
+            if entry := read_entry(self._keys, marker):
+                self._give(entry, stay=True)
+            elif self._keys[0] == "X" and (action := self._meaning()[1]):
+                action()
+            elif self._keys not in ("N", "O", "G"):
+                raise ValueError(
+                    f"{self._keys[-30:]} was not saved. Do that again to go on without it."
+                )
+        if rubric.experiments.isModified():
+            marker.give_experiments(_number(rubric.experiments.text()))
+        if rubric.points.isModified() and not rubric.points.text().strip():
+            marker.give(None)
+        elif rubric.points.isModified():
+            self._give(Entry(_number(rubric.points.text()), rubric.ticks(), False, []), stay=True)
+
     def _stop_typing(self) -> None:
-        self._rewording, self._keys, self._shifted = "", "", False
+        self._rewording, self._keys, self._shifted, self._may_be_stray = "", "", False, False
         self.comment.clear()
         self.message.clear()
         self.setFocus()
 
-    def _do(self, action: Callable[[], object]) -> None:
+    def _do(self, action: Action) -> bool:
         """Save any comment that has been typed, act, and show the result or the refusal."""
+        before, is_done = (self.marker.queue, self.marker.place), True
         try:
-            if text := " ".join(self.comment.text().split()):
-                if self._rewording:
-                    self.marker.reword(self._rewording, text)
-                else:
-                    self.marker.comment(text)
-                self._rewording = ""
-                self.comment.clear()
+            self._save_comment()
             action()
             self._stop_typing()
         except (ValueError, OSError) as error:
-            self._keys, self._shifted = "", False
+            self._keys, self._shifted, is_done = "", False, False
             self.message.setText(f"Not done: {error}")
+        self._has_marked &= before == (self.marker.queue, self.marker.place)
         self._show()
+        return is_done
+
+    def _save_comment(self) -> None:
+        if text := " ".join(self.comment.text().split()):
+            if self._rewording:
+                self.marker.reword(self._rewording, text)
+            else:
+                self.marker.comment(text)
+            self._rewording = ""
+            self.comment.clear()
 
     def closeEvent(self, event: QCloseEvent | None) -> None:
-        self._do(self.marker.leave)
-        if event and self.comment.text().strip():  # it could not be saved. Esc gives it up
+        is_saved = not self._asks_about_comment() and self._do(self._save_typed_marks)
+        if event and not is_saved:  # the message says why. Esc gives up a comment
             event.ignore()
+        else:
+            self._do(self.marker.leave)
+            self.documents.stop()
+
+    # Showing
 
     def _show(self) -> None:
+        marker, names = self.marker, self.names.isChecked()
+        self._show_progress()
+        self.roster.refresh(names)
+        self.rubric.setEnabled(bool(marker.tasks))
+        self.rubric.question.setText(self._columns.question())
+        self.guide.fill(self._columns.guide())
+        self.bank.clear()
+        if marker.tasks:
+            self.answer.fill(self._columns.answer(names))
+            self.evidence.fill(self._columns.evidence(names))
+            self.bank.addItems(self._columns.bank())
+        else:
+            self.answer.fill([Exhibit("Nothing needs review.")])
+            self.evidence.clear()
+        self._show_mark()
+        self._show_documents(names)
+
+    def _show_progress(self) -> None:
         marker = self.marker
         lefts = [*map(marker.left, marker.queues)]
         for index, queue in enumerate(marker.queues):
             name = "Lines to review" if queue == REVIEW else f"Question {queue[1:]}"
             self.queues.setItemText(index, f"{name}: {lefts[index]} left")
         self.queues.setCurrentIndex(marker.queues.index(marker.queue))
-        left = sum(lefts)
-        overall = f"{left} left in all" if left else "All marked. Next: python blindrobot.py finish"
+        overall = f"{sum(lefts)} left in all" if any(lefts) else self._columns.what_next()
         self.progress.setText(f"  {marker.place + 1} of {len(marker.tasks)}.  {overall}.")
-        self.comment.setEnabled(bool(marker.tasks))
-        self.bank.clear()
-        self.guide.fill(self._columns.guide())
-        if not marker.tasks:
-            self.answer.fill([Exhibit("Nothing needs review.")])
-            self.evidence.clear()
-            return
-        self.answer.fill(self._columns.answer(self.names.isChecked()))
-        self.evidence.fill(self._columns.evidence(self.names.isChecked()))
-        self.bank.addItems(self._columns.bank())
+
+    def _show_mark(self) -> None:
+        marker, rubric = self.marker, self.rubric
+        row = marker.row if marker.tasks else Row("", "")
+        rubric.show_items(marker.items, missed(row))
+        rubric.edit.setVisible(marker.queue != REVIEW)
+        rubric.keep.setVisible(marker.marks.is_stale(row))
+        rubric.points.setText(row.points)
+        rubric.out_of.setText(f"of {marker.out_of:g}" if marker.tasks else "")
+        last = self._last.get(row.item)
+        rubric.same.setEnabled(last is not None)
+        what = f": {last.ticks or f'{last.points:g}'}" if last else ""
+        rubric.same.setText(f"The last lower mark again{what}  [\N{DOWNWARDS ARROW}]")
+        is_beside = marker.shows_experiments and bool(marker.tasks)
+        for widget in (rubric.experiments_label, rubric.experiments):
+            widget.setVisible(is_beside)
+        rubric.experiments.setText("")
+        rubric.experiments.setPlaceholderText(marker.experiments if is_beside else "")
+
+    def _show_documents(self, names: bool) -> None:
+        marker = self.marker
+        wanted = (marker.queue, marker.tasks and marker.record.key, names)
+        if wanted == self._documents_for:
+            return  # so that a tick doesn't lose the place in the page
+        self._documents_for = wanted
+        files = originals(marker.folder, marker.record) if marker.tasks else {}
+        self.original.setVisible(bool(files))
+        self.pages.setTabVisible(0, bool(files))
+        self.pages.setCurrentIndex(0 if files and marker.queue != REVIEW else 1)
+        self.pages.tabBar().setVisible(bool(files))  # type: ignore[union-attr]
+        self._work.setSizes([130, 470] if files else [250, 350])
+        if files:
+            hide = str if names else partial(without_name, record=marker.record)
+            self.documents.show_files(
+                files, None if marker.queue == REVIEW else int(marker.queue[1:]), hide
+            )
+        if marker.place + 1 < len(marker.tasks):
+            self.documents.preload(originals(marker.folder, marker.tasks[marker.place + 1][0]))
+
+
+def _split(direction: Qt.Orientation, sizes: dict[QWidget, int]) -> QSplitter:
+    splitter = QSplitter(direction)
+    for widget in sizes:
+        splitter.addWidget(widget)
+    splitter.setSizes(sizes.values())
+    splitter.setChildrenCollapsible(False)
+    return splitter
+
+
+def _number(text: str) -> float:
+    if (number := read_number(text)) is None:
+        raise ValueError(f"{text!r} is not a number.")
+    return number

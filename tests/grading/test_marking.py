@@ -1,4 +1,4 @@
-"""blindrobot mark: the real window, offscreen, driven by keys."""
+"""blindrobot mark: the real window, offscreen, driven by keys and the mouse."""
 
 import subprocess
 import sys
@@ -15,6 +15,7 @@ from grading.handing_out.editions import todays
 from grading.marking.evidence import exhibits
 from grading.marking.keys import latin
 from grading.marking.marker import Marker
+from grading.marking.ordering import like_with_like
 from grading.marking.students import without_name
 from grading.report import AUTOMATIC, Line, Report
 from grading.storage.marks import Mark
@@ -68,7 +69,7 @@ def saved(window, item="q1"):
     }
     return [
         (marks[each.key, item]["points"], marks[each.key, item]["comment"])
-        for each in window.marker.students
+        for each, _ in window.marker.tasks
     ]
 
 
@@ -111,13 +112,13 @@ def test_ticks_follow_the_guide_unless_typed_over(window, folder, command):
     keys(window, "j\nj\njl\n")
     assert points(window)[:3] == ["2.25", "2.25", "1"]
     with editing(folder) as sheet:
-        sheet.row(window.marker.students[1].key, "q1").points = "3"
+        sheet.row(window.marker.tasks[1][0].key, "q1").points = "3"
     guide = folder / "marking-guide.txt"
     text = guide.read_text().replace("34% A belief", "100% Some belief")
     guide.write_text(text.replace("expected = no", "expected = yes", 1))
     command("finish", folder)
     assert points(window)[:3] == ["0", "3", "0"]
-    feedback = (folder / f"final/{window.marker.students[0].stem}.txt").read_text("utf-8-sig")
+    feedback = (folder / f"final/{window.marker.tasks[0][0].stem}.txt").read_text("utf-8-sig")
     assert "Missed: Some belief" in feedback and feedback.count("Expected: ") == 1
     guide.write_text(text.replace("J =", "M =", 1))
     assert "ticked: J of q1, which 3 have" in command("finish", folder)[2]
@@ -139,7 +140,7 @@ def test_experiments_are_changed_beside_question_4(window, folder):
 
 def test_an_original_is_opened_without_its_name(window):
     marker = window.marker
-    marker.move([each.key for each in marker.students].index("student7"))
+    marker.move([each.key for each, _ in marker.tasks].index("student7"))
     with patch("grading.marking.window._open") as opened:
         keys(window, "o\n")
     path = opened.call_args[0][0]
@@ -219,3 +220,95 @@ def test_feedback_quotes_unsplit_text_once(folder):
     marks = defaultdict(Mark, {f"q{n}": Mark(1) for n in range(1, 7)})
     feedback = Final(record, record.report, marks, marker.asked, 0).feedback()
     assert feedback.count("one lump") == 1
+
+
+def click(widget, at=None):
+    from PyQt6.QtCore import Qt
+    from PyQt6.QtTest import QTest
+
+    QTest.mouseClick(widget, Qt.MouseButton.LeftButton, pos=at or widget.rect().center())
+
+
+def click_row(view, row):
+    click(view.viewport(), view.visualItemRect(view.item(row)).center())
+
+
+def test_marking_with_the_mouse(window):
+    rubric = window.rubric
+    click(rubric.full)
+    click(rubric.boxes["J"].parent())  # on its words
+    click(rubric.boxes["L"])
+    assert points(window)[:2] == ["3.25", "1"] and window.marker.place == 1
+    for target in (window.next, rubric.same, rubric.none, rubric.points):
+        click(target)
+    keys(window, "2,5")
+    click(rubric.comment)
+    keys(window, "why?")
+    click(window.next)
+    assert saved(window)[2:6] == [("1", ""), ("0", ""), ("2.5", "why?"), ("", "")]
+    click_row(window.bank, 0)
+    click(rubric.half)
+    assert saved(window)[5] == ("1.5", "why?")
+    click(window.undo)
+    assert saved(window)[5] == ("", "why?")
+
+
+def test_what_is_typed_is_saved_on_leaving_or_the_window_asks(window):
+    keys(window, "f")
+    click(window.next)
+    keys(window, "oops")
+    click(window.next)
+    assert points(window)[:2] == ["3.25", ""] and window.marker.place == 1
+    assert "not saved" in window.message.text()
+    keys(window, "correct\n")
+    assert saved(window)[1] == ("", "") and "a comment?" in window.message.text()
+    keys(window, "j")
+    assert window.close() and saved(window)[1] == ("2.25", "orrect")
+
+
+def test_the_list_of_students(window):
+    roster = window.roster
+    keys(window, "f\nj\n")
+
+    def listed(choice):
+        roster.filter.setCurrentText(choice)
+        roster.filter.activated.emit(0)
+        return roster.list.count()
+
+    kinds = ("Unmarked", "Marked by me", "Held back", "Missed item J")
+    assert [*map(listed, kinds)] == [6, 2, 0, 1]
+    assert roster.list.item(0).text().startswith("\u25cf" + "\u25cb" * 5 + "  No. ")
+    listed("Everyone")
+    click(roster.search)
+    keys(window, "student5 reason")
+    click_row(roster.list, 0)
+    assert window.marker.record.key == "student5" and points(window).count("") == 6
+
+
+def test_items_are_edited_in_the_window(window, folder):
+    from grading.marking.rubric_panel import ItemEditor
+
+    guide = folder / "marking-guide.txt"
+    guide.write_text(guide.read_text().replace("[q1]\n", "[q1]\n# Our note.\n"))
+    keys(window, "j\n")
+    click(window.rubric.edit)
+    editor = window.findChild(ItemEditor)
+    editor.rows["J"][1].clear()
+    editor.saving.emit()
+    assert "1 have item J" in editor.message.text()
+    editor.rows["J"][0].setValue(100)
+    editor.rows["J"][1].setText("A # state.")
+    editor.rows["M"][1].setText("Neat.")
+    editor.saving.emit()
+    assert (
+        points(window)[0] == "0" and "M" in window.rubric.boxes and "Our note" in guide.read_text()
+    )
+    again = Marker(folder).marks.guide
+    assert again["q1"].items["J"] == (100, "A # state.") and again["q1"].expected
+    assert len(again["q2"].items) == 3
+
+
+def test_like_answers_come_together():
+    texts = ["the box is small", "2^n sets", "", "the box is very small", "at most 2^n sets", ""]
+    chain = like_with_like(texts)
+    assert all(abs(chain.index(n) - chain.index(n + 3)) == 1 for n in range(3))

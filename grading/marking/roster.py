@@ -1,0 +1,100 @@
+"""The marking window's list of students, with their progress, a search and filters."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from PyQt6.QtCore import Qt, pyqtSignal
+from PyQt6.QtWidgets import QComboBox, QLabel, QLineEdit, QListWidget, QVBoxLayout, QWidget
+
+from grading.marking.columns import Columns
+from grading.marking.marker import REVIEW, Marker
+from grading.storage.folder import Record
+from grading.storage.marks import missed
+
+_DONE, _LEFT = "\N{BLACK CIRCLE}", "\N{WHITE CIRCLE}"
+
+
+class Roster(QWidget):
+    """Everyone in the queue, in its order."""
+
+    chosen = pyqtSignal(int)  # a place in the queue
+
+    def __init__(self, marker: Marker, columns: Columns) -> None:
+        super().__init__()
+        self._marker, self._columns, self._names = marker, columns, False
+        self.search, self.filter, self.list = QLineEdit(), QComboBox(), QListWidget()
+        self._places: list[int] = []
+        self._lines: list[str] = []
+        self.search.setPlaceholderText("Search names and answers")
+        self.search.setClearButtonEnabled(True)
+        self.search.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.list.setUniformItemSizes(True)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 4, 0)
+        for widget in (
+            self.search,
+            self.filter,
+            self.list,
+            QLabel(f"{_DONE} marked   {_LEFT} left"),
+        ):
+            column.addWidget(widget)
+        for widget in (self.filter, self.list):
+            widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.search.textChanged.connect(lambda: self.refresh(self._names))
+        self.filter.activated.connect(lambda: self.refresh(self._names))
+        self.list.clicked.connect(lambda index: self.chosen.emit(self._places[index.row()]))
+
+    def _filters(self) -> dict[str, Callable[[Record, str], bool]]:
+        marker = self._marker
+        question = marker.marks.guide.get(marker.queue)
+
+        def has(key: str) -> Callable[[Record, str], bool]:
+            return lambda *task: key in missed(marker.row_for(*task))
+
+        return {
+            "Everyone": lambda *task: True,
+            "Unmarked": marker.is_left,
+            "Held back": lambda record, _: marker.is_held_back(record),
+            "Marked by me": lambda *task: marker.row_for(*task).marked_by == marker.name,
+            **{f"Missed item {key}": has(key) for key in (question.items if question else ())},
+        }
+
+    def refresh(self, names: bool) -> None:
+        marker, filters, self._names = self._marker, self._filters(), names
+        if [*filters] != [self.filter.itemText(at) for at in range(self.filter.count())]:
+            chosen = self.filter.currentText()
+            self.filter.clear()
+            self.filter.addItems(filters)
+            self.filter.setCurrentText(chosen)
+        passes, words = filters[self.filter.currentText()], self.search.text().casefold().split()
+        self._places = [
+            place
+            for place, task in enumerate(marker.tasks)
+            if passes(*task) and (not words or self._has_words(*task, words))
+        ]
+        self._set_lines([self._line(*marker.tasks[place]) for place in self._places])
+        is_listed = marker.place in self._places
+        self.list.setCurrentRow(self._places.index(marker.place) if is_listed else -1)
+
+    def _has_words(self, record: Record, item: str, words: list[str]) -> bool:
+        who = f"{self._columns.who(record, False)} {record.key} {record.real_name}"
+        text = f"{who} {self._marker.row_for(record, item).text}".casefold()
+        return all(word in text for word in words)
+
+    def _line(self, record: Record, item: str) -> str:
+        marker = self._marker
+        dots = "".join(_LEFT if marker.is_left(record, q) else _DONE for q in marker.queues[:-1])
+        what = item if marker.queue == REVIEW else marker.row_for(record, item).points
+        return f"{dots}  {self._columns.who(record, self._names)}{what and ':  '}{what}"
+
+    def _set_lines(self, lines: list[str]) -> None:
+        """A mark changes one line of hundreds, and the list must keep its place."""
+        if len(lines) != len(self._lines):
+            self.list.clear()
+            self.list.addItems(lines)
+        else:
+            for at, (old, new) in enumerate(zip(self._lines, lines)):
+                if old != new and (entry := self.list.item(at)):
+                    entry.setText(new)
+        self._lines = lines
