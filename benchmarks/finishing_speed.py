@@ -31,8 +31,8 @@ def student(number: int) -> Student:
     return Student(f"student{number}", str(1000 + number), files={SCRIPT: script.encode()})
 
 
-def marked_class(folder: Path, size: int) -> None:
-    """No code is run: everyone has full marks for it, and 1 point for each answer."""
+def marked_class(folder: Path, size: int, points: str = "1") -> None:
+    """No code is run: everyone has full marks for it, and some points for each answer."""
 
     def grade(files: dict[str, bytes], *_: object) -> Report:
         return Report({name: Line(name, 1) for name in AUTOMATIC}, find_answers(files), "2 hours")
@@ -40,7 +40,7 @@ def marked_class(folder: Path, size: int) -> None:
     with patch("grading.classroom.grade", grade):
         grade_students([*map(student, range(size))], folder, say=lambda line: None)
     with open(folder / "marks.csv", encoding="utf-8-sig", newline="") as file:
-        rows = [each | {"points": "1"} for each in csv.DictReader(file)]
+        rows = [each | {"points": points} for each in csv.DictReader(file)]
     with open(folder / "marks.csv", "w", encoding="utf-8", newline="") as file:
         writer = csv.DictWriter(file, rows[0])
         writer.writeheader()

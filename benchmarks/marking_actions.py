@@ -13,6 +13,7 @@ from unittest.mock import patch
 
 from PyQt6.QtCore import Qt
 from PyQt6.QtTest import QTest
+from PyQt6.QtWidgets import QApplication
 
 from benchmarks.measure import heading, row
 from grading.classroom import grade_students
@@ -95,8 +96,11 @@ def actions(folder: Path, truth: Truth, give) -> int:
         window.open_queue(question)
         count, last = count + 2, None  # N and Enter, or two clicks
         while marker.left(question):
+            QApplication.processEvents()
             mark = truth[marker.record.key, question]
+            left = marker.left(question)
             count += give(window, mark, last)
+            assert marker.left(question) < left, window.message.text()
             last = mark or last
     for (name, question), mark in truth.items():
         given = marker.marks.sheet.row(name, question)

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import tempfile
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PyQt6.QtCore import Qt, QUrl
+from PyQt6.QtCore import Qt, QTimer, QUrl
 from PyQt6.QtGui import QCloseEvent, QDesktopServices, QKeyEvent
 from PyQt6.QtWidgets import (
     QCheckBox,
@@ -36,6 +37,7 @@ from grading.marking.viewer import DocumentView
 from grading.storage.marks import missed
 from grading.storage.sheet import Row
 from grading.storage.tables import read_number
+from self_check.names import DOCUMENTS, PICTURES
 
 Action = Callable[[], object]
 
@@ -44,6 +46,7 @@ _KEYS = (
     "question, G the guide's file, and Page Down scrolls the evidence."
 )
 _UNMARK = "\N{ERASE TO THE LEFT}"
+_SAFE_TO_OPEN = (*DOCUMENTS, *PICTURES, ".txt")
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
@@ -77,6 +80,9 @@ class MarkingWindow(QWidget):
             self.rubric.comment,
             self.rubric.bank,
         )
+        self._idle = QTimer(self)
+        self._idle.setSingleShot(True)
+        self._idle.timeout.connect(self._preload)
         self._lay_out()
         self._connect()
         self.setWindowTitle(f"Blind Robot: marking {marker.folder.path.resolve().name}")
@@ -301,7 +307,10 @@ class MarkingWindow(QWidget):
             raise ValueError("This student sent no document.")
         folder = Path(tempfile.mkdtemp(dir=self._copies.name))
         for number, (name, content) in enumerate(files.items(), 1):
-            copy = folder / f"document{number}{Path(name).suffix}"  # its own name may be theirs
+            suffix = Path(name).suffix.lower()  # the rest of its name may be theirs
+            if suffix not in _SAFE_TO_OPEN:
+                suffix += ".txt"  # the system might run it
+            copy = folder / f"document{number}{suffix}"
             copy.write_bytes(content)
             _open(copy)
 
@@ -381,6 +390,7 @@ class MarkingWindow(QWidget):
             event.ignore()
         else:
             self._do(self.marker.leave)
+            self._idle.stop()
             self.documents.stop()
 
     # Showing
@@ -448,8 +458,15 @@ class MarkingWindow(QWidget):
             self.documents.show_files(
                 files, None if marker.queue == REVIEW else int(marker.queue[1:]), hide
             )
-        if marker.place + 1 < len(marker.tasks):
-            self.documents.preload(originals(marker.folder, marker.tasks[marker.place + 1][0]))
+        self._idle.start()
+
+    def _preload(self) -> None:
+        """The next answer that is left, once this one has been drawn."""
+        marker = self.marker
+        later = (task[0] for task in marker.tasks[marker.place + 1 :] if marker.is_left(*task))
+        if record := next(later, None):
+            with suppress(ValueError, OSError):  # it is reported if they get there
+                self.documents.preload(originals(marker.folder, record))
 
 
 def _split(direction: Qt.Orientation, sizes: dict[QWidget, int]) -> QSplitter:
