@@ -99,6 +99,7 @@ class RubricPanel(QScrollArea):
         self.setStyleSheet(
             "#item { background: palette(base); border: 1px solid palette(mid) }"
             "#item { border-radius: 5px } #item:hover { border-color: palette(highlight) }"
+            "QCheckBox::indicator:unchecked { border: 1px solid gray; width: 11px; height: 11px }"
         )
         for widget in (self, self.bank):
             widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)

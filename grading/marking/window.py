@@ -208,7 +208,7 @@ class MarkingWindow(QWidget):
         marker, keys = self.marker, self._keys
         if not keys:
             is_due = marker.is_blank and not marker.row.points
-            return "", partial(marker.give, 0) if is_due else lambda: None
+            return "", partial(self._give_typed, "0") if is_due else lambda: None
         following = (marker.queues * 2)[marker.queues.index(marker.queue) + 1]
         if keys == "N":
             return "Enter goes to the next question.", partial(marker.open, following)
