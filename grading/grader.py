@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 import threading
 from dataclasses import replace
-from functools import partial
 
 from grading.documents import read_document, worth_showing
 from grading.handing_out import editions
@@ -58,8 +57,7 @@ def has_work(files: Files) -> bool:
 
 def read_prose(upload: Upload, asked: Assignment) -> Report:
     """A report with all that can be told without running anything, and no lines yet."""
-    reader = partial(read_document, questions=len(asked.questions))
-    answers = editions.their_answers(upload, asked, reader)
+    answers = editions.their_answers(upload, asked, read_document)
     answers = "\n\n".join(filter(None, [answers, *_unshown(upload, answers)]))
     feedback = find_feedback(editions.their_words(upload))
     doubts = [OTHER_VERSION] if asked.questions and has_other_prompts(answers, asked) else []
@@ -69,11 +67,17 @@ def read_prose(upload: Upload, asked: Assignment) -> Report:
 def _unshown(upload: Upload, answers: str) -> list[str]:
     """A line for each file whose words we don't have, so that no answer is taken for blank."""
     names = [name for name in worth_showing(upload) if not name.lower().endswith(PROSE)]
+    names += [name for name in upload if _may_answer(name)]
     lines = [f"[In {_as_source(name)}]\n{UNREAD}" for name in names if f"[In {name}" not in answers]
     for note in upload.notes:
         if left := re.fullmatch(r"Not read: (.*?) \((?!\d+\))(.*)\)\.", note):
             lines.append(f"[In {_as_source(left[1])}]\n{UNREAD} It was not read: {left[2]}.")
     return lines
+
+
+def _may_answer(name: str) -> bool:
+    """Such as answers.py, which is neither a main file nor prose."""
+    return name.endswith(".py") and "answer" in name.lower() and not is_supplied(name)
 
 
 def _as_source(name: str) -> str:

@@ -17,7 +17,7 @@ LIBRARIES = [name for name in ("pypdfium2", "pypandoc") if find_spec(name)]
 INSTALL = 'To read it here: python -m pip install ".[documents]"'
 SECONDS = 30
 _NEEDS = {"pdf": "pypdfium2", "docx": "pypandoc"}
-_SHOWN_OTHERWISE = re.compile(r"\.(py|maz)\b|\.(txt|tex|pyc)$|(thumbs\.db|desktop\.ini)$", re.I)
+_SHOWN_OTHERWISE = re.compile(r"(\.(py|maz)[-\w]*|\.(txt|tex)|thumbs\.db|desktop\.ini)$", re.I)
 
 
 def kind(name: str) -> str:
@@ -38,7 +38,7 @@ def worth_showing(files: Mapping[str, bytes]) -> dict[str, bytes]:
     return {n: files[n] for n in names if not (n == MANIFEST or is_supplied(n) or is_ours(n))}
 
 
-def read_document(name: str, content: bytes, questions: int = 0) -> str:
+def read_document(name: str, content: bytes) -> str:
     """Its text, or a line that says why that can't be shown. A list keeps its own numbers."""
     if kind(name) not in _NEEDS:
         return UNREAD

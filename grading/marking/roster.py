@@ -77,6 +77,17 @@ class Roster(QWidget):
         is_listed = marker.place in self._places
         self.list.setCurrentRow(self._places.index(marker.place) if is_listed else -1)
 
+    def step(self, by: int) -> int | None:
+        """How far it is to the next or the previous one listed, or None if everyone is listed."""
+        if not (self.search.text().strip() or self.filter.currentIndex()):
+            return None
+        steps = [place - self._marker.place for place in self._places]
+        return min((each for each in steps if each * by > 0), key=abs, default=0)
+
+    def choose_first(self) -> None:
+        if self._places and self._marker.place not in self._places:
+            self.chosen.emit(self._places[0])
+
     def _has_words(self, record: Record, item: str, words: list[str]) -> bool:
         who = f"{self._columns.who(record, False)} {record.key} {record.real_name}"
         text = f"{who} {self._marker.row_for(record, item).text}".casefold()

@@ -34,6 +34,7 @@ from grading.marking.roster import Roster
 from grading.marking.rubric_panel import ItemEditor, RubricPanel, key_button, label, row_of
 from grading.marking.students import originals, without_name
 from grading.marking.viewer import DocumentView
+from grading.report import number
 from grading.storage.marks import missed
 from grading.storage.sheet import Row
 from grading.storage.tables import read_number
@@ -112,34 +113,28 @@ class MarkingWindow(QWidget):
 
     def _connect(self) -> None:
         marker, rubric = self.marker, self.rubric
-        leaving: dict[QPushButton, Action] = {
-            self.back: partial(marker.move, -1),
+        actions: dict[QPushButton, Action] = {
+            self.back: partial(self._go, -1),
             self.next: self._go_on,
-        }
-        acting: dict[QPushButton, Action] = {
             self.undo: marker.undo,
+            self.original: self._open_originals,
             rubric.full: partial(self._give_typed, "F"),
             rubric.half: partial(self._give_typed, "H"),
             rubric.none: partial(self._give_typed, "0"),
             rubric.same: self._give_last,
             rubric.unmark: partial(marker.give, None),
             rubric.keep: marker.confirm,
-        }
-        staying: dict[QPushButton, Action] = {
-            self.original: self._open_originals,
             rubric.edit: self._edit_items,
         }
-        for button, action in (leaving | staying).items():
+        for button, action in actions.items():
             button.clicked.connect(lambda _, action=action: self._after_saving(action))
-        for button, action in acting.items():
-            button.clicked.connect(lambda _, action=action: self._do(action))
         self.queues.activated.connect(lambda at: self.open_queue(marker.queues[at]))
         self.names.toggled.connect(lambda: self._after_saving(lambda: None))
         self.roster.chosen.connect(
             lambda to: self._after_saving(lambda: marker.move(to - marker.place))
         )
         self.bank.clicked.connect(lambda at: self._after_saving(partial(self._reuse, at.row())))
-        rubric.ticked.connect(lambda ticks: self._do(partial(self._tick, ticks)))
+        rubric.ticked.connect(self._tick)
 
     def open_queue(self, queue: str) -> None:
         self._after_saving(partial(self.marker.open, queue))
@@ -192,7 +187,9 @@ class MarkingWindow(QWidget):
         elif key == Qt.Key.Key_Backspace:
             self._type(self._keys[:-1] if self._keys else _UNMARK)
         elif letter and letter.isprintable():
-            self._type(self._keys.removeprefix(_UNMARK) + letter)
+            adds = self._has_marked and letter in self.marker.items  # to ticks just clicked
+            clicked = self.rubric.ticks().replace(letter, "") if adds and not self._keys else ""
+            self._type(clicked + self._keys.removeprefix(_UNMARK) + letter)
 
     def _type(self, keys: str) -> None:
         self._keys = keys
@@ -200,7 +197,7 @@ class MarkingWindow(QWidget):
         if self.marker.tasks:
             entry = read_entry(keys, self.marker) if keys else None
             self.rubric.show_items(
-                self.marker.items, entry.ticks if entry else missed(self.marker.row)
+                self.marker.items, (entry and entry.ticks) or missed(self.marker.row)
             )
 
     def _meaning(self) -> tuple[str, Action | None]:
@@ -250,6 +247,8 @@ class MarkingWindow(QWidget):
 
     def _enter_in_a_field(self) -> None:
         is_points = self.focusWidget() is self.rubric.points
+        if self.focusWidget() is self.roster.search:
+            self.roster.choose_first()
         if not self._asks_about_comment():
             self._after_saving(self._go_on if is_points else lambda: None)
 
@@ -273,8 +272,13 @@ class MarkingWindow(QWidget):
                 marker.comment(text, toggle=True)
             return
         item, is_full = marker.item, entry.points == marker.out_of
-        marker.give(entry.points, entry.ticks, entry.from_ticks, say=entry.comments, stay=stay)
+        is_listed = self.roster.step(1) is not None
+        marker.give(
+            entry.points, entry.ticks, entry.from_ticks, say=entry.comments, stay=stay or is_listed
+        )
         self._has_marked = stay
+        if is_listed and not stay:
+            self._go(1)
         if not is_full:
             self._last[item] = entry
 
@@ -290,14 +294,35 @@ class MarkingWindow(QWidget):
         self._give(replace(last, points=again.points) if last.from_ticks else last)
 
     def _tick(self, ticks: str) -> None:
+        """Points that have been typed stand. Otherwise the ticks give them."""
+        entry = read_entry(self._keys, self.marker) if self._keys else None
+        if entry and not entry.from_ticks:
+            self.rubric.points.setText(number(entry.points))
+            self.rubric.points.setModified(True)
+        is_typed = self.rubric.points.isModified() and self.rubric.points.text().strip()
+        if is_typed:
+            self._keys = ""
+            self._after_saving(lambda: None)
+        else:
+            self._after_saving(partial(self._give_ticks, ticks))
+
+    def _give_ticks(self, ticks: str) -> None:
         if ticks and (entry := read_entry(ticks, self.marker)):
             self._give(entry, stay=True)
         else:
             self.marker.give(None)
 
+    def _go(self, step: int) -> None:
+        """While the list is filtered, it is the list that is followed."""
+        listed = self.roster.step(step)
+        self.marker.move(step if listed is None else listed)
+
     def _go_on(self) -> None:
         """After a mark, pass over those that shared it."""
-        self.marker.move(None if self._has_marked else 1)
+        if self._has_marked and self.roster.step(1) is None:
+            self.marker.move()
+        else:
+            self._go(1)
 
     def _reuse(self, index: int) -> None:
         self.marker.comment(self.marker.bank[index], toggle=True)
@@ -306,11 +331,11 @@ class MarkingWindow(QWidget):
         if not (files := originals(self.marker.folder, self.marker.record)):
             raise ValueError("This student sent no document.")
         folder = Path(tempfile.mkdtemp(dir=self._copies.name))
-        for number, (name, content) in enumerate(files.items(), 1):
+        for place, (name, content) in enumerate(files.items(), 1):
             suffix = Path(name).suffix.lower()  # the rest of its name may be theirs
             if suffix not in _SAFE_TO_OPEN:
                 suffix += ".txt"  # the system might run it
-            copy = folder / f"document{number}{suffix}"
+            copy = folder / f"document{place}{suffix}"
             copy.write_bytes(content)
             _open(copy)
 
@@ -334,7 +359,9 @@ class MarkingWindow(QWidget):
             self._save_typed_marks()
             action()
 
-        if not self._asks_about_comment():
+        if self._asks_about_comment():
+            self._show_mark()  # which takes back any tick
+        else:
             self._do(both)
 
     def _save_typed_marks(self) -> None:
@@ -443,7 +470,7 @@ class MarkingWindow(QWidget):
 
     def _show_documents(self, names: bool) -> None:
         marker = self.marker
-        wanted = (marker.queue, marker.tasks and marker.record.key, names)
+        wanted = (marker.queue, marker.record.key if marker.tasks else None, names)
         if wanted == self._documents_for:
             return  # so that a tick doesn't lose the place in the page
         self._documents_for = wanted
@@ -479,6 +506,6 @@ def _split(direction: Qt.Orientation, sizes: dict[QWidget, int]) -> QSplitter:
 
 
 def _number(text: str) -> float:
-    if (number := read_number(text)) is None:
+    if (value := read_number(text)) is None:
         raise ValueError(f"{text!r} is not a number.")
-    return number
+    return value

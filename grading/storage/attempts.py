@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
-from grading.handing_out.editions import is_supplied, their_answers
+from grading.handing_out.editions import is_supplied, their_answers, their_words
 from grading.report import AUTOMATIC
 from grading.storage.atomic import write_whole
 from grading.storage.folder import Attempt, GradeFolder, Record, digest
@@ -17,11 +17,12 @@ from grading.uploads.tidy import MAIN_FILES, NOT_RUN, Files, Upload, as_upload
 from self_check.definition.assignment import Assignment
 from self_check.names import DOCUMENTS, NOTEBOOK, PICTURES, PROBLEM, SCRIPT
 from self_check.reading.answers import split, unanswered
-from self_check.reading.comments import as_text
+from self_check.reading.comments import as_text, find_feedback
 
 _CODE = (".py", ".maz")
 _PROSE = (".txt", ".md", ".html")
-_DOCUMENTS = (*DOCUMENTS, *PICTURES, NOTEBOOK)
+# A GIF is most likely a film of a plan, and so no reason to think that the answers are there.
+_DOCUMENTS = (*DOCUMENTS, *(each for each in PICTURES if each != ".gif"), NOTEBOOK)
 
 
 def store(folder: GradeFolder, files: Files) -> str:
@@ -155,7 +156,10 @@ def _lacks(files: Files, name: str, asked: Assignment) -> bool:
         code = b"\n".join(files[each] for each in files if each.endswith(".py"))
         return name in MAIN_FILES or Path(name).stem.encode() in code
     if name.lower().endswith(_PROSE + _DOCUMENTS) and SCRIPT in files:
-        return not documents(files) and bool(unanswered(their_answers(files, asked), asked))
+        has_its_own = any(
+            each.lower().endswith((*DOCUMENTS, ".png", ".jpg", ".jpeg")) for each in files
+        )
+        return not has_its_own and bool(unanswered(their_answers(files, asked), asked))
     return False
 
 
@@ -216,7 +220,9 @@ class Comparer:
         if PROBLEM in files:  # then these lines don't depend on the script, or on any prose
             code = [texts[name] for name in texts if name.endswith(".py") and name != SCRIPT]
             digests |= dict.fromkeys(["is_goal", "get_successors", "heuristics"], digest(code))
-        digests["answers"] = digest(answers.split(), unread)
+        # If none were found, the marker went by the comments that open the script.
+        words = answers or find_feedback(their_words(files))
+        digests["answers"] = digest(words.split(), unread)
         parts, missing = split(answers, asked), unanswered(answers, asked)
         for question in asked.questions:  # one that wasn't found may lie within any other
             own = digest(parts.by_question[question].split(), parts.unsplit.split(), unread)

@@ -14,6 +14,7 @@ from grading.storage.tables import read_number
 from grading.storage.teams import GROUP, PERSONAL, Teams
 from self_check.definition.assignment import QUIZ, Assignment
 from self_check.reading.answers import BLANK, split_answers
+from self_check.reading.comments import UNREAD
 
 CHANGED = "[CHANGED since it was marked. If the mark is still right, empty its attempt cell.]\n"
 WAS = "\n\n[When it was marked, it was:]\n"
@@ -215,9 +216,12 @@ class Marks:
         if not 1 <= attempt <= len(record.attempts):
             return row.text.rpartition(WAS)[2]
         files = f"The files in results/attempts/{record.attempts[attempt - 1].files}"
-        return _answers(self._comparer.answers(record, attempt), self.folder.asked).get(
+        then = _answers(self._comparer.answers(record, attempt), self.folder.asked).get(
             row.item, files
         )
+        if UNREAD in then and row.text:  # the cell still has the words that were read from it
+            return row.text.rpartition(WAS)[2]
+        return then
 
     def key_of(self, name: str) -> str:
         return self._records[student_key(name)].key

@@ -17,7 +17,7 @@ from self_check.names import CITATION_PROMPT, DOCUMENTS, FEEDBACK_PROMPTS, NOTEB
 Reader = Callable[[str, bytes], str]  # a document's text, from its name and content
 
 PROSE = (".txt", ".md", ".tex")
-UNREAD = "(This document can't be shown here. Open the original.)"
+UNREAD = "(Its words are not copied here. See the original.)"
 _CODE_CELL = "(Code is here. See the original.)"
 GARBLED = ", which is not UTF-8, so some of it is garbled"
 
@@ -210,7 +210,7 @@ def _in_code(cell: str) -> str:
 
 def _prose(name: str, text: str) -> str:
     """A text file's words, or "" if it is a maze, a script or the like."""
-    other = re.search(r"requirements|licen[sc]e|\.(py|maz)\b|self_check/", name, re.I)
+    other = re.search(r"requirements|licen[sc]e|\.(py|maz)\.\w+$|self_check/", name, re.I)
     is_a_maze = not text.strip(".#\n \t")
     return "" if other or is_a_maze else text
 

@@ -1,7 +1,6 @@
 """What is shown beside question 1, and the text of documents."""
 
 import io
-from functools import partial
 
 import oracle
 import pytest
@@ -44,9 +43,7 @@ def test_a_drawn_belief_state(picture, name):
 
 
 def under_their_questions(name, content):
-    answers = split(
-        find_answers({name: content}, partial(read_document, questions=6)), todays()
-    ).by_question.values()
+    answers = split(find_answers({name: content}, read_document), todays()).by_question.values()
     return all(right in found for right, found in zip(ANSWERS, answers))
 
 

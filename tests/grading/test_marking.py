@@ -312,3 +312,24 @@ def test_like_answers_come_together():
     texts = ["the box is small", "2^n sets", "", "the box is very small", "at most 2^n sets", ""]
     chain = like_with_like(texts)
     assert all(abs(chain.index(n) - chain.index(n + 3)) == 1 for n in range(3))
+
+
+def test_keys_and_clicks_together_lose_nothing(window):
+    rubric = window.rubric
+    click(rubric.boxes["J"].parent())
+    keys(window, "l\n1")
+    click(rubric.boxes["K"].parent())
+    assert points(window)[:2] == ["1", "1"] and window.marker.row.ticks == "K"
+    window.open_queue("q4")
+    click(rubric.experiments)
+    keys(window, "2")
+    record = window.marker.record
+    click(rubric.full)
+    assert window.marker.row_for(record, "experiments").points == "2"
+
+
+def test_a_search_leads_to_the_student_that_it_found(window):
+    last = window.marker.tasks[-1][0].key
+    click(window.roster.search)
+    keys(window, f"{last}\nf\n")
+    assert points(window) == [""] * 7 + ["3.25"] and window.marker.record.key == last
