@@ -1,4 +1,4 @@
-"""Grading a class of 300, idle and then under load: python -m benchmarks.grading_speed"""
+"""Grading a class of 100: python -m benchmarks.grading_speed [--load] [ANOTHER_CLONE]"""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from benchmarks.measure import heading, row
-from grading.classroom import grade_class
+from grading import SOLUTION
 from tests.submissions import CORRECT, DIFFERENT, WRONG, edited, write
 
 CORES = os.cpu_count() or 1
@@ -41,30 +41,35 @@ def make_class(folder: Path, numbers: range) -> None:
         write(folder / f"student{number}", files)
 
 
-def timed(folder: Path, out: str) -> tuple[float, list[str]]:
-    """Seconds for each student, and the rows of grades.csv."""
-    began = time.perf_counter()
-    size = len(grade_class(folder, folder.with_name(out), say=lambda line: None))
-    table = (folder.with_name(out) / "grades.csv").read_text("utf-8").splitlines()
-    return (time.perf_counter() - began) / size, table
+def timed(folder: Path, out: str, *options: str, clone: Path = SOLUTION) -> tuple[float, list[str]]:
+    """Seconds for each student, and the scores in grades.csv."""
+    began, out_folder = time.perf_counter(), folder.with_name(out)
+    command = [sys.executable, clone / "blindrobot.py", "grade", folder, "--out", out_folder]
+    subprocess.run([*command, *options], check=True, stdout=subprocess.DEVNULL)
+    table = (out_folder / "grades.csv").read_text("utf-8").splitlines()[1:]
+    return (time.perf_counter() - began) / len(table), table
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as name:
-        whole, part = Path(name, "whole"), Path(name, "part")
-        make_class(whole, range(300))
-        make_class(part, range(0, 300, 21))  # the heaviest load on all 300 would take over an hour
-        heading(f"on {CORES} cores", "students", "s a student", "times idle", "the same rows")
-        idle, table = timed(whole, "idle")
-        row("idle", 300, f"{idle:.2f}", 1, "")
-        for what, folder, out, busy in (
-            ("again, with nothing changed", whole, "idle", 0),
-            ("1 busy process a core", whole, "loaded", 1),
-            ("16 busy processes a core", part, "swamped", 16),
-        ):
-            with load(busy * CORES):
-                seconds, rows = timed(folder, out)
-            row(what, len(rows) - 1, f"{seconds:.2f}", f"{seconds / idle:.2f}", {*rows} <= {*table})
+        make_class(whole := Path(name, "whole"), range(100))
+        heading(f"on {CORES} cores", "s a student", "times the first", "rows that differ")
+        first, table = timed(whole, "guard", "--no-sandbox")
+
+        def compare(what: str, seconds: float, rows: list[str]) -> None:
+            row(what, f"{seconds:.2f}", f"{seconds / first:.2f}", len({*rows} - {*table}))
+
+        compare("with only the guard", first, table)
+        compare("in the sandbox", *timed(whole, "sandbox", "--sandbox"))
+        compare("again, with nothing changed", *timed(whole, "sandbox"))
+        for clone in (each for each in sys.argv[1:] if each != "--load"):
+            compare("the other clone", *timed(whole, "other", clone=Path(clone)))
+        if "--load" in sys.argv:
+            with load(CORES):
+                compare("1 busy process a core", *timed(whole, "loaded"))
+            make_class(part := Path(name, "part"), range(0, 100, 9))
+            with load(16 * CORES):
+                compare("16 busy processes a core, for 12 students", *timed(part, "swamped"))
 
 
 if __name__ == "__main__":

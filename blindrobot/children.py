@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import threading
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -15,12 +16,30 @@ _PROJECT = Path(__file__).resolve().parents[1]
 exit_now = os._exit  # kept here, since the grader patches os._exit for a student's script
 
 
-def start_child(module: str, *arguments: str, **popen_options: Any) -> subprocess.Popen[bytes]:
-    """Run a module's main() in a new Python, with these arguments and a pipe each way."""
+def start_child(
+    module: str,
+    *arguments: str,
+    project: str = "",
+    within: Sequence[str] = (),
+    **popen_options: Any,
+) -> subprocess.Popen[bytes]:
+    """Run a module's main() in a new Python, with these arguments and a pipe each way.
+
+    project is another folder to find our modules in. within is a command that runs the Python.
+    """
     # The child looks for our modules where we found them, and not in its current folder.
     program = f"import sys; sys.path[0] = sys.argv.pop(1); from {module} import main; main()"
     return subprocess.Popen(
-        [sys.executable, "-X", "utf8", "-c", program, str(_PROJECT), *arguments],
+        [
+            *within,
+            sys.executable,
+            "-X",
+            "utf8",
+            "-c",
+            program,
+            project or str(_PROJECT),
+            *arguments,
+        ],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         # Ctrl-C goes to a whole process group, so the child gets its own: on POSIX, then Windows.

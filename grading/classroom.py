@@ -17,6 +17,7 @@ from grading.documents import LIBRARIES
 from grading.grader import MEGABYTES, SECONDS, grade
 from grading.handing_out.editions import starters
 from grading.report import Report, common_mistakes, number
+from grading.running.sandbox import in_force
 from grading.storage import attempts
 from grading.storage.atomic import remove_drafts
 from grading.storage.folder import GradeFolder, Record, digest
@@ -44,14 +45,16 @@ def grade_class(
     only: str = "",
     points: Mapping[str, float] | None = None,
     insisted: Sequence[str] = (),
+    sandboxed: bool | None = None,
 ) -> list[Report]:
     """Grade a download or a folder, and return a report for each student in it.
 
     say is given each line of progress. only names a student to grade again, alone.
     insisted names those whose attempt in this download counts, even if it is not their latest.
+    sandboxed=True insists on a sandbox, and False does without.
     """
     students = _students(Path(path), Path(out), say)
-    return grade_students(students, out, seconds, say, only, points, insisted)
+    return grade_students(students, out, seconds, say, only, points, insisted, sandboxed)
 
 
 def grade_students(
@@ -62,15 +65,17 @@ def grade_students(
     only: str = "",
     points: Mapping[str, float] | None = None,
     insisted: Sequence[str] = (),
+    sandboxed: bool | None = None,
 ) -> list[Report]:
     """Grade those whose work is new or has changed, and bring the folder's tables up to date."""
+    say(in_force(sandboxed))
     with locked(Path(out), "grade"):  # the folder itself is left free, so that marking can go on
         remove_drafts(Path(out), "*.txt", "results/*", "results/attempts/*")
         with opened(out, say, points) as marks:
             folder = marks.folder
             mention_changes(folder, say)
             records = _receive(marks, students, only, insisted, say)
-        _grade(folder, records, seconds, bool(only), say)
+        _grade(folder, records, seconds, bool(only), sandboxed, say)
         present = {record.key for record in records}
         if not only and (absent := [key for key in folder.by_key if key not in present]):
             say(f"Kept from an earlier run, though not in this download: {', '.join(absent)}")
@@ -140,7 +145,12 @@ def _new_record(folder: GradeFolder, student: Student, has_namesake: bool, say: 
 
 
 def _grade(
-    folder: GradeFolder, records: Sequence[Record], seconds: float, again: bool, say: Say
+    folder: GradeFolder,
+    records: Sequence[Record],
+    seconds: float,
+    again: bool,
+    sandboxed: bool | None,
+    say: Say,
 ) -> None:
     """An attempt is saved together with its result, so the two always agree."""
     waiting, rules = [], _rules(folder.asked)
@@ -156,7 +166,7 @@ def _grade(
             waiting.append((record, upload))
     if len(waiting) < len(records):
         say(f"{len(records) - len(waiting)} unchanged, and not graded again")
-    with closing(_grade_in_parallel(waiting, seconds, folder.asked)) as results:
+    with closing(_grade_in_parallel(waiting, seconds, folder.asked, sandboxed)) as results:
         for done, (record, upload, report) in enumerate(results, start=1):
             record.report, record.files = report, attempts.readable(upload)
             folder.save(record)
@@ -186,13 +196,16 @@ def _grader_version() -> str:
 
 
 def _grade_in_parallel(
-    waiting: Sequence[tuple[Record, Upload]], seconds: float, asked: Assignment
+    waiting: Sequence[tuple[Record, Upload]],
+    seconds: float,
+    asked: Assignment,
+    sandboxed: bool | None,
 ) -> Generator[tuple[Record, Upload, Report], None, None]:
     """Each report as soon as it is known. However this ends, no worker is left running."""
     stop = threading.Event()
     with ThreadPoolExecutor(os.cpu_count()) as pool:  # the threads only wait for processes
         try:
-            terms = (seconds, stop, MEGABYTES, asked)
+            terms = (seconds, stop, MEGABYTES, asked, sandboxed)
             running = {pool.submit(grade, each[1], *terms): each for each in waiting}
             while running:  # on Windows, a wait with no timeout ignores Ctrl-C
                 for done in wait(running, 0.2, FIRST_COMPLETED).done:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from argparse import BooleanOptionalAction
+
 import pytest
 
 from grading.grader import SECONDS, Report, grade, has_work
@@ -14,6 +16,7 @@ _REPORTS = pytest.StashKey[dict[str, Report]]()
 def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addoption("--submission", metavar="PATH", help="what to grade (default: our solution)")
     parser.addoption("--seconds", type=float, default=SECONDS, help="the time limit for grading")
+    parser.addoption("--sandbox", action=BooleanOptionalAction, help="insist on one, or do without")
 
 
 def _students(config: pytest.Config) -> list[Student]:
@@ -45,8 +48,12 @@ def report(request: pytest.FixtureRequest) -> Report:
     if not has_work(student.files):
         pytest.fail(f"None of the assignment's files was found for {student.name}.", pytrace=False)
     try:
-        graded = grade(student.files, config.getoption("seconds", SECONDS))
-    except OSError as error:
+        graded = grade(
+            student.files,
+            config.getoption("seconds", SECONDS),
+            sandboxed=config.getoption("sandbox", None),
+        )
+    except (OSError, ValueError) as error:
         pytest.exit(f"--submission: {error}", pytest.ExitCode.USAGE_ERROR)
     config.stash.setdefault(_REPORTS, {})[f"{student.name} {student.canvas_id}".strip()] = graded
     return graded

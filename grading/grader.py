@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import os
 import re
 import threading
+from contextlib import closing
 from dataclasses import replace
 
 from grading.documents import read_document, worth_showing
@@ -11,8 +13,10 @@ from grading.handing_out import editions
 from grading.handing_out.contents import experiments_prompt, mazes_wanted
 from grading.handing_out.editions import is_supplied, our_searches
 from grading.report import AUTOMATIC, Line, Report, Result
+from grading.running import sandbox
 from grading.running.job import Job, Outcome
-from grading.running.processes import run_worker
+from grading.running.processes import Workers
+from grading.running.stand_ins import plans_for
 from grading.supplied import supplied_code
 from grading.uploads.tidy import Files, Upload, as_upload
 from self_check.definition.assignment import Assignment
@@ -28,6 +32,11 @@ __all__ = ["Line", "Report", "grade"]
 
 SECONDS = SCRIPT_SECONDS
 MEGABYTES = 2048
+_OF_A_CLONE = ("benchmarks", "blindrobot", "grading", "tests")
+_IMPORTS_THE_GRADER = re.compile(
+    rb"(?m)^[^#\n]*(\bimport ([\w., ]*, *)?grading\b|\bfrom grading[\w.]* import"
+    rb"|(import_module|__import__|sys\.modules(\.get)?)[(\[].grading\b)"
+)
 _CLUES = {PROBLEM: rb"class SensorlessProblem", SEARCH: rb"def \w*a_?star", SCRIPT: rb"\.maz\b"}
 _HURRY_NOTE = "[Long searches were cut short: 'over N' marks one, and its plan is the grader's.]\n"
 
@@ -38,17 +47,34 @@ def grade(
     stop: threading.Event | None = None,
     megabytes: int = MEGABYTES,
     asked: Assignment | None = None,
+    sandboxed: bool | None = None,
 ) -> Report:
-    """Grade one student's files. Raises OSError if the machine, not the student, is at fault."""
+    """Grade one student's files. Raises OSError if the machine, not the student, is at fault.
+
+    sandboxed=True insists on a sandbox, False does without, and None has one if it can.
+    """
     upload, asked = as_upload(files), asked or editions.todays()
     report = read_prose(upload, asked)
-    grading = _Grading(upload, asked, report, seconds, megabytes, stop or threading.Event())
-    for name in AUTOMATIC:
-        line = grading.line(name)
-        if line.failures and upload.unread:  # what was lost may be in a file that we couldn't read
-            line = Line.for_review(name, f"Could not read {'; '.join(upload.unread)[:300]}.")
-        report.lines[name] = line
+    sandbox.in_force(sandboxed)
+    workers = Workers(
+        stop or threading.Event(), sandboxed is not False and bool(sandbox.bubblewrap())
+    )
+    report.protection = "bubblewrap" if workers.is_sandboxed else "guard"
+    with closing(workers):
+        grading = _Grading(upload, asked, report, seconds, megabytes, workers)
+        for name in AUTOMATIC:
+            report.lines[name] = _unless_in_doubt(grading.line(name), upload)
     return report
+
+
+def _unless_in_doubt(line: Line, upload: Upload) -> Line:
+    if line.failures and upload.unread:  # what was lost may be in a file that we couldn't read
+        return Line.for_review(line.name, f"Could not read {'; '.join(upload.unread)[:300]}.")
+    for name, source in upload.items():
+        is_theirs = name.endswith(".py") and name.partition("/")[0] not in _OF_A_CLONE
+        if is_theirs and "grading.py" not in upload and _IMPORTS_THE_GRADER.search(source):
+            return Line.for_review(line.name, f"{name} imports the grader's own modules.")
+    return line
 
 
 def has_work(files: Files) -> bool:
@@ -95,9 +121,9 @@ class _Grading:
         report: Report,
         seconds: float,
         megabytes: int,
-        stop: threading.Event,
+        workers: Workers,
     ) -> None:
-        self._files, self._asked, self._report, self._stop = files, asked, report, stop
+        self._files, self._asked, self._report, self._workers = files, asked, report, workers
         self._script = files.get(SCRIPT, b"").decode(errors="replace")
         self._seconds, self._megabytes = seconds, megabytes
         self._unloaded: list[str] = []  # files that are there, but do not load
@@ -234,7 +260,9 @@ class _Grading:
 
     def _scored(self, name: str, outcome: Outcome) -> Line:
         if outcome.review:
-            self._report.settled &= not (outcome.waited or "installed" in outcome.review)
+            self._report.settled &= not (
+                outcome.waited or outcome.unsettled or "installed" in outcome.review
+            )
             return Line.for_review(name, outcome.review)
         return Line.scored(name, outcome.results, outcome.note)
 
@@ -267,8 +295,15 @@ class _Grading:
         files[MANIFEST] = Manifest.of(told, supplied_code()).to_bytes()
         if "maze_drawing.py" in files:  # a helper of theirs, from before we had that name
             files = {path: files[path] for path in files if not path.startswith("maze_drawing/")}
-        job = Job(line, seconds, self._megabytes, sorted(self._broken), hurry)
-        return run_worker(files, job, self._stop)
+        job = Job(
+            line, seconds, self._megabytes, sorted(self._broken), hurry, self._workers.is_sandboxed
+        )
+        if hurry:
+            job.plans = plans_for(*(asked.pictures[name] for name in asked.required))
+        outcome = self._workers.run(files, job)
+        if job.is_sandboxed and os.path.exists(outcome.unseen):
+            outcome.review = f"The code opens {outcome.unseen}, which the sandbox hides."
+        return outcome
 
 
 def _earlier_drawings(asked: Assignment) -> dict[str, str]:

@@ -123,6 +123,7 @@ class Report:
     mazes: dict[str, str] = field(default_factory=dict)  # their own, that it searched, by name
     settled: bool = True  # False if another run, or another machine, might be able to tell more
     answers_worth: float | None = None
+    protection: str = ""  # what the code ran under: bubblewrap, or only the guard
 
     @classmethod
     def from_dict(cls, fields: dict[str, Any]) -> Report:

@@ -99,7 +99,7 @@ def fake_grade(files, *terms):
     from grading.report import AUTOMATIC, Line
     from grading.uploads.tidy import as_upload
 
-    report = read_prose(as_upload(files), terms[-1] if terms else todays())
+    report = read_prose(as_upload(files), terms[3] if terms else todays())
     report.lines = {name: Line(name, 1) for name in AUTOMATIC}
     report.mazes = {name: text.decode() for name, text in files.items() if name.endswith(".maz")}
     report.printed = "moves / explored"

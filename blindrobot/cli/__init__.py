@@ -23,7 +23,7 @@ _SUBCOMMANDS = {
     "challenge": "Try your own planner on mazes of rising size.",
     "quiz": "Questions on belief states and A*, to be worked by hand.",
     "starter": "Build the zip of provided code for students.",
-    "grade": "Grade a class. This runs students' code with your rights: it is no sandbox.",
+    "grade": "Grade a class. This runs students' code, in a sandbox if this machine has one.",
     "mark": "Open a window to mark the written answers, one question at a time.",
     "finish": "Join automatic and given marks into final grades, feedback and a report.",
     "gradescope": "Build an autograder for Gradescope.",

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 
 from blindrobot.cli.common import add_points, add_seconds
 from blindrobot.cli.console import tidy_on_kill
@@ -29,6 +29,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="NAME",
         help="count this download's attempt, even if it is older",
     )
+    meaning = "insist on a sandbox, or do without (default: have one if this machine can)"
+    parser.add_argument("--sandbox", action=BooleanOptionalAction, help=meaning)
     add_points(parser)
     add_seconds(parser, SECONDS, "for each student's script, in processor time")
 
@@ -36,7 +38,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 @tidy_on_kill()
 def run(arguments: Namespace) -> int:
     points = dict(arguments.points)
-    options = (arguments.seconds, _say, arguments.student, points, arguments.use_attempt)
+    options = (
+        arguments.seconds,
+        _say,
+        arguments.student,
+        points,
+        arguments.use_attempt,
+        arguments.sandbox,
+    )
     if arguments.demo:
         grade_students(demo_class(arguments.out), arguments.out, *options)
     else:

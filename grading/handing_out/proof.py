@@ -7,8 +7,10 @@ import os
 import re
 import subprocess
 import sys
+import tempfile
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 from grading import SOLUTION
 from grading.grader import grade
@@ -16,7 +18,7 @@ from grading.handing_out.editions import starters
 from grading.handing_out.markers import find_blocks, lines_within
 from grading.handing_out.model_answers import by_prompt, model_answers
 from grading.report import Report
-from grading.running.processes import scratch_copy
+from grading.running.scratch import write_files
 from grading.supplied import our_text
 from grading.uploads.tidy import Files, our_solution
 from self_check.definition.assignment import NUMBERS, Assignment
@@ -142,7 +144,8 @@ def _run(files: Files) -> str:
     """Run the script as a student would, with no search cut short. Returns why it stopped."""
     variables = {name: value for name, value in os.environ.items() if "PYTEST" not in name}
     command = [sys.executable, "-E", "-X", "utf8", SCRIPT, "--table"]
-    with scratch_copy(files) as folder:
+    with tempfile.TemporaryDirectory() as folder:
+        write_files(Path(folder), files)
         try:
             run = subprocess.run(
                 command,

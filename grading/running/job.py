@@ -1,4 +1,4 @@
-"""What the grader and its worker say to each other, as one line of JSON each way."""
+"""What the grader and its worker say to each other: a Job one way, and a line of JSON back."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from grading.report import Result
 
 STARTED = b"started"  # the worker's first line: what goes wrong before it is not the student's
+ENDED = b"ended with status"  # said for a worker that was forked
 
 
 class MachineError(OSError):
@@ -23,6 +24,8 @@ class Job:
     megabytes: int
     broken: list[str]  # the lines that lost points, and the files that can't be imported
     hurry: bool = False  # whether to cut long searches short
+    is_sandboxed: bool = False
+    plans: dict[str, list[str]] = field(default_factory=dict)  # for the required mazes, by picture
 
     @property
     def all_seconds(self) -> float:
@@ -45,6 +48,8 @@ class Outcome:
     machine_error: str = ""
     imported: bool = False  # whether the student's module could be imported
     waited: bool = False  # it was stopped by the clock on the wall, and not by its own work
+    unsettled: bool = False  # another run, or another machine, might tell more
+    unseen: str = ""  # a file outside the scratch folder that the code could not find
     hit_a_limit: bool = False
     doubt_the_hurry: str = ""  # where the script failed, if a search had been cut short by then
     printed: str = ""

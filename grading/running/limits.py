@@ -23,6 +23,15 @@ def impose(job: Job, give_up: Callable[[bool], None]) -> None:
     threading.Thread(target=_watch_clocks, args=[job, give_up], daemon=True).start()
 
 
+def has_less_memory(job: Job) -> bool:
+    """Whether the grader itself was started under a lower limit than it means to give."""
+    if sys.platform == "win32":
+        return False
+    import resource
+
+    return 0 < resource.getrlimit(resource.RLIMIT_AS)[1] < job.megabytes * 2**20
+
+
 def _watch_clocks(job: Job, give_up: Callable[[bool], None]) -> None:
     deadline, waited = time.process_time() + job.all_seconds, 0
     while time.process_time() < deadline and waited < job.patience:

@@ -1,38 +1,25 @@
-"""Run a worker on a scratch copy of a submission, and make sure that it ends."""
+"""Run a student's jobs in a Python of their own, and make sure that it ends."""
 
 from __future__ import annotations
 
-import errno
-import json
 import os
+import pickle
 import signal
 import subprocess
 import tempfile
 import threading
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import asdict
-from pathlib import Path
+from contextlib import contextmanager, suppress
 from shutil import rmtree
 
 from blindrobot.children import kill_child, start_child
 from grading.report import Result
-from grading.running.job import STARTED, Job, MachineError, Outcome
+from grading.running import sandbox
+from grading.running.job import ENDED, STARTED, Job, MachineError, Outcome
 from self_check.failures import TOO_SLOW
 
-_WORKER = "grading.running.worker"
-_ENVIRONMENT = {
-    "PYTHONHASHSEED": "0",  # so that sets come out in the same order on every run
-    "MPLBACKEND": "Agg",
-    "QT_QPA_PLATFORM": "offscreen",
-    "OMP_NUM_THREADS": "1",  # this and the next keep threads from using up the memory limit
-    "MALLOC_ARENA_MAX": "1",
-    "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
-}
-_NOT_INHERITED = ("PYTEST_", "PYTHONWARNINGS", "PYTHONOPTIMIZE", "PYTHONINSPECT")
-_BAD_NAME = (errno.ENAMETOOLONG, errno.EINVAL, errno.EILSEQ, errno.ENOENT)
-_NAME_TAKEN = (errno.EEXIST, errno.ENOTDIR, errno.EISDIR)
+_WORKER = "grading.running.serving"
 _SLOWDOWN = 60  # a machine may be this many times too busy before we stop waiting for it
 _CRASHED = "Python itself crashed or was made to exit: look for os._exit or runaway recursion."
 # The statuses of a worker that the system ended for using too much processor time.
@@ -67,77 +54,101 @@ class _Turns:
 _turns = _Turns()
 
 
-def run_worker(files: Mapping[str, bytes], job: Job, stop: threading.Event) -> Outcome:
-    """The worker's outcome. Setting stop kills it early. Raises MachineError."""
-    with _turns.together():
-        outcome = _run_once(files, job, stop)
-    if outcome.waited:  # perhaps it was only waiting for our other workers
-        with _turns.alone():
-            outcome = _run_once(files, job, stop)
-    if outcome.machine_error:
-        raise MachineError(f"grading stopped, through no student's fault: {outcome.machine_error}")
-    return outcome
+class Workers:
+    """One student's workers, one after another. Setting stop kills them early."""
 
+    def __init__(self, stop: threading.Event, is_sandboxed: bool) -> None:
+        self._stop, self.is_sandboxed = stop, is_sandboxed
+        self._process: subprocess.Popen[bytes] | None = None
+        self._scratch = ""  # on our side. A sandbox has its own
 
-def _run_once(files: Mapping[str, bytes], job: Job, stop: threading.Event) -> Outcome:
-    if stop.is_set():
-        return Outcome(review="Grading was stopped before this was checked.")
-    try:
-        with scratch_copy(files) as folder:
-            return _outcome(*_converse(folder, job, stop), folder)
-    except OSError as error:
-        return Outcome(machine_error=f"{error} (the temporary folder is {tempfile.tempdir})")
+    def run(self, files: Mapping[str, bytes], job: Job) -> Outcome:
+        """A job's outcome. Raises MachineError."""
+        with _turns.together():
+            outcome = self._run_once(files, job)
+        if outcome.waited:  # perhaps it was only waiting for our other workers
+            with _turns.alone():
+                outcome = self._run_once(files, job)
+        if outcome.machine_error:
+            raise MachineError(
+                f"grading stopped, through no student's fault: {outcome.machine_error}"
+            )
+        return outcome
 
+    def close(self) -> None:
+        if process := self._process:
+            kill_child(process)
+            with suppress(OSError):
+                if process.stdin:
+                    process.stdin.close()
+        if self._scratch:
+            rmtree(self._scratch, ignore_errors=True)  # Windows can hold a killed process's folder
+        self._process, self._scratch = None, ""
 
-@contextmanager
-def scratch_copy(files: Mapping[str, bytes]) -> Iterator[Path]:
-    """A temporary folder that holds some files."""
-    folder = Path(tempfile.mkdtemp(prefix="blindrobot-")).resolve()
-    try:
-        for name, content in files.items():
-            try:
-                (folder / name).parent.mkdir(parents=True, exist_ok=True)
-                (folder / name).write_bytes(content)
-            except OSError as error:  # no script can have used a name that can't be stored
-                if error.errno not in _BAD_NAME + _NAME_TAKEN:
-                    raise
-        yield folder
-    finally:
-        rmtree(folder, ignore_errors=True)  # Windows can hold a killed process's folder
+    def _run_once(self, files: Mapping[str, bytes], job: Job) -> Outcome:
+        if self._stop.is_set():
+            return Outcome(review="Grading was stopped before this was checked.")
+        try:
+            return _outcome(*self._converse(self._process or self._start(), files, job))
+        except OSError as error:
+            return Outcome(machine_error=f"{error} (the temporary folder is {tempfile.tempdir})")
 
+    def _start(self) -> subprocess.Popen[bytes]:
+        if not self.is_sandboxed:
+            self._scratch = os.path.realpath(tempfile.mkdtemp(prefix="blindrobot-"))
+        self._process = start_child(
+            _WORKER,
+            project=sandbox.KIT if self.is_sandboxed else sandbox.kit(),
+            within=sandbox.bubblewrap() if self.is_sandboxed else (),
+            cwd=self._scratch or "/",
+            env=sandbox.environment(self._scratch or sandbox.SCRATCH),
+            stderr=subprocess.STDOUT,
+        )
+        return self._process
 
-def _converse(folder: Path, job: Job, stop: threading.Event) -> tuple[list[bytes], int | None]:
-    """The lines that a worker wrote, and its exit status, or None if we had to kill it."""
-    inherited = {k: v for k, v in os.environ.items() if not k.startswith(_NOT_INHERITED)}
-    process = start_child(
-        _WORKER,
-        json.dumps(asdict(job)),
-        cwd=folder,
-        env={**inherited, **_ENVIRONMENT},
-        stderr=subprocess.STDOUT,
-    )
-    lines: list[bytes] = []
-    reader = threading.Thread(target=lines.extend, args=[process.stdout], daemon=True)
-    reader.start()
-    deadline = time.monotonic() + 120 + job.patience + _SLOWDOWN * job.all_seconds
-    try:
-        while process.poll() is None and time.monotonic() < deadline and not stop.wait(0.005):
-            pass
+    def _converse(
+        self, process: subprocess.Popen[bytes], files: Mapping[str, bytes], job: Job
+    ) -> tuple[list[bytes], int | None]:
+        """The lines that a worker wrote, and its exit status, or None if we had to kill it."""
+        lines: list[bytes] = []
+        talker = threading.Thread(
+            target=_talk, args=[process, (job, dict(files)), lines], daemon=True
+        )
+        talker.start()
+        deadline = time.monotonic() + 120 + job.patience + _SLOWDOWN * job.all_seconds
+        while talker.is_alive() and process.poll() is None:
+            if time.monotonic() > deadline or self._stop.is_set():
+                self.close()
+                return [], None
+            talker.join(0.05)
+        if lines and lines[-1].startswith(ENDED):
+            return lines[:-1], int(lines[-1].removeprefix(ENDED))
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(5)  # it has ended, or is about to
         status = process.poll()
-    finally:
-        kill_child(process)
-        reader.join(60)
-        for pipe in (process.stdin, None if reader.is_alive() else process.stdout):
-            if pipe:
-                pipe.close()
-    return [line.strip() for line in lines], status
+        self.close()
+        talker.join(60)
+        if self.is_sandboxed and status and status > 128:  # bubblewrap's way to name a signal
+            status = 128 - status
+        return lines, status
 
 
-def _outcome(lines: list[bytes], status: int | None, folder: Path) -> Outcome:
+def _talk(process: subprocess.Popen[bytes], request: object, lines: list[bytes]) -> None:
+    assert process.stdin and process.stdout
+    with suppress(OSError, ValueError):  # it may have failed to start, and will say why
+        pickle.dump(request, process.stdin)
+        process.stdin.flush()
+    for line in filter(None, map(bytes.strip, process.stdout)):
+        lines.append(line)
+        if line.startswith(ENDED):
+            return
+    process.stdout.close()
+
+
+def _outcome(lines: list[bytes], status: int | None) -> Outcome:
     """Make sense of what a worker said, or of its silence."""
     if lines and lines[-1].startswith(b"{") and lines[-1].endswith(b"}"):
-        scratch = json.dumps(f"{folder}{os.sep}")[1:-1].encode()  # it differs from run to run
-        return Outcome.from_json(lines[-1].replace(scratch, b""))
+        return Outcome.from_json(lines[-1])
     if status is None or status in (-signal.SIGTERM, -getattr(signal, "SIGKILL", 999)):
         why = "The machine was too busy to finish" if status is None else "The system killed"
         return Outcome(review=f"{why} the check, so nothing is known.", waited=True)

@@ -10,12 +10,14 @@ from blindrobot.planners.beam import improve_with_beams
 from blindrobot.planners.corner import walk_to_corner
 from blindrobot.planners.exact import prove_shortest
 from blindrobot.planners.planning import Planning
-from maze import BeliefState, Maze, Square
+from maze import MOVES, BeliefState, Maze, Square
 from search_solution import SearchSolution
 from sensorless_problem import SensorlessProblem
 
 _EFFORT = 30_000  # sets for the planners to explore. A time would vary with the machine
 _PROVABLE = 12 * 13  # a picture this small gets a shortest plan, as the script may expect
+
+known_plans: dict[str, list[str]] = {}  # in a worker: what plans_for gave
 
 
 def our_problem(arguments: list[Any]) -> SensorlessProblem:
@@ -44,13 +46,33 @@ def quick_solution(problem: SensorlessProblem, start: BeliefState, explored: int
     solution.nodes_visited = MoreThan(explored)
     vars(solution)["was_cut_short"] = True
     if problem.goal is None or problem.maze.is_floor(*problem.goal):
-        solution.path = _quick_plan(str(problem.maze), problem.goal, start).path
+        solution.path = _quick_path(problem, start)
         solution.cost = max(len(solution.path) - 1, 0)
     return solution
 
 
+def _quick_path(problem: SensorlessProblem, start: BeliefState) -> list[BeliefState]:
+    moves = known_plans.get(str(problem.maze))
+    if moves is None or problem.goal is not None or start != problem.start_state:
+        return quick_plan(str(problem.maze), problem.goal, start).path
+    path = [start]
+    for move in moves:
+        path.append(problem.get_successors(path[-1])[[*MOVES].index(move)][1])
+    return path
+
+
 @cache
-def _quick_plan(picture: str, goal: Square | None, start: BeliefState) -> Plan:
+def plans_for(*pictures: str) -> dict[str, list[str]]:
+    """Every student searches the required mazes, so the grader plans for those just once."""
+    plans = {
+        each: quick_plan(each, None, frozenset(Maze.from_text(each).floor_squares()))
+        for each in pictures
+    }
+    return {picture: [*plan.moves] for picture, plan in plans.items() if plan.moves}
+
+
+@cache
+def quick_plan(picture: str, goal: Square | None, start: BeliefState) -> Plan:
     planning = Planning(Maze.from_text(picture), goal, start)
     survey(planning)
     if not planning.why_impossible:

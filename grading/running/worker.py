@@ -11,17 +11,21 @@ import traceback
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
+import maze
+import search_solution
 import self_check
-from blindrobot.children import end_with_the_parent, exit_now, take_pipes
+from blindrobot.children import end_with_the_parent, exit_now
 from grading.checks import NEAR_MISS, Check, code
 from grading.handing_out.old_starters import from_any_part
 from grading.report import DOES_NOT_LOAD, NOTHING_HAPPENED, Result
 from grading.running import limits, patches
+from grading.running.guard import guard, refused
 from grading.running.job import STARTED, Job, Outcome
 from grading.running.newer_syntax import might_be_newer
 from grading.running.script_run import GradedRun
+from grading.running.stand_ins import known_plans
 from self_check.checks.cases import Subject
 from self_check.checks.examples import examples
 from self_check.definition.manifest import assignment, look_in
@@ -34,19 +38,20 @@ from self_check.unattended.requirements import requirements
 _WAITS = "The code waits for something that never happens."
 
 
-def main() -> None:
-    """Do the job given as an argument, on the files in the current folder."""
-    job = Job(**json.loads(sys.argv[1]))
-    from_grader, answer = take_pipes()
+def work(job: Job, scratch: Path, from_grader: BinaryIO, answer: BinaryIO) -> None:
+    """Do a job on the files in the current folder, and then exit."""
     answer.write(b"\n" + STARTED + b"\n")
     answer.flush()
     os.dup2(1, 2)  # the student's errors go where their prints do: nowhere
-    look_in(Path.cwd())
+    look_in(here := Path.cwd())
+    known_plans.update(job.plans)
     checking, finishing = _Checking(job), threading.Lock()
 
     def finish() -> None:
         with finishing:
-            answer.write(json.dumps(asdict(checking.outcome)).encode() + b"\n")
+            checking.mention_refusals()
+            folder = json.dumps(f"{here}{os.sep}")[1:-1]  # it differs from run to run
+            answer.write(json.dumps(asdict(checking.outcome)).replace(folder, "").encode() + b"\n")
             answer.flush()
             exit_now(0)  # without waiting for any threads that the student started
 
@@ -59,6 +64,9 @@ def main() -> None:
         end_with_the_parent(from_grader)
         enter(Path.cwd())
         replace(self_check, __getattr__=from_any_part)
+        for module in (maze, search_solution):  # as at home, for a script that saves beside them
+            module.__file__ = str(here / f"{module.__name__}.py")
+        guard(scratch, has_no_network=job.is_sandboxed)
         checking.check()
     except BaseException as error:  # the student's errors are caught further in
         checking.outcome = Outcome(machine_error=f"a fault in the grader: {error!r}")
@@ -120,6 +128,17 @@ class _Checking:
             if not self.outcome.imported:
                 self.outcome.review = _does_not_load("The code", failure)
 
+    def mention_refusals(self) -> None:
+        """A refusal is never a silent loss of points."""
+        outcome = self.outcome
+        if refused:
+            what = f"to {', '.join([*dict.fromkeys(refused)][:3])[:300]}, which is not allowed"
+            if all(result.credit == 1 for result in outcome.results):
+                outcome.note = f"the code tried {what} during grading. {outcome.note}".strip()
+            else:
+                outcome.review = f"The code tried {what} during grading. {outcome.review}".strip()
+                outcome.doubt_the_hurry = ""
+
     def _judge_script(self, script: GradedRun) -> None:
         self.outcome.results = [self._run(check, script) for check in self._checks]
         script.describe(self.outcome)
@@ -152,6 +171,7 @@ class _Checking:
             self.outcome.review = str(why)
         except Exception as error:  # the check itself tripped over something that it was given
             self.outcome.review = f"The check could not judge what the code returned: {error!r}"
+            self._look_at_the_machine(error)
         return Result(check.requirement, check.weight, 1)
 
     def _holds(self, question: Callable[[Any], bool], subject: Any) -> bool:
@@ -166,8 +186,7 @@ class _Checking:
         cause: BaseException = failure
         while cause.__cause__:
             cause = cause.__cause__
-        if isinstance(cause, OSError) and cause.errno in (errno.ENOSPC, errno.EDQUOT):
-            self.outcome.machine_error = f"{cause} (in the temporary folder)"
+        self._look_at_the_machine(cause)
         if isinstance(cause, SyntaxError) and might_be_newer(cause):
             self.outcome.review = f"{failure.hint} A newer one might accept it: {cause}."
         if isinstance(cause, ModuleNotFoundError):
@@ -175,3 +194,25 @@ class _Checking:
                 f"The code imports {cause.name}, which was not uploaded and is not installed here."
             )
         return Result(check.requirement, check.weight, credit, failure.case, failure.hint)
+
+    def _look_at_the_machine(self, cause: BaseException) -> None:
+        outcome = self.outcome
+        is_full = isinstance(cause, OSError) and cause.errno in (errno.ENOSPC, errno.EDQUOT)
+        is_starved = isinstance(cause, MemoryError) and limits.has_less_memory(self.job)
+        if is_full and self.job.is_sandboxed:
+            refused.append("write more than its scratch folder holds")
+        elif is_full:
+            outcome.machine_error = f"{cause} (in the temporary folder)"
+        elif is_starved or (isinstance(cause, RuntimeError) and "new thread" in str(cause)):
+            outcome.review = f"This machine ran short of memory or threads: {cause!r}. Grade again."
+            outcome.unsettled = True
+        elif isinstance(cause, FileNotFoundError) and os.path.isabs(str(cause.filename)):
+            outcome.unseen = str(cause.filename)
+        elif isinstance(cause, KeyError) and _was_raised_by(cause, os.environ):
+            refused.append(f"read the variable {cause}")
+
+
+def _was_raised_by(error: BaseException, owner: object) -> bool:
+    return any(
+        frame.f_locals.get("self") is owner for frame, _ in traceback.walk_tb(error.__traceback__)
+    )

@@ -9,6 +9,7 @@ from pathlib import Path
 from grading import Say
 from grading.handing_out.editions import todays
 from grading.storage.atomic import remove_drafts
+from grading.storage.copies import about_the_latest
 from grading.storage.folder import GradeFolder
 from grading.storage.marks import Marks
 from grading.storage.migrations import migrate
@@ -51,7 +52,18 @@ def opened(
     Only then may the points change, or the work.
     """
     with editing(Path(path)) as sheet:
-        remove_drafts(Path(path), "*.csv", "*.zip", "*.html", "*.json", "final/*", "results/log/*")
+        remove_drafts(
+            Path(path),
+            "*.csv",
+            "*.zip",
+            "*.html",
+            "*.json",
+            "final/*",
+            "results/log/*",
+            "results/marks/*",
+        )
+        if not sheet.has_marks() and (latest := about_the_latest(Path(path))):
+            say(f"marks.csv has lost all its marks. {latest}")
         folder = GradeFolder(path)
         for name in folder.ignored:
             say(f"Ignored results/{name}, which is a copy. Delete it once you have checked.")

@@ -11,6 +11,7 @@ from operator import attrgetter
 from pathlib import Path
 
 from grading.storage.atomic import write_whole
+from grading.storage.copies import about_the_latest, keep_copy
 from grading.storage.folder import plain
 from grading.storage.lock import locked
 from grading.storage.tables import as_cell, from_cell, read_number, read_table, table_bytes
@@ -47,8 +48,12 @@ class Sheet:
         self.rows: list[Row] = []
         self._other_columns: list[str] = []
         self._on_disk = path.read_bytes() if path.exists() else None
-        if path.exists():
-            self._read()
+        self._copy: Path | None = None  # of what this sheet last saved
+        try:
+            if path.exists():
+                self._read()
+        except ValueError as error:
+            raise ValueError(f"{error}. {about_the_latest(path.parent)}".strip()) from None
         self.keep(lambda row: True)
         self._saved = self._table() if path.exists() else []  # with no questions, it has no rows
 
@@ -113,6 +118,11 @@ class Sheet:
                     f"could not save {self.path}. If a spreadsheet has it open, close that"
                 ) from None
             self._saved, self._on_disk = table, content
+            if self.has_marks():
+                self._copy = keep_copy(self.path.parent, content, self._copy) or self._copy
+
+    def has_marks(self) -> bool:
+        return any(row.points for row in self.rows)
 
     def _table(self) -> list[tuple[tuple[str, ...], tuple[str, ...], bool]]:
         rows = [(_cells(row), tuple(row.others), row.misaligned) for row in self.rows]
@@ -135,5 +145,7 @@ def editing(folder: Path, known: Sheet | None = None) -> Iterator[Sheet]:
     """The sheet as it now is. Any change is saved, while no other marker can make one."""
     with locked(folder):
         sheet = known if known and known.is_current() else Sheet(folder / "marks.csv")
+        if sheet is not known and sheet.has_marks():  # as people left it, before we change it
+            keep_copy(folder, sheet.path.read_bytes())
         yield sheet
         sheet.save()

@@ -1,8 +1,9 @@
 import os
 import signal
+import socket
 import subprocess
 import sys
-import time
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -119,9 +120,9 @@ def test_an_edited_feedback_file_is_kept(command, tmp_path):
     assert "more.txt" in (tmp_path / "out/a.txt").read_text()
 
 
-def start(tmp_path, **variables):
+def start(tmp_path, *options, **variables):
     return subprocess.Popen(
-        [sys.executable, ROOT / "blindrobot.py", "grade", "class", "--out", "out"],
+        [sys.executable, ROOT / "blindrobot.py", "grade", "class", "--out", "out", *options],
         cwd=tmp_path,
         env={**os.environ, **variables},
         stdout=subprocess.PIPE,
@@ -146,20 +147,19 @@ def test_the_console_cannot_stop_the_run(tmp_path, closed):
 def test_stopping_keeps_results_and_leaves_no_worker(tmp_path, how):
     if how == "interrupt" and sys.platform == "win32":
         pytest.skip("Windows has no SIGINT to send")
-    pulse = tmp_path / "pulse"
-    beat = f"while True: open({str(pulse)!r}, 'a').write('.'); sum(range(10**5))"
+    server = socket.create_server(("127.0.0.1", 0))
+    server.settimeout(60)
+    busy = (
+        f"import socket; line = socket.create_connection({server.getsockname()})\nwhile True: pass"
+    )
     write(tmp_path / "class/a", {"notes.txt": ""})
-    write(tmp_path / "class/b", edited((SCRIPT, END, beat)))
-    with start(tmp_path) as process:
-        while not pulse.exists():
-            assert process.poll() is None
-            time.sleep(0.05)
+    write(tmp_path / "class/b", edited((SCRIPT, END, busy)))
+    with server, start(tmp_path, "--no-sandbox") as process, server.accept()[0] as line:
         process.send_signal(signal.SIGINT) if how == "interrupt" else getattr(process, how)()
         assert process.wait(30) != 0
-    time.sleep(1)
-    size = pulse.stat().st_size
-    time.sleep(0.5)
-    assert pulse.stat().st_size == size
+        line.settimeout(10)
+        with suppress(ConnectionResetError):
+            assert line.recv(1) == b""  # which shows that the worker has ended
     assert [path.name for path in tmp_path.glob("out/results/*.json")] == ["a.json"]
 
 

@@ -4,7 +4,6 @@ import re
 import sys
 import time
 from functools import cache
-from pathlib import Path
 
 import pytest
 import submissions
@@ -12,11 +11,13 @@ from conftest import ROOT
 from submissions import CORRECT, DIFFERENT, END, PROBLEM, SCRIPT, SEARCH, WRONG, edited
 
 from grading.grader import grade
-from grading.running import processes
+from grading.running import processes, sandbox
 
 
-def graded(*edits, seconds=60):
-    return grade({name: text.encode() for name, text in edited(*edits).items()}, seconds)
+def graded(*edits, seconds=60, sandboxed=None):
+    return grade(
+        {name: text.encode() for name, text in edited(*edits).items()}, seconds, sandboxed=sandboxed
+    )
 
 
 def lost(report):
@@ -105,12 +106,13 @@ def test_the_smallest_case_is_drawn():
 @pytest.mark.skipif(sys.platform != "linux", reason="needs /proc and a memory limit")
 @pytest.mark.slow
 def test_memory_is_limited_and_no_process_is_left(tmp_path):
-    program = f"""import subprocess
-open({str(tmp_path / "pid")!r}, "w").write(str(subprocess.Popen(["sleep", "60"]).pid))
+    program = """import subprocess
+print(subprocess.Popen(["sleep", "60"]).pid)
 bytearray(3 * 2**30)"""
-    assert "out of memory" in str(graded((SCRIPT, END, program)))
+    report = graded((SCRIPT, END, program), sandboxed=False)
+    assert "out of memory" in str(report)
     time.sleep(0.2)
-    stat = f"/proc/{(tmp_path / 'pid').read_text()}/stat"
+    stat = f"/proc/{int(report.printed)}/stat"
     if os.path.exists(stat):
         with open(stat) as file:
             assert file.read().split()[2] == "Z"
@@ -248,9 +250,9 @@ def test_what_cannot_be_told_is_left_empty(edits, why):
 @pytest.mark.slow
 def test_a_slow_start_costs_nothing(monkeypatch, tmp_path):
     (tmp_path / "sitecustomize.py").write_text("import time; time.sleep(2.5)")
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.setitem(sandbox._SETTINGS, "PYTHONPATH", str(tmp_path))
     files = {PROBLEM: CORRECT[PROBLEM].replace("    def size", "    def a").encode()}
-    assert grade(files, seconds=1).lines["get_successors"].share == 1
+    assert grade(files, seconds=1, sandboxed=False).lines["get_successors"].share == 1
 
 
 @pytest.mark.slow
@@ -260,21 +262,22 @@ def test_waiting_is_not_working():
     assert grade(files, seconds=1).lines["is_goal"].share == 1
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere each try has a new scratch folder")
 @pytest.mark.slow
 def test_a_wait_is_tried_again_before_it_counts(tmp_path):
-    flag = repr(str(tmp_path / "flag"))
+    flag = repr("../flag")  # where the next try will find it
     waits = f"os.mkdir({flag}); threading.Event().wait()"
     once = f"import os, threading\nif not os.path.exists({flag}): {waits}\nclass"
     assert graded((PROBLEM, "class", once), seconds=10).total == 80
 
 
 def test_a_fault_of_the_machine_is_no_grade(monkeypatch):
-    def full(*_):
+    def full(*_, **__):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     with monkeypatch.context() as patch, pytest.raises(OSError, match="No space left"):
-        patch.setattr(Path, "write_bytes", full)
-        graded()
+        patch.setattr("tempfile.mkdtemp", full)
+        graded(sandboxed=False)
     monkeypatch.setattr(processes, "_WORKER", "our_lost_module")
     with pytest.raises(OSError, match="our_lost_module"):
         graded()

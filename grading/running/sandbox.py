@@ -1,0 +1,134 @@
+"""What a worker may see. On Linux bubblewrap enforces it; elsewhere guard.py stops accidents."""
+
+from __future__ import annotations
+
+import compileall
+import os
+import shutil
+import site
+import subprocess
+import sys
+import tempfile
+from functools import cache
+from importlib.util import cache_from_source
+from pathlib import Path
+
+from grading import SOLUTION
+from grading.handing_out.editions import todays
+from self_check.definition.ini import INI
+from self_check.definition.manifest import MANIFEST, Manifest
+from self_check.names import ALWAYS_OURS, BESIDE_MAZE, PROBLEM, SCRIPT, SEARCH
+
+KIT, SCRATCH = "/blindrobot", "/scratch"  # where they are, within the sandbox
+_WORKERS_CODE = (
+    *ALWAYS_OURS, *BESIDE_MAZE, PROBLEM, SEARCH,
+    "blindrobot/*.py", "blindrobot/cli/__init__.py", "blindrobot/cli/common.py",
+    "blindrobot/cli/console.py", "blindrobot/planners/*.py",
+    "grading/__init__.py", "grading/report.py", "grading/rubric.py", "grading/checks/*.py",
+    "grading/running/*.py", "grading/handing_out/__init__.py",
+    "grading/handing_out/old_starters.py",
+)  # fmt: skip
+
+_SCRATCH_BYTES = 300 * 2**20
+_INHERITED = (  # what Python needs to start, on one system or another
+    "PATH", "LANG", "LC_ALL", "LC_CTYPE", "LD_LIBRARY_PATH", "PYTHONHOME",
+    "SYSTEMROOT", "SYSTEMDRIVE", "WINDIR", "COMSPEC", "PATHEXT",
+)  # fmt: skip
+_SETTINGS = {
+    "PYTHONHASHSEED": "0",  # so that sets come out in the same order on every run
+    "MPLBACKEND": "Agg",
+    "QT_QPA_PLATFORM": "offscreen",
+    "OMP_NUM_THREADS": "1",  # this and the next keep threads from using up the memory limit
+    "MALLOC_ARENA_MAX": "1",
+    "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
+    **dict.fromkeys(("USER", "LOGNAME", "USERNAME"), "student"),
+}
+_AT_SCRATCH = ("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "TMPDIR", "TEMP", "TMP")
+_SYSTEM = ("/bin", "/lib", "/lib64", "/usr/share/fonts", "/etc/ld.so.cache", "/etc/alternatives")
+_ANSWERS = (SCRIPT, INI, "pair_planner.py", "grading", "__pycache__")  # of an installed package
+
+
+def environment(scratch: str) -> dict[str, str]:
+    """Only what is listed here."""
+    inherited = {name: os.environ[name] for name in _INHERITED if name in os.environ}
+    libraries = {"PYTHONUSERBASE": site.getuserbase()}  # it would otherwise move with HOME
+    return inherited | libraries | _SETTINGS | dict.fromkeys(_AT_SCRATCH, scratch)
+
+
+@cache
+def _kit() -> tempfile.TemporaryDirectory[str]:
+    """It lasts as long as this process does."""
+    kept = tempfile.TemporaryDirectory(prefix="blindrobot-")
+    for source in (path for pattern in _WORKERS_CODE for path in SOLUTION.glob(pattern)):
+        for path in filter(Path.is_file, (source, Path(cache_from_source(str(source))))):
+            if path.is_relative_to(SOLUTION):
+                (copy := Path(kept.name, path.relative_to(SOLUTION))).parent.mkdir(
+                    parents=True, exist_ok=True
+                )
+                shutil.copy2(path, copy)
+    Path(kept.name, MANIFEST).write_bytes(Manifest.of(todays().for_students(), {}).to_bytes())
+    compileall.compile_dir(kept.name, quiet=2)
+    return kept
+
+
+def kit() -> str:
+    """A copy of just the code that a worker needs, so that it has no cause to go near the clone."""
+    return _kit().name
+
+
+def bubblewrap() -> list[str]:
+    """The start of a command that runs in a sandbox, or nothing if there can be none here."""
+    return _tried()[0]
+
+
+def in_force(wanted: bool | None) -> str:
+    """One line for the instructor. Raises ValueError if a sandbox is wanted and there is none."""
+    if wanted is not False and bubblewrap():
+        return "Students' code runs in a sandbox, with bubblewrap."
+    why = "Leave out --no-sandbox for more" if wanted is False else _tried()[1]
+    if wanted:
+        raise ValueError(f"there can be no sandbox here. {why}")
+    return f"No sandbox: students' code is only kept from changing your files by accident. {why}."
+
+
+@cache
+def _tried() -> tuple[list[str], str]:
+    """The command that works, or else how to get one."""
+    if sys.platform != "linux":
+        return [], "For more, grade on Linux or in WSL, with bubblewrap"
+    if not (program := shutil.which("bwrap")):
+        return [], "For more, install bubblewrap, as with: sudo apt install bubblewrap"
+    for size in (["--size", str(_SCRATCH_BYTES)], []):  # before 0.7, the limit is half of memory
+        command = [program, *_arguments(size)]
+        trial = [*command, sys.executable, "-c", "import ctypes"]
+        done = subprocess.run(trial, env=environment(SCRATCH), input=b"", capture_output=True)
+        if not done.returncode:
+            return command, ""
+    why = " ".join(done.stderr.decode(errors="replace").split())[:150]
+    return [], f"For more, let bubblewrap use user namespaces; it said: {why}"
+
+
+def _covering(path: str) -> list[str]:
+    if os.path.isdir(path):
+        return ["--tmpfs", path, "--remount-ro", path]
+    return ["--ro-bind", os.devnull, path]
+
+
+def _arguments(size: list[str]) -> list[str]:
+    arguments = ["--unshare-all", "--cap-drop", "ALL", "--proc", "/proc", "--dev", "/dev"]
+    libraries = [*site.getsitepackages(), site.getusersitepackages()]
+    prefixes = {
+        "/usr",
+        sys.prefix,
+        sys.base_prefix,
+    }  # not all of each, since work may be kept there
+    parts = ("bin", "lib", "lib64", "pyvenv.cfg")
+    pythons = [f"{prefix}/{part}" for prefix in sorted(prefixes) for part in parts]
+    folders = [os.path.dirname(each) for each in (sys.executable, os.path.realpath(sys.executable))]
+    for path in dict.fromkeys([*_SYSTEM, *pythons, *folders, *libraries]):
+        arguments += ["--ro-bind-try", path, path]
+    for installed in (Path(each) for each in libraries if Path(each, INI).exists()):
+        for answer in filter(Path.exists, (installed / name for name in _ANSWERS)):
+            arguments += _covering(str(answer))
+    arguments += ["--ro-bind", kit(), KIT, *size, "--tmpfs", SCRATCH, *size, "--tmpfs", "/dev/shm"]
+    return [*arguments, "--remount-ro", "/dev", "--remount-ro", "/", "--chdir", SCRATCH]
