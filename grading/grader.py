@@ -55,26 +55,33 @@ def grade(
     """
     upload, asked = as_upload(files), asked or editions.todays()
     report = read_prose(upload, asked)
-    sandbox.in_force(sandboxed)
-    workers = Workers(
-        stop or threading.Event(), sandboxed is not False and bool(sandbox.bubblewrap())
-    )
+    workers = Workers(stop or threading.Event(), sandbox.choose(sandboxed))
     report.protection = "bubblewrap" if workers.is_sandboxed else "guard"
     with closing(workers):
         grading = _Grading(upload, asked, report, seconds, megabytes, workers)
+        importer = _imports_the_grader(upload)
         for name in AUTOMATIC:
-            report.lines[name] = _unless_in_doubt(grading.line(name), upload)
+            line = _unless_in_doubt(grading.line(name), upload)
+            if importer:
+                line = Line.for_review(name, f"{importer} imports the grader's own modules.")
+            report.lines[name] = line
     return report
 
 
 def _unless_in_doubt(line: Line, upload: Upload) -> Line:
     if line.failures and upload.unread:  # what was lost may be in a file that we couldn't read
         return Line.for_review(line.name, f"Could not read {'; '.join(upload.unread)[:300]}.")
-    for name, source in upload.items():
-        is_theirs = name.endswith(".py") and name.partition("/")[0] not in _OF_A_CLONE
-        if is_theirs and "grading.py" not in upload and _IMPORTS_THE_GRADER.search(source):
-            return Line.for_review(line.name, f"{name} imports the grader's own modules.")
     return line
+
+
+def _imports_the_grader(upload: Upload) -> str:
+    """The name of a file that does, or "". Someone who hands in a whole clone has ours too."""
+    is_a_clone = "grading/grader.py" in upload
+    for name, source in upload.items():
+        is_ours = is_a_clone and name.partition("/")[0] in _OF_A_CLONE
+        if name.endswith(".py") and not is_ours and _IMPORTS_THE_GRADER.search(source):
+            return name
+    return ""
 
 
 def has_work(files: Files) -> bool:

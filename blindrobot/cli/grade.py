@@ -37,19 +37,18 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 @tidy_on_kill()
 def run(arguments: Namespace) -> int:
-    points = dict(arguments.points)
-    options = (
-        arguments.seconds,
-        _say,
-        arguments.student,
-        points,
-        arguments.use_attempt,
-        arguments.sandbox,
-    )
+    options = {
+        "seconds": arguments.seconds,
+        "say": _say,
+        "only": arguments.student,
+        "points": dict(arguments.points),
+        "insisted": arguments.use_attempt,
+        "sandboxed": arguments.sandbox,
+    }
     if arguments.demo:
-        grade_students(demo_class(arguments.out), arguments.out, *options)
+        grade_students(demo_class(arguments.out), arguments.out, **options)
     else:
-        grade_class(arguments.path, arguments.out, *options)
+        grade_class(arguments.path, arguments.out, **options)
     return 0
 
 

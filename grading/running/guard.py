@@ -13,6 +13,7 @@ _CHANGES = {
     **dict.fromkeys(("os.remove", "os.rmdir", "os.mkdir", "os.truncate", "shutil.rmtree"), (0,)),
     **dict.fromkeys(("os.chmod", "os.chown", "os.utime", "sqlite3.connect"), (0,)),
     **dict.fromkeys(("os.symlink", "shutil.copyfile", "shutil.copytree"), (1,)),
+    "_winapi.CopyFile2": (1,),
     **dict.fromkeys(("os.rename", "os.link", "shutil.move"), (0, 1)),
 }
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
@@ -27,11 +28,11 @@ def guard(scratch: Path, has_no_network: bool) -> None:
     def notice(event: str, arguments: tuple[Any, ...]) -> None:
         if event == "open" and arguments[2] & _WRITING:
             _check(arguments[0], scratch)
+        elif event == "os.mkdir" and os.path.isdir(arguments[0]):
+            pass  # it is there already, so this changes nothing
         elif event in _CHANGES:
             for place in _CHANGES[event]:
-                is_there = event == "os.mkdir" and os.path.isdir(arguments[0])  # so it does nothing
-                if not is_there:
-                    _check(arguments[place], scratch)
+                _check(arguments[place], scratch)
         elif has_no_network and event in ("socket.connect", "socket.getaddrinfo"):
             refused.append("use the network")
 
@@ -44,5 +45,5 @@ def _check(path: Any, scratch: Path) -> None:
     if not Path(os.path.realpath(name)).is_relative_to(scratch):
         refused.append(f"change {name}")
         raise PermissionError(
-            errno.EACCES, "during grading, files may be changed only nearby", name
+            errno.EACCES, "during grading, change files only in your own folder", name
         )

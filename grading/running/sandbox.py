@@ -9,6 +9,7 @@ import site
 import subprocess
 import sys
 import tempfile
+import threading
 from functools import cache
 from importlib.util import cache_from_source
 from pathlib import Path
@@ -45,6 +46,7 @@ _SETTINGS = {
 }
 _AT_SCRATCH = ("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "TMPDIR", "TEMP", "TMP")
 _SYSTEM = ("/bin", "/lib", "/lib64", "/usr/share/fonts", "/etc/ld.so.cache", "/etc/alternatives")
+_first_time = threading.RLock()  # every student's thread asks for the same things at once
 _ANSWERS = (SCRIPT, INI, "pair_planner.py", "grading", "__pycache__")  # of an installed package
 
 
@@ -73,21 +75,28 @@ def _kit() -> tempfile.TemporaryDirectory[str]:
 
 def kit() -> str:
     """A copy of just the code that a worker needs, so that it has no cause to go near the clone."""
-    return _kit().name
+    with _first_time:
+        return _kit().name
 
 
 def bubblewrap() -> list[str]:
     """The start of a command that runs in a sandbox, or nothing if there can be none here."""
-    return _tried()[0]
+    with _first_time:
+        return _tried()[0]
+
+
+def choose(wanted: bool | None) -> bool:
+    """Whether to use a sandbox. Raises ValueError if one is wanted and there is none."""
+    if wanted and not bubblewrap():
+        raise ValueError(f"there can be no sandbox here. {_tried()[1]}")
+    return wanted is not False and bool(bubblewrap())
 
 
 def in_force(wanted: bool | None) -> str:
-    """One line for the instructor. Raises ValueError if a sandbox is wanted and there is none."""
-    if wanted is not False and bubblewrap():
+    """One line for the instructor."""
+    if choose(wanted):
         return "Students' code runs in a sandbox, with bubblewrap."
     why = "Leave out --no-sandbox for more" if wanted is False else _tried()[1]
-    if wanted:
-        raise ValueError(f"there can be no sandbox here. {why}")
     return f"No sandbox: students' code is only kept from changing your files by accident. {why}."
 
 
@@ -115,13 +124,11 @@ def _covering(path: str) -> list[str]:
 
 
 def _arguments(size: list[str]) -> list[str]:
-    arguments = ["--unshare-all", "--cap-drop", "ALL", "--proc", "/proc", "--dev", "/dev"]
+    arguments = ["--unshare-all", "--die-with-parent", "--cap-drop", "ALL"]
+    arguments += ["--proc", "/proc", "--dev", "/dev"]
     libraries = [*site.getsitepackages(), site.getusersitepackages()]
-    prefixes = {
-        "/usr",
-        sys.prefix,
-        sys.base_prefix,
-    }  # not all of each, since work may be kept there
+    prefixes = {"/usr", sys.prefix, sys.base_prefix}
+    # Not all of each, since work may be kept there.
     parts = ("bin", "lib", "lib64", "pyvenv.cfg")
     pythons = [f"{prefix}/{part}" for prefix in sorted(prefixes) for part in parts]
     folders = [os.path.dirname(each) for each in (sys.executable, os.path.realpath(sys.executable))]

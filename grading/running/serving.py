@@ -7,6 +7,7 @@ import os
 import pickle
 import shutil
 import sys
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import BinaryIO
@@ -37,7 +38,15 @@ def main() -> None:
             work(job, scratch, from_grader, answer)  # which never returns
         else:
             _report_its_end(worker, answer)
-            shutil.rmtree(folder, ignore_errors=True)
+            _empty(scratch)
+
+
+def _empty(scratch: Path) -> None:
+    """It is also the home and temporary folder, and the next job needs the room."""
+    for path in scratch.iterdir():
+        shutil.rmtree(path, ignore_errors=True)
+        with suppress(OSError):
+            path.unlink()
 
 
 def _report_its_end(worker: int, answer: BinaryIO) -> None:

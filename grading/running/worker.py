@@ -133,7 +133,7 @@ class _Checking:
         outcome = self.outcome
         if refused:
             what = f"to {', '.join([*dict.fromkeys(refused)][:3])[:300]}, which is not allowed"
-            if all(result.credit == 1 for result in outcome.results):
+            if not outcome.review and all(result.credit == 1 for result in outcome.results):
                 outcome.note = f"the code tried {what} during grading. {outcome.note}".strip()
             else:
                 outcome.review = f"The code tried {what} during grading. {outcome.review}".strip()

@@ -2,31 +2,53 @@
 
 from __future__ import annotations
 
-from datetime import datetime
+import re
+from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from grading.storage.atomic import write_whole
 
 _KEPT = 50
 
 
-def _all(folder: Path) -> list[Path]:
+class Copy(NamedTuple):
+    number: int  # not the time, since markers' clocks differ
+    marks: int
+    path: Path
+
+
+def _all(folder: Path) -> list[Copy]:
     """The latest comes last."""
-    return sorted(folder.glob("results/marks/marks-*.csv"))
+    return sorted(
+        Copy(int(name[1]), int(name[2]), path)
+        for path in folder.glob("results/marks/*.csv")
+        if (name := re.fullmatch(r"(\d+)-with-(\d+)-marks", path.stem))
+    )
 
 
-def keep_copy(folder: Path, content: bytes, in_place_of: Path | None = None) -> Path | None:
-    """Returns the copy, if one was needed. A marker's each save replaces their last copy."""
+def keep_copy(folder: Path, content: bytes, marks: int, in_place_of: Path | None) -> Path | None:
+    """Returns the copy, if one was made. A marker's each save replaces their last copy."""
     copies = _all(folder)
-    if copies and copies[-1].read_bytes() == content:
+    number = copies[-1].number + 1 if copies else 1
+    path = folder / "results" / "marks" / f"{number:04}-with-{marks}-marks.csv"
+    try:
+        if copies and copies[-1].path.read_bytes() == content:
+            return None
+        write_whole(path, content)
+    except OSError:  # marking must go on
         return None
-    copy = folder / "results" / "marks" / f"marks-{datetime.now():%Y-%m-%d-%H%M%S-%f}.csv"
-    write_whole(copy, content)
-    for old in filter(None, [*copies[:-_KEPT], in_place_of]):
-        old.unlink(missing_ok=True)
-    return copy
+    most = max([*copies, Copy(number, marks, path)], key=lambda copy: (copy.marks, copy.number))
+    for old in {*(copy.path for copy in copies[:-_KEPT]), in_place_of} - {most.path}:
+        with suppress(OSError):  # a spreadsheet may have it open
+            if old:
+                old.unlink()
+    return path
 
 
-def about_the_latest(folder: Path) -> str:
-    """A sentence that names it, or "" if there is none."""
-    return "".join(f"The latest copy that has marks is {path}" for path in _all(folder)[-1:])
+def about_the_latest(folder: Path, more_than: int = 0) -> str:
+    """A sentence that names the latest copy, or "" unless it has more marks than this."""
+    copies = _all(folder)
+    if not copies or copies[-1].marks <= more_than:
+        return ""
+    return f"The latest copy, with {copies[-1].marks} marks, is {copies[-1].path}"

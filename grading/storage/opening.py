@@ -9,7 +9,6 @@ from pathlib import Path
 from grading import Say
 from grading.handing_out.editions import todays
 from grading.storage.atomic import remove_drafts
-from grading.storage.copies import about_the_latest
 from grading.storage.folder import GradeFolder
 from grading.storage.marks import Marks
 from grading.storage.migrations import migrate
@@ -62,8 +61,8 @@ def opened(
             "results/log/*",
             "results/marks/*",
         )
-        if not sheet.has_marks() and (latest := about_the_latest(Path(path))):
-            say(f"marks.csv has lost all its marks. {latest}")
+        if sheet.loss:
+            say(sheet.loss)
         folder = GradeFolder(path)
         for name in folder.ignored:
             say(f"Ignored results/{name}, which is a copy. Delete it once you have checked.")

@@ -49,6 +49,7 @@ class Sheet:
         self._other_columns: list[str] = []
         self._on_disk = path.read_bytes() if path.exists() else None
         self._copy: Path | None = None  # of what this sheet last saved
+        self.loss = ""  # what to say if it has fewer marks than we left in it
         try:
             if path.exists():
                 self._read()
@@ -118,11 +119,11 @@ class Sheet:
                     f"could not save {self.path}. If a spreadsheet has it open, close that"
                 ) from None
             self._saved, self._on_disk = table, content
-            if self.has_marks():
-                self._copy = keep_copy(self.path.parent, content, self._copy) or self._copy
+            if marks := self.count_marks():
+                self._copy = keep_copy(self.path.parent, content, marks, self._copy) or self._copy
 
-    def has_marks(self) -> bool:
-        return any(row.points for row in self.rows)
+    def count_marks(self) -> int:
+        return sum(bool(row.points) for row in self.rows)
 
     def _table(self) -> list[tuple[tuple[str, ...], tuple[str, ...], bool]]:
         rows = [(_cells(row), tuple(row.others), row.misaligned) for row in self.rows]
@@ -145,7 +146,11 @@ def editing(folder: Path, known: Sheet | None = None) -> Iterator[Sheet]:
     """The sheet as it now is. Any change is saved, while no other marker can make one."""
     with locked(folder):
         sheet = known if known and known.is_current() else Sheet(folder / "marks.csv")
-        if sheet is not known and sheet.has_marks():  # as people left it, before we change it
-            keep_copy(folder, sheet.path.read_bytes())
+        if sheet is not known:
+            marks = sheet.count_marks()
+            if latest := about_the_latest(folder, more_than=marks):
+                sheet.loss = f"marks.csv has fewer marks than it had: {marks}. {latest}"
+            if marks:  # as people left it, before we change it
+                keep_copy(folder, sheet.path.read_bytes(), marks, None)
         yield sheet
         sheet.save()

@@ -5,6 +5,7 @@ import os
 import socket
 import time
 import uuid
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,7 @@ from test_finish import mark
 
 from grading.grader import grade
 from grading.running import sandbox
+from grading.storage.copies import keep_copy
 
 
 @pytest.fixture
@@ -137,5 +139,19 @@ def test_the_latest_copy_of_the_marks_is_named(command, demo, damage):
     for _ in range(2):
         (demo / "marks.csv").write_text(damage)
         said = "".join(command("finish", demo)[1:])
-        copy = said.partition("has marks is ")[2].partition("\n")[0]
+        copy = said.partition("marks, is ")[2].partition("\n")[0]
         assert rows(copy) == kept
+
+
+def test_the_fullest_copy_of_the_marks_outlasts_the_others(tmp_path):
+    for number, marks in enumerate([90, *[3] * 60]):
+        keep_copy(tmp_path, b"%d" % number, marks, None)
+    kept = sorted((tmp_path / "results/marks").iterdir())
+    assert kept[0].name == "0001-with-90-marks.csv" and len(kept) == 52
+
+
+def test_every_thread_is_given_the_same_kit():
+    sandbox._kit.cache_clear(), sandbox._tried.cache_clear()
+    with ThreadPoolExecutor(4) as pool:
+        (kit,) = set(pool.map(lambda _: sandbox.kit(), range(4)))
+    assert Path(kit, "maze.py").exists()
