@@ -88,7 +88,7 @@ def bubblewrap() -> list[str]:
 def choose(wanted: bool | None) -> bool:
     """Whether to use a sandbox. Raises ValueError if one is wanted and there is none."""
     if wanted and not bubblewrap():
-        raise ValueError(f"there can be no sandbox here. {_tried()[1]}")
+        raise ValueError(f"there can be no sandbox here. For one, {_tried()[1]}")
     return wanted is not False and bool(bubblewrap())
 
 
@@ -96,17 +96,18 @@ def in_force(wanted: bool | None) -> str:
     """One line for the instructor."""
     if choose(wanted):
         return "Students' code runs in a sandbox, with bubblewrap."
-    why = "Leave out --no-sandbox for more" if wanted is False else _tried()[1]
-    return f"No sandbox: students' code is only kept from changing your files by accident. {why}."
+    why = "leave out --no-sandbox" if wanted is False else _tried()[1]
+    level = "No sandbox: students' code is only kept from changing your files by accident"
+    return f"{level}. For more, {why}."
 
 
 @cache
 def _tried() -> tuple[list[str], str]:
     """The command that works, or else how to get one."""
     if sys.platform != "linux":
-        return [], "For more, grade on Linux or in WSL, with bubblewrap"
+        return [], "grade on Linux or in WSL, with bubblewrap"
     if not (program := shutil.which("bwrap")):
-        return [], "For more, install bubblewrap, as with: sudo apt install bubblewrap"
+        return [], "install bubblewrap, as with: sudo apt install bubblewrap"
     for size in (["--size", str(_SCRATCH_BYTES)], []):  # before 0.7, the limit is half of memory
         command = [program, *_arguments(size)]
         trial = [*command, sys.executable, "-c", "import ctypes"]
@@ -114,7 +115,7 @@ def _tried() -> tuple[list[str], str]:
         if not done.returncode:
             return command, ""
     why = " ".join(done.stderr.decode(errors="replace").split())[:150]
-    return [], f"For more, let bubblewrap use user namespaces; it said: {why}"
+    return [], f"let bubblewrap use user namespaces; it said: {why}"
 
 
 def _covering(path: str) -> list[str]:

@@ -11,6 +11,7 @@ import traceback
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from pathlib import Path
+from subprocess import CalledProcessError
 from typing import Any, BinaryIO
 
 import maze
@@ -84,6 +85,7 @@ class _Checking:
 
     def __init__(self, job: Job) -> None:
         self.job, self.outcome = job, Outcome()
+        self._folder = Path.cwd()  # its parent stands in for the home folder, and is nearly empty
         self._script = GradedRun(job) if job.line == "experiments" else None
         self._checks: Sequence[Check] = (
             [Check(each, 1) for each in requirements(assignment())]
@@ -207,7 +209,11 @@ class _Checking:
             outcome.review = f"This machine ran short of memory or threads: {cause!r}. Grade again."
             outcome.unsettled = True
         elif isinstance(cause, FileNotFoundError) and os.path.isabs(str(cause.filename)):
-            outcome.unseen = str(cause.filename)
+            outcome.unseen, path = str(cause.filename), Path(str(cause.filename))
+            if path.is_relative_to(self._folder.parent) and not path.is_relative_to(self._folder):
+                refused.append(f"use ~/{path.relative_to(self._folder.parent).as_posix()}")
+        elif isinstance(cause, CalledProcessError) and self.job.is_sandboxed:
+            outcome.review = f"A program failed, perhaps because of the sandbox: {cause}"[:300]
         elif isinstance(cause, KeyError) and _was_raised_by(cause, os.environ):
             refused.append(f"read the variable {cause}")
 

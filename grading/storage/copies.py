@@ -38,7 +38,7 @@ def keep_copy(folder: Path, content: bytes, marks: int, in_place_of: Path | None
         write_whole(path, content)
     except OSError:  # marking must go on
         return None
-    most = max([*copies, Copy(number, marks, path)], key=lambda copy: (copy.marks, copy.number))
+    most = _fullest([*copies, Copy(number, marks, path)])
     for old in {*(copy.path for copy in copies[:-_KEPT]), in_place_of} - {most.path}:
         with suppress(OSError):  # a spreadsheet may have it open
             if old:
@@ -51,4 +51,12 @@ def about_the_latest(folder: Path, more_than: int = 0) -> str:
     copies = _all(folder)
     if not copies or copies[-1].marks <= more_than:
         return ""
-    return f"The latest copy, with {copies[-1].marks} marks, is {copies[-1].path}"
+    latest, most = copies[-1], _fullest(copies)
+    advice = f"To go back, copy this over it, which has {latest.marks} marks: {latest.path}"
+    if most != latest:
+        advice += f"\nAn earlier copy has {most.marks}: {most.path}"
+    return advice
+
+
+def _fullest(copies: list[Copy]) -> Copy:
+    return max(copies, key=lambda copy: (copy.marks, copy.number))

@@ -149,7 +149,7 @@ def editing(folder: Path, known: Sheet | None = None) -> Iterator[Sheet]:
         if sheet is not known:
             marks = sheet.count_marks()
             if latest := about_the_latest(folder, more_than=marks):
-                sheet.loss = f"marks.csv has fewer marks than it had: {marks}. {latest}"
+                sheet.loss = f"marks.csv has lost marks, and now has {marks}. {latest}"
             if marks:  # as people left it, before we change it
                 keep_copy(folder, sheet.path.read_bytes(), marks, None)
         yield sheet

@@ -15,7 +15,7 @@ from test_finish import mark
 
 from grading.grader import grade
 from grading.running import sandbox
-from grading.storage.copies import keep_copy
+from grading.storage.copies import about_the_latest, keep_copy
 
 
 @pytest.fixture
@@ -91,6 +91,8 @@ def command_of(process):
     ("code", "said"),
     [
         ("open('/Users/me/results.txt', 'w')", "/Users/me/results.txt"),
+        ("import os; open(os.path.expanduser('~/Desktop/a.txt'), 'w')", "~/Desktop/a.txt"),
+        ("import subprocess; subprocess.run(['touch', '/a'], check=True)", "of the sandbox"),
         ("from grading.running import worker", "imports the grader's own"),
         pytest.param("import os; os.environ['EDITOR']", "EDITOR", marks=pytest.mark.slow),
         pytest.param(f"open({__file__!r})", "which the sandbox hides", marks=pytest.mark.slow),
@@ -126,7 +128,7 @@ def test_the_options(command, tmp_path, monkeypatch):
         == "guard"
     )
     assert "1 unchanged" in command("grade", "class", "--out", "out")[1]
-    monkeypatch.setattr(sandbox, "_tried", lambda: ([], "For more, install it"))
+    monkeypatch.setattr(sandbox, "_tried", lambda: ([], "install it"))
     assert "For more, install it" in command("grade", "class", "--out", "out")[1]
     assert command("grade", "class", "--out", "other", "--sandbox")[0] == 2
 
@@ -139,7 +141,7 @@ def test_the_latest_copy_of_the_marks_is_named(command, demo, damage):
     for _ in range(2):
         (demo / "marks.csv").write_text(damage)
         said = "".join(command("finish", demo)[1:])
-        copy = said.partition("marks, is ")[2].partition("\n")[0]
+        copy = said.partition(" marks: ")[2].partition("\n")[0]
         assert rows(copy) == kept
 
 
@@ -148,6 +150,7 @@ def test_the_fullest_copy_of_the_marks_outlasts_the_others(tmp_path):
         keep_copy(tmp_path, b"%d" % number, marks, None)
     kept = sorted((tmp_path / "results/marks").iterdir())
     assert kept[0].name == "0001-with-90-marks.csv" and len(kept) == 52
+    assert about_the_latest(tmp_path).endswith(f"has 90: {kept[0]}")
 
 
 def test_every_thread_is_given_the_same_kit():
