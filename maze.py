@@ -102,7 +102,7 @@ class Maze:
         self, path: Any, text: bool = False, *, title: str = "", goal: Square | None = None
     ) -> None:
         """Play a path, or a solution's: in a window, in a notebook's cell, or else as text."""
-        if text or not belief_states(path) or not find_spec("maze_help"):
+        if text or not find_spec("maze_help"):
             return self.print_path(path)
         import_module("maze_help.showing").animate(self, belief_states(path), path, title, goal)
 
@@ -110,11 +110,12 @@ class Maze:
         self, path: Any, filename: str | Path, *, title: str = "", goal: Square | None = None
     ) -> None:
         """Write a web page that plays a path, or a solution's. It needs no other file."""
-        import_module("maze_drawing.page").save(self, belief_states(path), filename, title, goal)
+        save = import_module("maze_drawing.page").save
+        save(self, belief_states(path), path, filename, title, goal)
 
-    def _repr_html_(self) -> str:
+    def _repr_svg_(self) -> str | None:
         """A notebook calls this to draw a cell's last line."""
-        return import_module("maze_drawing.page").picture(self)
+        return import_module("maze_drawing.notebook").picture(self)
 
 
 def belief_states(path: Any) -> list[BeliefState]:

@@ -1,50 +1,83 @@
-"""Play a plan in a browser: as a page that needs no other file, or in a notebook's cell."""
+"""Play a plan in a browser, on a page that needs no other file."""
 
 from __future__ import annotations
 
 import json
-import sys
 import uuid
+from base64 import b64encode
 from collections.abc import Collection, Sequence
 from html import escape
 from pathlib import Path
 from typing import Any
 
 from maze_drawing.motion import COMPASS, Board, Square, bump, glide, slide, swell
+from maze_drawing.shown import Shown
 from maze_drawing.svg import maze_svg, still
 
 MAX_SQUARES = 10_000  # walls included. A larger maze is too fine to see on a page
+TOO_LARGE = f"This maze is too large to draw: the limit is {MAX_SQUARES:,} squares."
 _HERE = Path(__file__).parent
 _SAMPLES = 20  # of each curve of motion
 _STYLE = """
 :root { color-scheme: light dark; font: 16px/1.4 system-ui, sans-serif }
 body { max-width: 44em; margin: 1em auto; padding: 0 .8em; overflow-wrap: anywhere }
-h1 { font-size: 1.3em } h2 { font-size: 1.1em; margin-top: 2em } pre { overflow-x: auto }
+h1 { font-size: 1.3em } h2 { font-size: 1.1em; margin-top: 2em } img { max-width: 100% }
+pre { white-space: pre-wrap } .stop { border-left: .3em solid #e03131; padding-left: .8em }
+.table { white-space: pre; overflow-x: auto; width: max-content; max-width: calc(100vw - 3em);
+  position: relative; left: 50%; transform: translateX(-50%) }
 """
 
 
-def player(
-    maze: Board,
-    path: Sequence[Collection[Square]],
-    goal: Square | None = None,
-    estimates: Sequence[float] = (),
-) -> str:
-    """HTML for one player. It is a still picture until its script runs."""
-    if not path or maze.width * maze.height > MAX_SQUARES:
-        return picture(maze) + ("" if path else "<p>No plan was found.</p>")
+def fits(maze: Board) -> bool:
+    return maze.width * maze.height <= MAX_SQUARES
+
+
+def can_play(plan: Shown) -> bool:
+    return len(plan.path) > 1
+
+
+def player(plan: Shown) -> str:
+    """HTML for one plan. It is a still picture until its script runs."""
+    if not fits(plan.maze):
+        return f"<p>{TOO_LARGE} {escape(plan.in_words())}</p>"
+    source = f"data:image/svg+xml;base64,{b64encode(still(plan).encode()).decode()}"
+    image = f'<img src="{source}" alt="{escape(plan.in_words() or "A maze")}">'
+    return with_script(image, plan) if can_play(plan) else image
+
+
+def with_script(html: str, plan: Shown, in_notebook: bool = False) -> str:
+    """HTML whose place a player takes, if scripts may run."""
+    name = f"plan-{uuid.uuid4().hex}"
+    script = player_script(plan, f'document.querySelectorAll(".{name}")', in_notebook)
+    return f'<div class="{name}">{html}</div>\n<script>{script}</script>'
+
+
+def player_script(plan: Shown, places: str, in_notebook: bool) -> str:
+    """places is JavaScript for the elements to play it in."""
+    facts = _facts(plan) | {"inNotebook": in_notebook}
+    data = json.dumps(facts, separators=(",", ":")).replace("<", "\\u003c")  # so no tag can end it
+    code = "".join((_HERE / name).read_text("utf-8") for name in ("board.js", "player.js"))
+    return f"{{\n{code}\nfor (const place of {places}) startPlayer(place, {data});\n}}"
+
+
+def _facts(plan: Shown) -> dict[str, Any]:
+    """All that the script is told. It knows each square by a number."""
+    maze, goal = plan.maze, plan.goal
     floor = [(x, y) for x in range(maze.width) for y in range(maze.height) if maze.is_floor(x, y)]
-    squares = sorted({*floor}.union(*path))  # a wrong path may have left the floor
-    number, moves = {square: n for n, square in enumerate(squares)}, maze.move_names(path)
-    plan = {
-        "html": (_HERE / "player.html")
-        .read_text("utf-8")
-        .replace("MAZE", maze_svg(maze, (), goal)),
+    squares = sorted({*floor}.union(*plan.path))  # a wrong path may have left the floor
+    number = {square: n for n, square in enumerate(squares)}
+    html = (_HERE / "player.html").read_text("utf-8")
+    return {
+        "html": html.replace("MAZE", maze_svg(maze, (), goal)),
+        "title": plan.title,
         "centres": [(x + 0.5, maze.height - 0.5 - y) for x, y in squares],
-        "moves": moves,
+        "goal": None if goal is None else number.get((goal[0], goal[1])),
+        "moves": plan.moves,
+        "isShortest": plan.is_shortest,
         # The script works out the belief states, except the first and any that no move explains.
         "given": {
             step: [number[square] for square in state]
-            for step, (move, state) in enumerate(zip([None, *moves], path))
+            for step, (move, state) in enumerate(zip([None, *plan.moves], plan.path))
             if move is None
         },
         "after": {move: [number[slide(maze, each, move)] for each in squares] for move in COMPASS},
@@ -53,46 +86,31 @@ def player(
             curve.__name__: [round(curve(n / _SAMPLES), 3) for n in range(_SAMPLES + 1)]
             for curve in (glide, bump, swell)
         },
-        "estimates": [f"{float(h):g}" for h in estimates],
+        "estimates": [f"{float(h):g}" for h in plan.estimates],
     }
-    name = f"plan-{uuid.uuid4().hex}"
-    data = json.dumps(plan, separators=(",", ":")).replace("<", "\\u003c")  # so no tag can end it
-    script = (_HERE / "player.js").read_text("utf-8")
-    return f"""<div class="{name}">{still(maze, path, goal, _in_words(moves))}</div>
-<script>{{
-{script}
-for (const place of document.querySelectorAll(".{name}")) startPlayer(place, {data});
-}}</script>"""
-
-
-def picture(maze: Board) -> str:
-    """HTML for a maze by itself."""
-    if maze.width * maze.height > MAX_SQUARES:
-        return f"<p>This maze is too large to draw: the limit is {MAX_SQUARES:,} squares.</p>"
-    return still(maze, [()], None, str(maze))
 
 
 def check_page_name(filename: str | Path) -> None:
     """Refuse, before any long work, a name that can't be written or is some other file's."""
     if Path(filename).suffix.lower() not in (".html", ".htm"):
         raise ValueError(f"a page's name must end in .html, but this is {filename}")
+    if Path(filename).is_dir():
+        raise ValueError(f"{filename} is a folder. Choose another name for the page")
     if not Path(filename).resolve().parent.is_dir():
         raise ValueError(f"there is no folder {Path(filename).parent} to write the page in")
-
-
-def _in_words(moves: Sequence[str | None]) -> str:
-    return f"Moves: {', '.join(move or '?' for move in moves) or 'none'}."
 
 
 def save(
     maze: Board,
     path: Sequence[Collection[Square]],
+    source: object,
     filename: str | Path,
     title: str,
     goal: Square | None,
 ) -> None:
-    """Write a page with one player."""
-    write_page(filename, title or Path(maze.name).name, player(maze, path, goal))
+    """What Maze.save_html does. source is the solution, Plan or path that it was given."""
+    plan = Shown.of(maze, path, source, title, goal)
+    write_page(filename, title or Path(maze.name).name, player(plan))
 
 
 def write_page(filename: str | Path, title: str, body: str) -> None:
@@ -111,24 +129,3 @@ def whole_page(title: str, body: str, style: str) -> str:
 {body}
 </html>
 """
-
-
-def notebook() -> Any:
-    """IPython's shell if this is a notebook's kernel, and otherwise None."""
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-    shows_html = hasattr(shell, "kernel") and "spyder" not in type(shell).__module__
-    return shell if shows_html else None
-
-
-def show_in_notebook(
-    maze: Board,
-    path: Sequence[Collection[Square]],
-    goal: Square | None,
-    estimates: Sequence[float] = (),
-    title: str = "",
-) -> None:
-    """Put a player in the cell's output, and return at once."""
-    words = _in_words(maze.move_names(path))  # for a console that shows no HTML
-    html = f"<p>{escape(title)}</p>" + player(maze, path, goal, estimates)
-    sys.stdout.flush()
-    notebook().display_pub.publish({"text/html": html, "text/plain": words})

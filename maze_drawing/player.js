@@ -1,88 +1,55 @@
-// One player. page.py says where each square goes and how dots move; this only plays that.
-// A square is a number here. position counts moves: 2.5 is halfway through the third.
+// One player: it plays the plan's track, or in Try it a track of the reader's own.
 function startPlayer(place, plan) {
   if (place.shadowRoot) return;
   const root = place.attachShadow({ mode: "open" }); // keeps its styles and the page's apart
   root.innerHTML = plan.html;
-  place.dataset.lmSuppressShortcuts = true; // or JupyterLab would take the keys first
   const part = (name) => root.querySelector("." + name);
-  const last = plan.moves.length;
-  const states = [plan.given[0]];
-  plan.moves.forEach((move, done) => {
-    const next = plan.given[done + 1] || states[done].map((square) => plan.after[move][square]);
-    states.push([...new Set(next)]);
-  });
-  let position = 0, stopAt = 0, followed = null, clock = null;
+  const board = makeBoard(part("maze"), plan);
+  const counted = (count, thing) => `${count} ${thing}${count === 1 ? "" : "s"}`;
 
-  // All the dots that move alike are one path, so even thousands of them play smoothly.
-  function addPath(name) {
-    const path = part("maze").appendChild(part("dots").cloneNode());
-    path.setAttribute("class", name);
-    return path;
+  function extend(track, move, given) {
+    const next = given || track.states.at(-1).map((square) => plan.after[move][square]);
+    track.moves.push(move);
+    track.states.push([...new Set(next)]);
   }
-  const [gliding, bumping, merging] = ["dots", "dots", "dots"].map(addPath);
-  const [box, trail, robot] = ["box", "trail", "robot"].map(addPath);
-  const asDots = (points) => points.map(([x, y]) => `M${+x.toFixed(2)} ${+y.toFixed(2)}h0`).join("");
+  const newTrack = () => ({ moves: [], states: [plan.given[0]] });
+  const planned = newTrack();
+  plan.moves.forEach((move, done) => extend(planned, move, plan.given[done + 1]));
+  let track = planned, position = 0, stopAt = 0, clock = null;
+  const last = () => track.moves.length;
+  const isTrying = () => track !== planned;
+  const isGoal = (state) => state.length === 1 && (plan.goal === null || state[0] === plan.goal);
 
-  function curve(name) {
-    const samples = plan.curves[name];
-    const at = (position % 1) * (samples.length - 1), before = Math.floor(at);
-    return samples[before] + (samples[before + 1] - samples[before]) * (at - before);
-  }
-
-  const moveNow = () => (position % 1 ? plan.moves[Math.floor(position)] : null);
-  const isBlocked = (square) => !moveNow() || plan.after[moveNow()][square] === square;
-
-  function pointOf(square) {
-    const [x, y] = plan.centres[square], [dx, dy] = plan.compass[moveNow()] || [0, 0];
-    const distance = curve(isBlocked(square) ? "bump" : "glide");
-    return [x + dx * distance, y - dy * distance]; // on a page, y counts downward
+  function boxEstimate(state) {
+    const points = state.map((square) => plan.centres[square]);
+    const [left, right, top, foot] = boundsOf(points), goal = plan.centres[plan.goal];
+    const trips = goal ? points.map(([x, y]) => Math.abs(x - goal[0]) + Math.abs(y - goal[1])) : [];
+    return Math.max(0, right - left + foot - top, ...trips);
   }
 
-  function trailFrom(start) {
-    const squares = [start];
-    for (const move of plan.moves.slice(0, Math.floor(position))) {
-      if (move) squares.push(plan.after[move][squares.at(-1)]);
+  function comparison(count) {
+    const extra = count - planned.moves.length, done = `Done in ${counted(count, "move")}`;
+    if (!isGoal(planned.states.at(-1))) return `${done}.`;
+    const rival = plan.isShortest ? "the shortest plan" : "the plan shown";
+    if (!extra) return `${done}: as few as ${rival}!`;
+    return `${done}: ${Math.abs(extra)} ${extra > 0 ? "more" : "fewer"} than ${rival}.`;
+  }
+
+  function inWords(step) {
+    const state = track.states[step], left = `${counted(state.length, "square")} left.`;
+    if (isTrying()) {
+      return isGoal(state) ? comparison(step) : `Your moves: ${step}. ${left} h: ${boxEstimate(state)}.`;
     }
-    return squares;
-  }
-
-  function drawDots(state) {
-    const free = state.filter((s) => !isBlocked(s)), blocked = state.filter(isBlocked);
-    const arriving = new Set(free.map((s) => plan.after[moveNow()][s]));
-    gliding.setAttribute("d", asDots(free.map(pointOf)));
-    bumping.setAttribute("d", asDots(blocked.filter((s) => !arriving.has(s)).map(pointOf)));
-    merging.setAttribute("d", asDots(blocked.filter((s) => arriving.has(s)).map(pointOf)));
-    merging.setAttribute("stroke-width", 0.56 * curve("swell"));
-    box.setAttribute("d", "");
-    if (part("boxed").checked && state.length) {
-      const xs = state.map((s) => pointOf(s)[0]), ys = state.map((s) => pointOf(s)[1]);
-      const [left, right, top, foot] = [xs, ys].flatMap((v) => [Math.min(...v), Math.max(...v)]);
-      box.setAttribute("d", `M${left} ${top}H${right}V${foot}H${left}z`);
-    }
-  }
-
-  function drawRobot() {
-    const squares = followed === null ? [] : trailFrom(followed), here = squares.slice(-1).map(pointOf);
-    const points = [...squares.map((s) => plan.centres[s]), ...here];
-    trail.setAttribute("d", points.length ? "M" + points.join("L") : "");
-    robot.setAttribute("d", asDots(here));
-  }
-
-  function inWords(done, begun) {
-    const count = states[done].length;
-    const move = plan.moves[begun - 1] || "no move explains this step";
-    let words = begun ? `Move ${begun} of ${last}: ${move}.` : "Start.";
-    words += ` ${count} ${count === 1 ? "square" : "squares"} left.`;
-    if (part("boxed").checked && plan.estimates.length) words += ` h: ${plan.estimates[done]}.`;
-    return part("boxed").checked ? `${words} Moves left: ${last - done}.` : words;
+    const move = track.moves[step - 1] || "no move explains this step";
+    const words = `${step ? `Move ${step} of ${last()}: ${move}` : "Start"}. ${left}`;
+    if (!part("boxed").checked) return words;
+    return `${words} h: ${plan.estimates[step] ?? boxEstimate(state)}. Moves left: ${last() - step}.`;
   }
 
   function draw() {
-    const done = Math.floor(position), words = inWords(done, done);
-    drawDots(states[done]);
-    drawRobot();
-    part("status").textContent = inWords(done, Math.ceil(position));
+    const words = inWords(Math.ceil(position)); // the move that is under way
+    board.draw(track, position, part("boxed").checked);
+    part("status").textContent = words;
     if (part("spoken").textContent !== words) part("spoken").textContent = words; // once a move
     part("scrubber").value = position;
     part("scrubber").setAttribute("aria-valuetext", words);
@@ -90,7 +57,7 @@ function startPlayer(place, plan) {
   }
 
   function tick(now) {
-    const movesPerSecond = 2 ** (part("speed").value / 10);
+    const movesPerSecond = isTrying() ? 6 : 2 ** (part("speed").value / 10);
     const seconds = Math.min(Math.max(now - clock, 0) / 1000, 0.1); // a hidden tab gets no ticks
     position = Math.min(position + movesPerSecond * seconds, stopAt);
     clock = position < stopAt ? now : null;
@@ -99,7 +66,7 @@ function startPlayer(place, plan) {
   }
 
   function runTo(end) {
-    stopAt = Math.min(end, last);
+    stopAt = Math.min(end, last());
     if (clock === null) {
       clock = performance.now();
       requestAnimationFrame(tick);
@@ -108,22 +75,28 @@ function startPlayer(place, plan) {
   }
 
   function seek(to) {
-    position = stopAt = Math.min(Math.max(to, 0), last);
+    position = stopAt = Math.min(Math.max(to, 0), last());
     draw();
   }
 
-  function follow(square) {
-    const start = states[0].find((each) => trailFrom(each).at(-1) === square);
-    const isFollowed = followed !== null && trailFrom(followed).at(-1) === square;
-    followed = isFollowed || start === undefined ? null : start;
-    draw();
+  function drive(move) {
+    if (!isTrying() || isGoal(track.states.at(-1))) return;
+    position = last() + 0.001; // any earlier move is over, and this one has begun
+    extend(track, move);
+    runTo(last());
+  }
+
+  function takeBack(keep) {
+    track.moves.length = Math.max(keep, 0);
+    track.states.length = last() + 1;
+    seek(last());
   }
 
   const actions = {
     toggle() {
       if (position < stopAt) return seek(position);
-      if (position === last) position = 0;
-      runTo(last);
+      if (position === last()) position = 0;
+      runTo(last());
     },
     step() {
       if (position < stopAt && stopAt - position <= 1) position = stopAt; // no press is lost
@@ -131,56 +104,91 @@ function startPlayer(place, plan) {
     },
     back: () => seek(Math.ceil(position) - 1),
     restart() {
-      const wasPaused = position === stopAt && position < last;
+      const wasPaused = position === stopAt && position < last();
       seek(0);
-      if (!wasPaused) runTo(last);
+      if (!wasPaused) runTo(last());
     },
+    mode() {
+      track = isTrying() ? planned : newTrack();
+      part("player").classList.toggle("trying", isTrying());
+      part("mode").textContent = isTrying() ? "Watch" : "Try it";
+      part("player").focus({ preventScroll: true });
+      seek(0);
+    },
+    undo: () => takeBack(last() - 1),
+    again: () => takeBack(0),
   };
-  const keys = {
-    " ": actions.toggle,
-    ArrowRight: actions.step,
-    ArrowLeft: actions.back,
-    Home: () => seek(0),
-    End: () => seek(last),
-    b: () => part("boxed").click(),
-    f() {
-      const state = states[Math.floor(position)];
-      follow(state[state.indexOf(trailFrom(followed).at(-1)) + 1]);
-    },
+  for (const move in plan.compass) actions[move] = () => drive(move);
+  for (const name in actions) part(name).onclick = actions[name];
+
+  const alwaysKeys = { b: () => part("boxed").click(), f: board.followNext, t: actions.mode };
+  const watchKeys = {
+    ...alwaysKeys, " ": actions.toggle, arrowright: actions.step, arrowleft: actions.back,
+    home: () => seek(0), end: () => seek(last()),
+  };
+  const tryKeys = {
+    ...alwaysKeys, backspace: actions.undo, home: actions.again,
+    arrowup: actions.north, arrowright: actions.east, arrowdown: actions.south, arrowleft: actions.west,
   };
 
-  for (const name in actions) part(name).onclick = actions[name];
-  part("boxed").onchange = draw;
-  part("scrubber").max = last;
-  part("scrubber").oninput = (event) => seek(+event.target.value);
-  part("scrubber").onchange = () => seek(Math.round(position)); // come to rest between moves
-  part("maze").onclick = (event) => {
-    const toSquares = part("maze").getScreenCTM().inverse();
-    const at = new DOMPoint(event.clientX, event.clientY).matrixTransform(toSquares);
-    const isHit = (s) => Math.hypot(pointOf(s)[0] - at.x, pointOf(s)[1] - at.y) < 0.5;
-    follow(states[Math.floor(position)].find(isHit));
-  };
+  function actionFor(event) {
+    const target = root.activeElement;
+    if (!target || !event.key || event.ctrlKey || event.metaKey || event.altKey) return undefined;
+    if (target === part("speed") || (event.key === " " && target.matches("button, .boxed"))) return undefined;
+    return (isTrying() ? tryKeys : watchKeys)[event.key.toLowerCase()];
+  }
+
   part("player").onkeydown = (event) => {
-    const action = keys[event.key] || keys[event.key.toLowerCase()];
-    const isAPress = event.key === " " && event.target.matches("button, .boxed");
-    const isItsOwn = isAPress || event.target === part("speed");
-    if (!action || isItsOwn || event.ctrlKey || event.metaKey || event.altKey) return;
+    const action = actionFor(event);
+    if (!action) return;
     event.preventDefault();
     event.stopPropagation(); // a notebook has its own uses for these keys
     action();
   };
+  // A control that the mouse has used would keep space and the arrows for itself.
+  part("player").onclick = (event) => {
+    if (event.detail) setTimeout(() => part("player").focus({ preventScroll: true }));
+  };
+  part("boxed").onchange = draw;
+  part("scrubber").max = last();
+  part("scrubber").oninput = (event) => seek(+event.target.value);
+  part("scrubber").onchange = () => seek(Math.round(position)); // come to rest between moves
 
-  const most = states[0].length, sizes = states.map((state, done) => [done, most - state.length]);
-  part("chart").setAttribute("viewBox", `0 0 ${last || 1} ${most}`);
+  let pressed = null;
+  part("maze").onpointerdown = (event) => {
+    pressed = event;
+    part("maze").setPointerCapture(event.pointerId);
+  };
+  part("maze").onpointerup = (event) => {
+    if (!pressed) return;
+    const dx = event.clientX - pressed.clientX, dy = event.clientY - pressed.clientY;
+    if (Math.hypot(dx, dy) < 20) board.followNearest(event);
+    else if (Math.abs(dx) > Math.abs(dy)) drive(dx > 0 ? "east" : "west");
+    else drive(dy > 0 ? "south" : "north");
+    pressed = null;
+  };
+
+  const most = plan.given[0].length, sizes = planned.states.map((state, done) => [done, most - state.length]);
+  part("chart").setAttribute("viewBox", `0 0 ${last()} ${most}`);
   part("chart").firstChild.setAttribute("d", `M0 ${most}L${sizes.join("L")}V${most}`);
+  part("about-goal").hidden = plan.goal === null;
   draw();
+
+  if (plan.inNotebook) {
+    part("title").textContent = plan.title;
+    place.classList.add("blind-robot"); // the output before it is the still, which it replaces
+    place.innerHTML = "<style>.jp-OutputArea-child:has(+ * .blind-robot) { display: none }</style>";
+    // JupyterLab sees each key before we do, and is to pass over only those that are ours.
+    const isOurs = (event) => Boolean(actionFor(event));
+    addEventListener("keydown", (event) => place.toggleAttribute("data-lm-suppress-shortcuts", isOurs(event)), true);
+  }
 
   // Play when it first comes into view, unless the reader has begun or prefers things still.
   const watcher = new IntersectionObserver((entries) => {
     if (!entries.some((entry) => entry.isIntersecting)) return;
     watcher.disconnect();
-    if (!matchMedia("(prefers-reduced-motion)").matches) runTo(last);
+    if (!matchMedia("(prefers-reduced-motion)").matches) runTo(last());
   }, { threshold: 0.5 });
-  watcher.observe(place);
+  watcher.observe(part("maze"));
   for (const use of ["keydown", "pointerdown"]) root.addEventListener(use, () => watcher.disconnect(), true);
 }

@@ -3,48 +3,39 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Collection, Sequence
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 from typing import Any, TextIO
 
-from maze_drawing import page
+from maze_drawing import notebook
 from maze_drawing.motion import Square
+from maze_drawing.shown import Path, Shown
 from maze_help.windows import why_no_window
-
-Path = Sequence[Collection[Square]]
 
 
 def animate(maze: Any, path: Path, source: object, title: str, goal: Square | None) -> None:
     """What Maze.animate does. source is the solution or the path that it was given."""
-    about = (getattr(source, name, "") for name in ("problem_name", "search_method"))
-    title = title or ", ".join(filter(None, about))
+    plan, print_it = Shown.of(maze, path, source, title, goal), partial(maze.print_path, path)
     options = sys.modules.get("self_check.options")
     if options and options.script_is_running():  # then --text and the like have their say first
-        sys.modules["self_check.running.showing"].show(maze, path, title, goal)
+        sys.modules["self_check.running.showing"].show(plan, print_it)
     else:
-        play(maze, path, title, goal, lambda: maze.print_path(path), "here is the path as text")
+        play(plan, print_it, "here is the path as text")
 
 
-def play(
-    maze: Any,
-    path: Path,
-    title: str,
-    goal: Square | None,
-    print_it: Callable[[], None],
-    excuse: str,
-    estimates: Sequence[float] = (),
-    offer_to_skip: bool = False,
-) -> bool:
+def play(plan: Shown, print_it: Callable[[], None], excuse: str, may_skip: bool = False) -> bool:
     """In the best way that this machine has. Returns whether the user chose to skip the rest."""
-    if page.notebook():
-        page.show_in_notebook(maze, path, goal, estimates, title)
+    if notebook.notebook():
+        notebook.show(plan)
+    elif not plan.path:
+        print_it()
     elif reason := why_no_window():
         _say_once(f"No window, so {excuse}: {reason}", sys.stdout)
         print_it()
     else:
-        import maze_window
+        from maze_window import play as in_window
 
-        return maze_window.play(maze, path, title, goal, offer_to_skip, estimates)
+        return in_window(plan.maze, plan.path, plan.title, plan.goal, may_skip, plan.estimates)
     return False
 
 

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, Optional
 
 from maze import BeliefState, Maze, Square
+from maze_drawing.shown import Shown, in_moves
 from search_solution import SearchSolution
 from self_check.checks.at_home import CHECKS, check
 from self_check.checks.cases import make_problem
@@ -21,7 +22,7 @@ from self_check.options import options, say, under_pytest
 from self_check.running.doubts import check_command, drawn, first_fault
 from self_check.running.no_plan import kept_apart
 from self_check.running.search import Progress, search
-from self_check.running.showing import show
+from self_check.running.showing import print_side_by_side, show
 from self_check.running.table import table
 from self_check.running.watching import Watched
 from self_check.searched import script_lines, searched
@@ -155,7 +156,8 @@ class _Experiment:
         solutions = [self._search(each, name) for each, name in zip(heuristics, names)]
         last, found = solutions[-1], _outcome(solutions[-1])
         if moves is not None and (last is None or moves != len(last.path) - 1):
-            wrong = f"{self._row} should take {moves} moves, but A* with {names[-1]} says: {found}."
+            wanted = in_moves(moves)
+            wrong = f"{self._row} should take {wanted}, but A* with {names[-1]} says: {found}."
             stop(wrong + "".join(f" ({SCRIPT}, line {line})" for line in script_lines()[:1]))
         if not under_pytest():
             self._show(last, heuristics[-1], f"{self._row}, {names[-1]}: {found}")
@@ -178,7 +180,7 @@ class _Experiment:
             say(f"  {label}: gave up after exploring {explored:,}, {_GAVE_UP}")
         else:
             say(f"  {label}: {_outcome(solution)}, {explored:,} explored")
-        table.add(self._row, name, f"{_outcome(solution).removesuffix(' moves')} / {explored:,}")
+        table.add(self._row, name, f"{_outcome(solution).partition(' move')[0]} / {explored:,}")
         # The size heuristic's faults are for the student to find.
         if options().check_code and name != "size_heuristic":
             fault = first_fault(watched, estimate, solution.path if solution else [])
@@ -205,7 +207,9 @@ class _Experiment:
             say(f"  {why}")
             path, title = [robots], f"{title}. {why}"
         estimates = [*map(as_heuristic(heuristic, lambda: self._problem), path)]
-        show(self.maze, path, title, self.goal, estimates)
+        plan = Shown(self.maze, path, self.maze.move_names(path), title, self.goal, estimates)
+        in_full = partial(self.maze.print_path, path)
+        show(plan, in_full, briefly=partial(print_side_by_side, self.maze, path))
 
     def _warn(self, heuristic: Heuristic, name: str, why: str, states: list[BeliefState]) -> None:
         print(f"    Warning: {name} {why}, so a plan may not be shortest.")
@@ -216,7 +220,7 @@ class _Experiment:
 def _outcome(solution: SearchSolution | None) -> str:
     if solution is None:
         return "gave up"
-    return f"{len(solution.path) - 1} moves" if solution.path else "no plan"
+    return in_moves(len(solution.path) - 1) if solution.path else "no plan"
 
 
 def as_heuristic(heuristic: Heuristic, problem: Callable[[], Any]) -> Heuristic:

@@ -15,6 +15,7 @@ from pathlib import Path
 from traceback import extract_tb
 from typing import Any
 
+from maze_drawing.notebook import notebook
 from self_check.names import SCRIPT
 from self_check.options import options, under_pytest
 
@@ -33,6 +34,13 @@ class CannotTell(Exception):
 
 class OutOfTime(BaseException):
     """Not an Exception, so that a student's own try block lets it through."""
+
+
+class Stopped(BaseException):
+    """In a notebook, which would call SystemExit a mistake. It shows just the message."""
+
+    def _render_traceback_(self) -> list[str]:
+        return str(self).splitlines()
 
 
 _PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
@@ -140,4 +148,4 @@ def stop(message: str, again: bool = False) -> None:
         if again:
             pytest.skip(message)
         pytest.fail(message, pytrace=False)
-    raise SystemExit(message)
+    raise Stopped(message) if notebook() else SystemExit(message)

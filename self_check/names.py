@@ -2,7 +2,8 @@
 
 PROBLEM, SEARCH, SCRIPT = "sensorless_problem.py", "astar_search.py", "test_sensorless.py"
 PAGES = ("ASSIGNMENT.md", "README.md")
-THEIRS = (PROBLEM, SEARCH, SCRIPT, *PAGES)  # the files of a starter that a student may write in
+GUIDE = "blind_robot.ipynb"
+THEIRS = (PROBLEM, SEARCH, SCRIPT, GUIDE, *PAGES)  # a starter's files that a student may write in
 ALWAYS_OURS = ("maze.py", "search_solution.py")  # the grader puts these in place of any uploaded
 BESIDE_MAZE = (  # what those need, with no window
     "maze_help/*.py",

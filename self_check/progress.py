@@ -5,13 +5,15 @@ from __future__ import annotations
 import shutil
 from typing import TextIO
 
+from maze_drawing.notebook import notebook
+
 
 class ProgressLine:
-    """It writes nothing unless its stream is a terminal."""
+    """It writes nothing unless its stream is a terminal, or a notebook's."""
 
     def __init__(self, stream: TextIO | None) -> None:
         self._stream, self._width = stream, 0
-        self.is_live = bool(stream and stream.isatty())
+        self.is_live = bool(stream and (stream.isatty() or notebook()))
 
     def show(self, text: str) -> None:
         if self.is_live:

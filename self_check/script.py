@@ -5,26 +5,26 @@ from __future__ import annotations
 import errno
 import os
 import sys
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from maze_drawing import page
+from maze_drawing.notebook import notebook
+from self_check import afresh
 from self_check.checks.at_home import passed
 from self_check.definition.manifest import manifest
-from self_check.failures import Failure, ask_to_fix, crash, stop
+from self_check.failures import Failure, Stopped, ask_to_fix, crash, stop
 from self_check.hand_in import hand_in
 from self_check.loading import load
 from self_check.names import PROBLEM, SCRIPT, SEARCH
 from self_check.options import options
 from self_check.reminder import last_word
-from self_check.running.showing import write_run
+from self_check.running.run_page import run_page
 from self_check.running.table import table
 from self_check.searched import note_searches, searched
 from self_check.unattended.script_run import takes_nothing
 
-_KEPT = ("__main__", "maze", "search_solution")  # a notebook's own cells may hold their objects
 _CLOSED_PIPE = (errno.EPIPE, errno.EINVAL)  # the second is how Windows says it
 
 
@@ -32,18 +32,34 @@ def begin() -> None:
     """Look after searches that the script does for itself, as the handout does."""
     if not options().check_code:
         return
-    try:
-        manifest()
-    except ValueError as error:
-        raise SystemExit(error) from None
-    if shell := page.notebook():
-        _start_afresh_each_time(shell)
-    if options().hand_in:
-        _hand_in()
-    problem_class = _load_or_stop(PROBLEM, "SensorlessProblem")
-    _load_or_stop(SEARCH, "astar_search")
+    afresh.begin_run()
+    if options().html:
+        run_page.begin(options().html)
+    with _explaining_a_stop():
+        try:
+            manifest()
+        except ValueError as error:
+            raise SystemExit(str(error)) from None
+        if options().hand_in:
+            _hand_in()
+        problem_class = _load_or_stop(PROBLEM, "SensorlessProblem")
+        _load_or_stop(SEARCH, "astar_search")
     if hasattr(problem_class, "is_goal") and hasattr(problem_class, "get_successors"):
         note_searches(problem_class, lambda problem: getattr(problem, "maze", None))
+
+
+@contextmanager
+def _explaining_a_stop() -> Iterator[None]:
+    """The page says why the run ended, and a notebook is told in words rather than by a status."""
+    try:
+        yield
+    except (SystemExit, Stopped) as ending:
+        message = "".join(each for each in ending.args if isinstance(each, str))
+        run_page.write(is_finished=False, message=message)
+        afresh.end_run()
+        if notebook() and options().check_code:
+            raise (Stopped(message) if message else SystemExit()) from None
+        raise
 
 
 def _hand_in() -> None:
@@ -58,26 +74,6 @@ def _hand_in() -> None:
     raise SystemExit(0 if is_ready else 1)
 
 
-@cache
-def _start_afresh_each_time(shell: Any) -> None:
-    """A notebook keeps its modules from one %run to the next, and so would miss an edit."""
-
-    def forget(*packages: str) -> None:
-        for name, module in [*sys.modules.items()]:
-            path = Path(getattr(module, "__file__", None) or "")
-            is_theirs = path.is_file() and path.resolve().parent == options().folder
-            if name.startswith(packages) or (is_theirs and name not in _KEPT):
-                del sys.modules[name]
-
-    def after_the_cell(_: object) -> None:
-        forget("self_check")
-        shell.events.unregister("post_run_cell", after_the_cell)
-
-    forget()
-    sys.dont_write_bytecode = True  # its copies go by the second, and an edit may be quicker
-    shell.events.register("post_run_cell", after_the_cell)
-
-
 def _load_or_stop(filename: str, member: str) -> Any:
     try:
         return load(filename, member)
@@ -89,7 +85,14 @@ def _load_or_stop(filename: str, member: str) -> Any:
 def main(script: dict[str, Any]) -> None:
     """Call a script's test_ functions in order. Then print the table, and what is still missing."""
     begin()
-    passed.clear()  # a notebook runs this again and again, with changed code
+    passed.clear()  # a program may call this again, with changed code
+    with _explaining_a_stop():
+        _run(script)
+    run_page.write(is_finished=True)
+    afresh.end_run()
+
+
+def _run(script: dict[str, Any]) -> None:
     try:
         for test in _chosen_tests(script):
             test()
@@ -102,9 +105,6 @@ def main(script: dict[str, Any]) -> None:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             raise SystemExit(141) from None  # as with "| head": the reader has seen enough
         raise SystemExit(crash(error).case) from error
-    finally:
-        if options().html:  # even if the run stopped, so that an earlier page can't pass for it
-            write_run(str(table))
 
 
 def _chosen_tests(script: dict[str, Any]) -> list[Callable[[], None]]:

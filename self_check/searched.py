@@ -21,6 +21,9 @@ class Searched:
     """A maze is known by its picture, so a copy under another name is the same maze."""
 
     def __init__(self) -> None:
+        self.forget()
+
+    def forget(self) -> None:
         self.names: dict[str, list[str]] = {}  # by picture
         self.sources: dict[str, str] = {}  # what each picture was first loaded from
         self.finished: set[str] = set()  # the pictures on which some search did not give up

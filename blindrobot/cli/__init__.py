@@ -12,7 +12,7 @@ from typing import NoReturn
 from blindrobot.cli.common import BAD_INPUT, GAVE_UP
 from blindrobot.cli.console import Terminated, guarded_output
 
-VERSION = "1.2.0"
+VERSION = "1.3.0"
 
 _SUBCOMMANDS = {
     "watch": "Open a window to watch a plan, try it yourself, or edit a maze.",

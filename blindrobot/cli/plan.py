@@ -28,6 +28,7 @@ from blindrobot.cli.console import nobody_is_reading
 from blindrobot.planners import HEURISTICS, PLANNERS, Plan, find_plan
 from maze import BeliefState, Maze, Square, find_file
 from maze_drawing import page
+from maze_drawing.shown import in_moves
 from self_check.progress import ProgressLine
 
 if TYPE_CHECKING:
@@ -68,7 +69,7 @@ def run(arguments: Namespace) -> int:
     check_outputs(find_file(arguments.maze), arguments.gif, arguments.search_gif, arguments.html)
     if arguments.html:
         page.check_page_name(arguments.html)
-        if maze.width * maze.height > page.MAX_SQUARES:
+        if not page.fits(maze):
             raise ValueError(f"--html is limited to {page.MAX_SQUARES:,} squares")
     if arguments.gif or arguments.search_gif:
         with needing("PyQt6", "Pillow"):
@@ -93,7 +94,7 @@ def run(arguments: Namespace) -> int:
         Path(arguments.gif).write_bytes(plan_gif(maze, found, arguments.goal))
     if arguments.html:
         title = f"{Path(maze.name).name}: {found}"
-        maze.save_html(found.path, arguments.html, title=title, goal=arguments.goal)
+        maze.save_html(found, arguments.html, title=title, goal=arguments.goal)
         print(f"Wrote {arguments.html}", file=sys.stderr)
     return exit_status(found)
 
@@ -169,7 +170,7 @@ def live_bounds() -> Iterator[Callable[[Plan], None]]:
 
     def report(so_far: Plan) -> None:
         if (seconds := time.monotonic() - began) > 0.3:
-            best = "none yet" if so_far.moves is None else f"{len(so_far.moves):,} moves"
+            best = "none yet" if so_far.moves is None else in_moves(len(so_far.moves))
             bounds = f"best plan {best}, lower bound {so_far.lower_bound:,}"
             line.show(f"{seconds:.1f} s: {bounds} (Ctrl-C to stop)")
 

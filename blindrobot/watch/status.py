@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from blindrobot.planners import Plan
+from maze_drawing.shown import in_moves
 
 
 def while_planning(so_far: Plan | None, is_astar: bool) -> str:
     if so_far is None or so_far.moves is None:
         return f"Planning... {_explored(so_far, is_astar)}"
-    return f"Planning... {len(so_far.moves)} moves so far; {so_far.lower_bound} at least."
+    return f"Planning... {in_moves(len(so_far.moves))} so far; {so_far.lower_bound} at least."
 
 
 def when_planned(plan: Plan | None, best: Plan | None, is_astar: bool, parts: int) -> str:
@@ -22,7 +23,7 @@ def when_planned(plan: Plan | None, best: Plan | None, is_astar: bool, parts: in
         return f"{plan} {explored}".rstrip()
     if best and best.shortest:
         proved = f"{best.lower_bound} moves were proved shortest"
-        return f"{len(plan.moves)} moves, ending on {plan.end}; {proved}. {explored}"
+        return f"{in_moves(len(plan.moves))}, ending on {plan.end}; {proved}. {explored}"
     return f"{plan} Not proved shortest. {explored}"
 
 

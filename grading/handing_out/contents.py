@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 from pathlib import Path
 from string import Template
@@ -15,6 +16,7 @@ from self_check.names import (
     BESIDE_MAZE,
     CITATION_PROMPT,
     FEEDBACK_PROMPTS,
+    GUIDE,
     PROBLEM,
     SCRIPT,
     SEARCH,
@@ -51,6 +53,7 @@ def contents(asked: Assignment, tools: bool = True) -> dict[str, str]:
     if tools:  # making a quiz question takes the four methods, so students get the half that asks
         files["blindrobot/cli/quiz.py"] = our_text("blindrobot/cli/practice.py")
     files |= {f"mazes/{name}": f"{picture}\n" for name, picture in asked.pictures.items()}
+    files[GUIDE] = _notebook(asked)
     return files | {"README.md": _readme(asked, tools), "requirements.txt": "PyQt6\npytest>=8.2\n"}
 
 
@@ -96,6 +99,22 @@ def _blanks(filename: str, asked: Assignment) -> dict[str, str]:
         "experiments": f'# {experiments_prompt(asked)}\n# experiment("mine.maz", ALL_THREE)\n',
         "answers": "#\n".join(f"# {n}. {text}\n#\n" for n, text in enumerate(asked.prompts, 1)),
     }
+
+
+def _notebook(asked: Assignment) -> str:
+    """notebook.md, with a code cell for each fenced block."""
+    text = Path(__file__).with_name("notebook.md").read_text(encoding="utf-8")
+    search = "Read the provided A*" if asked.search_is_provided else "Write your A*"
+    text = Template(text).substitute(search=search, mazes=mazes_wanted(asked))
+    cells = []
+    for number, source in enumerate(re.split(r"(?m)^```\w*$", text.strip().removesuffix("```"))):
+        kind: dict[str, object] = {"cell_type": "markdown"}
+        if number % 2:
+            kind = {"cell_type": "code", "execution_count": None, "outputs": []}
+        cells.append(kind | {"id": f"cell-{number}", "metadata": {}, "source": source.strip()})
+    about = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
+    whole = {"cells": cells, "metadata": about, "nbformat": 4, "nbformat_minor": 5}
+    return json.dumps(whole, indent=1) + "\n"
 
 
 def _readme(asked: Assignment, tools: bool) -> str:

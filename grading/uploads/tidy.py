@@ -10,6 +10,7 @@ from grading.handing_out.editions import is_launcher, starters
 from grading.supplied import our_files
 from grading.uploads.entries import Allowance, Entry, in_folder, in_memory, tools_among
 from self_check.names import NOTEBOOK, PROBLEM, SCRIPT, SEARCH
+from self_check.reading.own_words import NO_CELLS, own_cells
 
 Files = dict[str, bytes]  # by path inside the submission
 
@@ -122,8 +123,11 @@ def _read(entries: Iterable[Entry], upload: Upload) -> dict[Entry, bytes]:
                 size += len(contents[entry])
             except OSError as error:
                 trouble = error.strerror or str(error)
-        if entry.path.lower().endswith(NOTEBOOK):  # its words are read, but it may hold code too
-            upload.unread.append(f"{entry.path} ({NOT_RUN})")
+        if entry.path.lower().endswith(NOTEBOOK):
+            if own_cells(contents.get(entry, b""), starters()) == NO_CELLS:
+                del contents[entry]  # the starter's, which holds no work
+            else:  # its words are read, but it may hold code too
+                upload.unread.append(f"{entry.path} ({NOT_RUN})")
         if trouble:
             upload.notes.append(f"Not read: {entry.path} ({trouble}).")
             if _MAY_HOLD_WORK.search(entry.path) or _CANNOT_OPEN.search(entry.path):

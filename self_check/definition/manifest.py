@@ -12,7 +12,7 @@ from typing import Any
 
 from self_check.definition.assignment import Assignment
 from self_check.definition.ini import INI, read_assignment
-from self_check.names import ALWAYS_OURS, BESIDE_MAZE, PAGES, SEARCH, THEIRS
+from self_check.names import ALWAYS_OURS, BESIDE_MAZE, GUIDE, PAGES, SEARCH, THEIRS
 
 MANIFEST = "self_check/manifest.json"
 _VERSION = 1
@@ -39,10 +39,13 @@ class Manifest:
         }
         search = texts.pop(SEARCH, "")
         originals = {name: texts.pop(name) for name in ALWAYS_OURS if name in texts}
+        lines = {name: text.splitlines() for name, text in texts.items()}
+        if GUIDE in texts:  # a notebook is rewritten whenever it is saved, so go by its cells
+            lines[GUIDE] = ["".join(cell["source"]) for cell in json.loads(texts[GUIDE])["cells"]]
         return cls(
             assignment,
             {name: digest(content) for name, content in files.items()},
-            {name: " ".join(map(line_digest, text.splitlines())) for name, text in texts.items()},
+            {name: " ".join(map(line_digest, each)) for name, each in lines.items()},
             search if assignment.search_is_provided else "",
             originals,
         )

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Collection, Mapping, Sequence
 from difflib import SequenceMatcher
 
 from self_check.definition.manifest import Manifest, line_digest
-from self_check.names import PAGES, PROBLEM, SCRIPT
+from self_check.names import GUIDE, NOTEBOOK, PAGES, PROBLEM, SCRIPT
 from self_check.reading.comments import COMMENT, PROSE, as_text, says_nothing
 
+NO_CELLS = json.dumps({"cells": []}).encode()
 _NOTHING = line_digest("")
 _CODING = re.compile(r"\A(.*\n)?[ \t]*#.*coding[:=] *(?i:utf|latin|iso|cp|ascii|windows|gb).*")
 
@@ -26,9 +28,22 @@ def own_words(files: Mapping[str, bytes], starters: Sequence[Manifest]) -> dict[
             theirs[name] = _CODING.sub(r"\1", text).encode(errors="replace")  # it is UTF-8 now
         elif name.lower().endswith(PROSE):
             theirs[name] = _added_to_a_page(as_text(name, content), pages).encode(errors="replace")
+        elif name.lower().endswith(NOTEBOOK):
+            theirs[name] = own_cells(content, starters)
         else:
             theirs[name] = content
     return theirs
+
+
+def own_cells(notebook: bytes, starters: Sequence[Manifest]) -> bytes:
+    """A notebook without the starter's cells or any empty one. It may be NO_CELLS."""
+    ours = {_NOTHING, *(cell for each in starters for cell in each.lines.get(GUIDE, "").split())}
+    try:
+        cells = json.loads(notebook)["cells"]
+        added = [cell for cell in cells if line_digest("".join(cell["source"])) not in ours]
+    except (ValueError, LookupError, TypeError, RecursionError):
+        return notebook
+    return json.dumps({"cells": added}).encode()
 
 
 def _without_remarks(script: str, ours: Collection[str], prompts: Sequence[str]) -> str:

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from importlib import import_module
 
 from maze import BeliefState
+from maze_drawing.notebook import notebook
 from search_solution import SearchSolution
 from self_check.checks.astar import replay
 from self_check.failures import Failure, ask_to_fix, stop
@@ -27,7 +28,8 @@ class Progress:
         self.explored += 1
         if time.monotonic() < self._due:
             return
-        line = f"  Searching {self.title}: {self.explored:,} explored. Ctrl-C stops."
+        way_out = "Interrupt to stop" if notebook() else "Ctrl-C stops"
+        line = f"  Searching {self.title}: {self.explored:,} explored. {way_out}."
         if self.line.is_live:
             self.line.show(line)
             self._due = time.monotonic() + 0.2

@@ -3,50 +3,35 @@
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Sequence
-from functools import partial
-from html import escape
+from collections.abc import Callable
 
-from maze import BeliefState, Maze, Square
-from maze_drawing import page
+from maze import BeliefState, Maze
+from maze_drawing.shown import Shown
 from maze_help.showing import play
 from self_check.layout import side_by_side
 from self_check.options import options, under_pytest
+from self_check.running.run_page import run_page
 
 _EXCUSE = "plans are printed (--html run.html animates them)"
-_sections: list[str] = []  # of the page that --html asks for
 _skipping = False  # once the student has asked for no more windows
 
 
 def show(
-    maze: Maze,
-    path: list[BeliefState],
-    title: str,
-    goal: Square | None,
-    estimates: Sequence[float] = (),
+    plan: Shown, in_full: Callable[[], None], briefly: Callable[[], None] | None = None
 ) -> None:
-    """Show one of a run's plans. An experiment gives h for each state."""
+    """in_full and briefly each print it."""
     global _skipping
     if _skipping or not options().show_plans:
         return
     if options().html:
-        _sections.append(f"<h2>{escape(title or maze.name)}</h2>")
-        _sections.append(page.player(maze, path, goal, estimates))
+        run_page.add(plan)
     elif options().text or under_pytest():
-        maze.print_path(path)
+        in_full()
     else:
-        printing = partial(_print_side_by_side if estimates else Maze.print_path, maze, path)
-        _skipping = play(maze, path, title, goal, printing, _EXCUSE, estimates, offer_to_skip=True)
+        _skipping = play(plan, briefly or in_full, _EXCUSE, may_skip=True)
 
 
-def write_run(table: str) -> None:
-    """Write Part 4's table and every plan so far, as one page."""
-    body = "\n".join([f'<pre tabindex="0">{escape(table)}</pre>', *_sections])
-    page.write_page(options().html, "Blind Robot: experiments", body)
-    print(f"\nWrote {options().html}. Open it in a browser.")
-
-
-def _print_side_by_side(maze: Maze, path: list[BeliefState]) -> None:
+def print_side_by_side(maze: Maze, path: list[BeliefState]) -> None:
     titles = ["start", *(move or "?" for move in maze.move_names(path))]
     panels = [*zip((title.ljust(5) for title in titles), map(maze.picture, path))]
     across = max(78 // (max(maze.width, 5) + 2), 1)

@@ -9,6 +9,9 @@ class Table:
     """Two mazes or two heuristics with one name, such as <lambda>, are kept apart."""
 
     def __init__(self) -> None:
+        self.forget()
+
+    def forget(self) -> None:
         self.rows: dict[str, dict[str, str]] = {}  # row -> heuristic -> cell
         self._pictures: dict[str, str] = {}  # by the name that each maze is given here
 

@@ -1,15 +1,20 @@
-"""The page's player in real Chromium, and the assignment in a real kernel."""
+"""The page's player in real Chromium."""
 
+import random
 import re
-from concurrent.futures import ThreadPoolExecutor
+from xml.etree import ElementTree
 
 import oracle
 import pytest
 from searches import solve
-from submissions import CORRECT, PROBLEM, write
+from submissions import CORRECT, PROBLEM, SCRIPT, write
 
+from blindrobot.planners import find_plan
 from grading.starter import starter_files
 from maze import Maze
+from maze_drawing.shown import Shown
+from maze_drawing.svg import still
+from sensorless_problem import SensorlessProblem
 
 MAZE = Maze("maze1.maz")
 PATH = solve("maze1.maz", "box", None).path
@@ -77,31 +82,135 @@ def test_the_whole_run_as_a_page(tab, python, tmp_path):
     write(tmp_path, starter_files(tools=False) | {PROBLEM: CORRECT[PROBLEM]})
     python("-S", "test_sensorless.py", "--html", "run.html", PYTHONPATH=None)
     tab.goto((tmp_path / "run.html").as_uri())
-    assert "14 / 444" in tab.locator("pre").inner_text()
+    assert "14 / 444" in tab.locator(".table").inner_text() and "is_goal: passed" in tab.content()
     *others, last = tab.locator(".player").all()
     last.press("End")
     assert len(others) == 4 and dots(last) == {(5, 0)}
     assert all(each.get_by_role("status").inner_text().startswith("Start") for each in others)
 
 
-@pytest.mark.slow
-def test_the_assignment_in_a_notebook(tmp_path):
-    client, notebooks = pytest.importorskip("nbclient"), pytest.importorskip("nbformat").v4
-    pytest.importorskip("ipykernel")
-    write(tmp_path, starter_files(tools=False))
-    cells = [
-        "import sensorless_problem",
-        "%run test_sensorless.py part_2",
-        f"%%writefile {PROBLEM}\n{CORRECT[PROBLEM]}",
-        "%run test_sensorless.py part_2",
-        "maze = Maze('small.maz'); maze.animate([{(0, 1)}, {(0, 0)}]); maze",
-    ]
-    notebook = notebooks.new_notebook(cells=[*map(notebooks.new_code_cell, cells)])
-    runner = client.NotebookClient(notebook, timeout=60, allow_errors=True)
-    with ThreadPoolExecutor() as pool:  # the browser's driver has this thread's event loop
-        pool.submit(runner.execute, cwd=str(tmp_path)).result()
-    _, blank, _, written, by_hand = (cell.outputs for cell in notebook.cells)
-    assert "Next: write is_goal" in str(blank) and "6 moves, 120 explored" in str(written)
-    shown = [each.data["text/html"] for each in written + by_hand if "data" in each]
-    assert ["startPlayer" in each for each in shown] == [True, True, False]
-    assert all('<img src="data:image/svg' in each.partition("<script")[0] for each in shown)
+ARROWS = {"north": "ArrowUp", "east": "ArrowRight", "south": "ArrowDown", "west": "ArrowLeft"}
+
+
+def status(player):
+    return player.locator(".status").inner_text()
+
+
+def at_rest(player):
+    for _ in range(200):
+        if player.locator(".toggle").text_content() == "Play":
+            return player
+        player.page.wait_for_timeout(20)
+    raise AssertionError("it never came to rest")
+
+
+@pytest.mark.parametrize(
+    "seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in range(1, 8))]
+)
+def test_trying_follows_pythons_rule(tab, tmp_path, seed):
+    chance = random.Random(seed)
+    rows = ["".join(chance.choices(".#", [3, 1], k=7)) for _ in range(5)]
+    maze, moves = Maze.from_text("\n".join(rows)), chance.choices([*ARROWS], k=6)
+    goal = chance.choice([None, *sorted(maze.floor_squares())[:2]])
+    problem = SensorlessProblem(maze, goal)
+    maze.save_html([problem.start_state] * 2, tmp_path / "plan.html", goal=goal)
+    tab.goto((tmp_path / "plan.html").as_uri())
+    (player := tab.locator(".player")).get_by_role("button", name="Try it").click()
+    for done, move in enumerate(moves, 1):
+        tab.keyboard.press(ARROWS[move])
+        state = oracle.ends(str(maze), moves[:done])
+        h = problem.bounding_box_heuristic(frozenset(state))
+        assert status(player) == f"Your moves: {done}. {len(state)} squares left. h: {h}."
+    assert dots(at_rest(player), height=5) == state
+    tab.keyboard.press("Backspace")
+    assert dots(player, height=5) == oracle.ends(str(maze), moves[:-1])
+
+
+@pytest.mark.parametrize(
+    ("planner", "verdict"), [("exact", "the shortest plan"), ("pairs", "the plan shown")]
+)
+def test_only_a_proved_plan_is_called_shortest(tab, tmp_path, planner, verdict):
+    plan = find_plan(MAZE, None, planner)
+    player = opened(tab, tmp_path, plan)
+    player.press("t")
+    for move in [*plan.moves, "north"]:  # the last is too late to count
+        tab.keyboard.press(ARROWS[move])
+    assert status(player) == f"Done in {len(plan.moves)} moves: as few as {verdict}!"
+
+
+def test_the_page_has_the_printed_moves(tab, command, tmp_path):
+    (tmp_path / "m.maz").write_text("..#\n#..\n..#")
+    moves = command("plan", "m.maz", "--goal", "2,1", "--html", "m.html")[1].split("\n")[0].split()
+    tab.goto((tmp_path / "m.html").as_uri())
+    player = tab.locator(".player")
+    for done, move in enumerate(moves):
+        scrub(player, done + 0.5)
+        count = len(oracle.ends("..#\n#..\n..#", moves[: done + 1]))
+        assert status(player).startswith(f"Move {done + 1} of {len(moves)}: {move}. {count} square")
+
+
+def test_the_keys_work_after_the_mouse(tab, tmp_path):
+    player = opened(tab, tmp_path)
+    for control in (".speed", ".scrubber", ".back", ".boxed"):
+        player.locator(control).click()
+        tab.wait_for_timeout(30)
+        tab.keyboard.press("End")
+        assert status(player).startswith("Move 14")
+        tab.keyboard.press("Home")
+    tab.keyboard.press(" ")
+    assert player.locator(".toggle").inner_text() == "Pause"
+
+
+def test_on_a_phone(browser, tmp_path):
+    screen = {"width": 360, "height": 700}
+    tab = browser.new_page(viewport=screen, has_touch=True, is_mobile=True, reduced_motion="reduce")
+    player, fingers = opened(tab, tmp_path), tab.context.new_cdp_session(tab)
+    player.locator(".boxed").tap()
+    tops = set()
+    for position in range(15):
+        scrub(player, position)
+        tops.add(player.locator(".maze").bounding_box()["y"])
+    assert len(tops) == 1
+    area, ((x, y),) = player.locator(".floor").bounding_box(), PATH[-1]
+    size = area["width"] / 6
+    tab.touchscreen.tap(area["x"] + (x + 1.1) * size, area["y"] + (5.5 - y) * size)  # a near miss
+    assert dots(player, ".robot") == PATH[-1]
+    player.locator(".mode").tap()
+    player.get_by_role("button", name="East").tap()
+    for kind, tops in (("Start", [300]), ("Move", [260]), ("Move", [200]), ("End", [])):
+        points = [{"x": 180, "y": top} for top in tops]
+        fingers.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+    assert dots(at_rest(player)) == oracle.ends(str(MAZE), ["east", "north"])
+    tab.close()
+
+
+def test_with_no_plan_there_are_no_controls(tab, command, tmp_path):
+    command("plan", "split.maz", "--html", "none.html")
+    tab.goto((tmp_path / "none.html").as_uri())
+    assert tab.get_by_alt_text("No plan").count() == 1 and not tab.locator("button").count()
+    (tmp_path / "folder.html").mkdir()
+    assert "is a folder" in command("plan", "small.maz", "--html", "folder.html")[2]
+
+
+def test_a_still_of_a_large_maze_can_be_read():
+    maze = Maze.from_text("\n".join(["." * 50] * 50))
+    plan = find_plan(maze, (3, 4), "pairs")
+    picture = ElementTree.fromstring(still(Shown.of(maze, plan.path, plan, "", (3, 4))))
+    assert all(int(each.get("width")) > 600 for each in picture if each.tag.endswith("svg"))
+    words = " ".join(picture.itertext())
+    assert all(each in words for each in ("2,500 squares", "(3, 4)", plan.moves[0]))
+
+
+@pytest.mark.parametrize(
+    ("files", "said"),
+    [
+        ({}, "Next: write is_goal"),
+        ({PROBLEM: "def ("}, "SyntaxError"),
+        ({SCRIPT: "import self_check\nprint('<b>'); nonsense"}, "NameError"),
+    ],
+)
+def test_the_page_of_a_run_says_why_it_stopped(python, tmp_path, files, said):
+    write(tmp_path, starter_files(tools=False) | files)
+    python("-S", SCRIPT, "--html", "run.html", PYTHONPATH=None)
+    page = (tmp_path / "run.html").read_text("utf-8")
+    assert said in page.partition("stopped early")[2].partition("</div>")[0] and "<b>" not in page

@@ -13,6 +13,7 @@ from blindrobot.watch.search.brush import CENTRE, RIGHT, Brush
 from blindrobot.watch.search.recording import NEVER, Fate
 from blindrobot.watch.search.replay import Replay
 from maze import Square
+from maze_drawing.shown import in_moves
 from maze_window.painter import Grid, Scene, paint_scene
 
 _FATES = {
@@ -69,7 +70,7 @@ def _paint_heuristic(brush: Brush, grid: Grid, replay: Replay, node: int) -> str
     squares, goal = replay.squares(node), replay.run.goal
     if pair := replay.hardest_pair(node):
         _paint_link(brush, grid, pair[1], pair[2])
-        fate = "can never meet" if pair[0] == NEVER else f"needs {pair[0]} moves"
+        fate = "can never meet" if pair[0] == NEVER else f"needs {in_moves(pair[0])}"
         return f"the hardest pair, ringed, {fate}"
     if "box" not in replay.name:
         return "1 square" if len(squares) == 1 else f"{len(squares):,} squares"

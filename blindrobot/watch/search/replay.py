@@ -16,6 +16,7 @@ from blindrobot.planners.belief_bits import NAMES
 from blindrobot.planners.planning import Planning
 from blindrobot.watch.search.recording import Fate, Recording
 from maze import BeliefState, Square
+from maze_drawing.shown import in_moves
 
 _BLOCK = 256  # nodes that frontier can rule out at once
 
@@ -106,7 +107,7 @@ class Replay:
     def sentence(self, step: int) -> str:
         """What happened at a step, and why."""
         if self.is_end(step):
-            plan = f"a plan of {self.run.g[self.run.explored[step]]} moves{self._verdict()}"
+            plan = f"a plan of {in_moves(self.run.g[self.run.explored[step]])}{self._verdict()}"
             return f"This state has the lowest f and is a goal, so A* stops with {plan}."
         fates = Counter(min(fate, Fate.WAITING) for _, fate in self.successors(step))
         words = {Fate.NEW: "new", Fate.CHEAPER: "cheaper than before", Fate.WAITING: "already seen"}
