@@ -11,13 +11,14 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from traceback import extract_tb
 from typing import Any
 
 from maze_drawing.notebook import notebook
 from self_check.names import SCRIPT
-from self_check.options import options, under_pytest
+from self_check.options import options, say, under_pytest
 
 
 class Failure(Exception):
@@ -44,6 +45,12 @@ class Stopped(BaseException):
 
 
 _PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
+# Such a Python has no threads or processes. Elsewhere, a thread that won't start is a real fault.
+IN_BROWSER = sys.platform in ("emscripten", "wasi")
+NO_TIME_LIMIT = (
+    "This Python can't set time limits, though the grader does. If a check hangs, restart Python\n"
+    "and look for an endless loop, or an A* that searches a list in place of a set or heap."
+)
 CHECK_SECONDS = 10  # of processor time for one check, here and in the grader
 TOO_SLOW = "The code ran out of time: look for a loop that never ends."
 _NAMES_OF_MOVES = (
@@ -124,6 +131,10 @@ def attempt(action: Callable[[], Any], case: Callable[[], str] = str, hint: str 
 @contextmanager
 def cpu_limit(seconds: float) -> Iterator[None]:
     """Raise OutOfTime in this thread. Waiting, in a debugger or for a busy machine, is free."""
+    if IN_BROWSER:
+        _say_once(NO_TIME_LIMIT)
+        yield
+        return
     done, deadline = threading.Event(), time.process_time() + seconds
     thread = ctypes.c_ulong(threading.get_ident())
 
@@ -138,6 +149,11 @@ def cpu_limit(seconds: float) -> Iterator[None]:
         yield
     finally:
         done.set()
+
+
+@cache
+def _say_once(line: str) -> None:
+    say(line)
 
 
 def stop(message: str, again: bool = False) -> None:

@@ -9,6 +9,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from self_check.definition.manifest import assignment
+from self_check.failures import IN_BROWSER, NO_TIME_LIMIT
+from self_check.hand_in.in_process import NOT_CHECKED
 from self_check.hand_in.packing import chosen_files, is_unread_answer, left_out
 from self_check.hand_in.trying import try_in_place, try_unpacked
 from self_check.reminder import for_a_person, missing_answers, their_words
@@ -20,6 +22,8 @@ _MOST_NAMED = 12
 def hand_in(path: Path, folder: Path, extras: Sequence[str]) -> bool:
     """Returns whether every automatic point is earned, and every question has an answer."""
     _check_name(path, extras)
+    if IN_BROWSER:
+        print(NO_TIME_LIMIT)
     print("Running your work, to see which files it needs...", flush=True)
     files = chosen_files(folder, try_in_place(folder), extras)
     _write(path, files)
@@ -35,6 +39,8 @@ def hand_in(path: Path, folder: Path, extras: Sequence[str]) -> bool:
     is_answered = _print_answers(files)
     for reminder in for_a_person(their_words(files), trial.own_mazes):
         print(f"Also: {reminder}")
+    if IN_BROWSER:
+        print(f"\n{NOT_CHECKED}")
     lost = [line for line, why in trial.missing.items() if why and assignment().points[line]]
     is_ready = is_answered and not lost
     if is_ready:

@@ -1,4 +1,4 @@
-"""The process that tries one line of the rubric, and notes which files the work opens."""
+"""Try one line of the rubric, in a Python that is fresh, and note which files the work opens."""
 
 from __future__ import annotations
 
@@ -15,7 +15,8 @@ from typing import Any
 
 from self_check.checks.at_home import METHODS, doubts, what_is_wrong
 from self_check.definition.manifest import assignment
-from self_check.failures import Failure, draw_failure
+from self_check.failures import IN_BROWSER, Failure, draw_failure
+from self_check.hand_in.in_process import LIBRARY
 from self_check.names import SCRIPT_SECONDS
 from self_check.searched import note_searches, searched
 from self_check.unattended.patches import enter, patch_surroundings, replace
@@ -31,14 +32,22 @@ def main() -> None:
     line, out_of_bounds = sys.argv[1:]
     answer, exit_now = os.fdopen(os.dup(1), "w"), os._exit
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # so that the student's prints can't spoil it
+    json.dump(try_line(line, out_of_bounds), answer)
+    answer.flush()
+    exit_now(0)  # without waiting for any threads that the student started
+
+
+def try_line(line: str, out_of_bounds: str) -> dict[str, Any]:
+    """Try the work in the current folder. This leaves patches behind."""
     files = _Files(Path.cwd(), out_of_bounds)
     enter(Path.cwd())
     sys.addaudithook(files.notice)
-    missing = _experiments(files) if line == "experiments" else _code(line)
+    try:
+        missing = _experiments(files) if line == "experiments" else _code(line)
+    finally:
+        files.is_watching = False  # an audit hook can't be removed
     own = {name: [*searched.lines[picture]] for picture, name in searched.own().items()}
-    json.dump({"missing": missing, "opened": files.opened(), "own_mazes": own}, answer)
-    answer.flush()
-    exit_now(0)  # without waiting for any threads that the student started
+    return {"missing": missing, "opened": files.opened(), "own_mazes": own}
 
 
 def _code(line: str) -> str:
@@ -78,7 +87,7 @@ class _Clock:
     """Processor time, less that spent in A*, whose long searches the grader cuts short."""
 
     def __init__(self) -> None:
-        self._free = 0.0
+        self._free = time.process_time()  # a notebook may have been open for hours
 
     def seconds(self) -> float:
         return time.process_time() - self._free
@@ -100,12 +109,14 @@ class _Files:
     def __init__(self, folder: Path, out_of_bounds: str) -> None:
         self._folder, self._out_of_bounds = folder.resolve(), out_of_bounds
         pythons = (sys.prefix, sys.base_prefix, site.getusersitepackages())
-        self._pythons = [Path(each).resolve() for each in pythons]
+        # In a browser the prefix is "/", which holds the student's files too.
+        self._pythons = [Path(each).resolve() for each in ([LIBRARY] if IN_BROWSER else pythons)]
+        self.is_watching = True
         self.read: set[Path] = set()
         self._written: set[Path] = set()
 
     def notice(self, event: str, arguments: tuple[Any, ...]) -> None:
-        if event != "open" or isinstance(arguments[0], int):
+        if not self.is_watching or event != "open" or isinstance(arguments[0], int):
             return
         path = Path(os.path.realpath(os.fsdecode(arguments[0])))
         if self._is_pythons(path):

@@ -12,9 +12,12 @@ import tempfile
 import zipfile
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from self_check.definition.assignment import AUTOMATIC
 from self_check.definition.manifest import MANIFEST, assignment, digest, manifest
+from self_check.failures import IN_BROWSER
+from self_check.hand_in.in_process import try_in_this_process
 from self_check.names import ALWAYS_OURS, BESIDE_MAZE, ENVIRONMENT, SEARCH, size_limit
 from self_check.reminder import about_the_search, their_words
 
@@ -101,21 +104,25 @@ def _write(folder: Path, files: dict[str, bytes]) -> None:
 
 
 def _try_line(line: str, folder: Path, out_of_bounds: Path | None, trial: Trial) -> None:
+    try_it = try_in_this_process if IN_BROWSER else _try_in_a_child
+    result = try_it(line, folder, str(out_of_bounds or ""))
+    trial.missing[line] = result["missing"].replace(f"{folder}{os.sep}", "")
+    trial.opened |= {*map(Path, result.get("opened", []))}
+    trial.own_mazes |= result.get("own_mazes", {})
+
+
+def _try_in_a_child(line: str, folder: Path, out_of_bounds: str) -> dict[str, Any]:
     variables = {k: v for k, v in os.environ.items() if not k.startswith(("PYTHON", "PYTEST_"))}
     variables |= {"PYTHONHASHSEED": "0", "MPLBACKEND": "Agg", "QT_QPA_PLATFORM": "offscreen"}
     flags = ["-B", "-X", "utf8", *(["-S"] if sys.flags.no_site else [])]
-    command = [sys.executable, *flags, "-c", _PROGRAM, line, str(out_of_bounds or "")]
+    command = [sys.executable, *flags, "-c", _PROGRAM, line, out_of_bounds]
     try:
         done = subprocess.run(
             command, cwd=folder, env=variables, input=b"", capture_output=True, timeout=_PATIENCE
         )
-        result = json.loads(done.stdout)
+        return json.loads(done.stdout)
     except subprocess.TimeoutExpired:
-        trial.missing[line] = "The code waits for something that never happens."
+        return {"missing": "The code waits for something that never happens."}
     except ValueError:
         why = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-        trial.missing[line] = f"Python crashed, or was made to exit. {why}".strip()
-    else:
-        trial.missing[line] = result["missing"].replace(f"{folder}{os.sep}", "")
-        trial.opened |= {*map(Path, result["opened"])}
-        trial.own_mazes |= result["own_mazes"]
+        return {"missing": f"Python crashed, or was made to exit. {why}".strip()}

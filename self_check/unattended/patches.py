@@ -1,4 +1,4 @@
-"""Change what a script calls, so that it runs the same anywhere. Use it only in a child process."""
+"""Change what a script calls, so that it runs the same anywhere. Nothing here undoes that."""
 
 from __future__ import annotations
 
@@ -15,6 +15,7 @@ from typing import Any
 import maze as maze_module
 from maze import Maze
 from self_check.definition.manifest import manifest
+from self_check.failures import IN_BROWSER
 from self_check.options import Options, choose
 from self_check.unattended.threads import threads_for_processes
 
@@ -68,7 +69,7 @@ def _patch_processes(source: str) -> None:
     """Keep the script in this process."""
     process, exit_now = os.getpid(), os._exit
     replace(os, _exit=lambda code: (sys.exit if os.getpid() == process else exit_now)(code))
-    if "multiprocessing" in source or "ProcessPoolExecutor" in source:
+    if not IN_BROWSER and ("multiprocessing" in source or "ProcessPoolExecutor" in source):
         for module, members in threads_for_processes().items():
             replace(import_module(module), **members)
 
