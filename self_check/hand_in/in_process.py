@@ -49,6 +49,7 @@ def _put_back(names: MutableMapping[str, Any], saved: dict[str, Any]) -> None:
 def _fresh_imports(folder: Path) -> Iterator[None]:
     """Installed modules stay loaded, since some, such as numpy, can't be loaded twice."""
     saved = _unload_local_modules()
+    sys.modules.pop("IPython", None)  # so that our own code takes this for no notebook
     sys.modules["__main__"] = ModuleType("__main__")
     sys.path = [str(folder), *(each for each in sys.path if each.startswith(LIBRARY))]
     invalidate_caches()

@@ -1,5 +1,6 @@
 """The page in real Firefox, driven through its Marionette port."""
 
+import os
 import shutil
 import socket
 import subprocess
@@ -23,7 +24,7 @@ def firefox(tmp_path):
         port = free.getsockname()[1]
     (tmp_path / "user.js").write_text(f'user_pref("marionette.port", {port});')
     command = [program, "--headless", "--marionette", "--no-remote", "--profile", tmp_path]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+    with subprocess.Popen(command, env=os.environ | {"HOME": str(tmp_path)}) as process:
         try:
             session = driver.Marionette(port=port)
             session.start_session()

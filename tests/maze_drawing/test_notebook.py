@@ -154,7 +154,9 @@ def test_in_jupyterlab(lab, tmp_path):
     lab.evaluate("() => { window.open = (address) => { window.exported = address } }")
     lab_does(lab, "notebook:export-to-format", format="html")
     lab.locator(".jp-Dialog .jp-mod-accept").click()  # as it is offered, with no scripts
-    exported = lab.request.get(lab.wait_for_function("window.exported").json_value()).text()
+    lab.wait_for_function("window.exported")
+    exported = lab.evaluate("async () => (await fetch(window.exported)).text()")
+    assert "jp-RenderedSVG" in exported, exported[-2000:]
     lab.context.set_offline(True)  # an export asks for fonts and scripts from elsewhere
     lab.goto("about:blank")
     lab.set_content(exported)
