@@ -26,7 +26,7 @@ def picture(maze: Board) -> str | None:
     return still(Shown(maze, [()], ())) if fits(maze) else None
 
 
-def show(plan: Shown) -> None:
+def show_in_notebook(plan: Shown) -> None:
     """A still, which lasts through an export or a lack of trust, and then a player over it."""
     publish, words = notebook().display_pub.publish, f"{plan.title}\n{plan.in_words()}".strip()
     sys.stdout.flush()

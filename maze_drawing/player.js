@@ -38,12 +38,13 @@ function startPlayer(place, plan) {
   function inWords(step) {
     const state = track.states[step], left = `${counted(state.length, "square")} left.`;
     if (isTrying()) {
-      return isGoal(state) ? comparison(step) : `Your moves: ${step}. ${left} h: ${boxEstimate(state)}.`;
+      return isGoal(state) ? comparison(step) : `Your moves: ${step}. ${left} Box h: ${boxEstimate(state)}.`;
     }
     const move = track.moves[step - 1] || "no move explains this step";
     const words = `${step ? `Move ${step} of ${last()}: ${move}` : "Start"}. ${left}`;
     if (!part("boxed").checked) return words;
-    return `${words} h: ${plan.estimates[step] ?? boxEstimate(state)}. Moves left: ${last() - step}.`;
+    const h = plan.estimates.length ? `h: ${plan.estimates[step]}` : `Box h: ${boxEstimate(state)}`;
+    return `${words} ${h}. Moves left: ${last() - step}.`;
   }
 
   function draw() {
@@ -179,8 +180,9 @@ function startPlayer(place, plan) {
     place.classList.add("blind-robot"); // the output before it is the still, which it replaces
     place.innerHTML = "<style>.jp-OutputArea-child:has(+ * .blind-robot) { display: none }</style>";
     // JupyterLab sees each key before we do, and is to pass over only those that are ours.
-    const isOurs = (event) => Boolean(actionFor(event));
-    addEventListener("keydown", (event) => place.toggleAttribute("data-lm-suppress-shortcuts", isOurs(event)), true);
+    const claim = (event) => place.toggleAttribute("data-lm-suppress-shortcuts", Boolean(actionFor(event)));
+    place.addEventListener("focusin", () => addEventListener("keydown", claim, true));
+    place.addEventListener("focusout", () => removeEventListener("keydown", claim, true));
   }
 
   // Play when it first comes into view, unless the reader has begun or prefers things still.

@@ -7,15 +7,16 @@ from collections.abc import Callable
 from functools import cache, partial
 from typing import Any, TextIO
 
-from maze_drawing import notebook
 from maze_drawing.motion import Square
-from maze_drawing.shown import Path, Shown
+from maze_drawing.notebook import notebook, show_in_notebook
+from maze_drawing.shown import Shown, States
 from maze_help.windows import why_no_window
 
 
-def animate(maze: Any, path: Path, source: object, title: str, goal: Square | None) -> None:
+def animate(maze: Any, path: States, source: object, title: str, goal: Square | None) -> None:
     """What Maze.animate does. source is the solution or the path that it was given."""
-    plan, print_it = Shown.of(maze, path, source, title, goal), partial(maze.print_path, path)
+    plan = Shown.of(maze, path, source, title, goal)
+    print_it = partial(maze.print_path, path, plan.moves)
     options = sys.modules.get("self_check.options")
     if options and options.script_is_running():  # then --text and the like have their say first
         sys.modules["self_check.running.showing"].show(plan, print_it)
@@ -25,8 +26,8 @@ def animate(maze: Any, path: Path, source: object, title: str, goal: Square | No
 
 def play(plan: Shown, print_it: Callable[[], None], excuse: str, may_skip: bool = False) -> bool:
     """In the best way that this machine has. Returns whether the user chose to skip the rest."""
-    if notebook.notebook():
-        notebook.show(plan)
+    if notebook():
+        show_in_notebook(plan)
     elif not plan.path:
         print_it()
     elif reason := why_no_window():
@@ -35,7 +36,8 @@ def play(plan: Shown, print_it: Callable[[], None], excuse: str, may_skip: bool 
     else:
         from maze_window import play as in_window
 
-        return in_window(plan.maze, plan.path, plan.title, plan.goal, may_skip, plan.estimates)
+        about = (plan.title, plan.goal, may_skip, plan.estimates, plan.moves)
+        return in_window(plan.maze, plan.path, *about)
     return False
 
 

@@ -42,11 +42,12 @@ def play(
     goal: Square | None = None,
     offer_to_skip: bool = False,
     estimates: Sequence[float] = (),
+    moves: Sequence[str | None] | None = None,
 ) -> bool:
     """Play a path until the window is closed. Returns whether the user chose to skip the rest."""
     application()
     player = Player(maze, path[:1])
-    player.load(maze, path, goal=goal, estimates=estimates)
+    player.load(maze, path, moves, goal, estimates)
     player.setWindowTitle(f"Blind Robot: {title or maze.name} (close to continue)")
     QShortcut(QKeySequence("Esc"), player, player.close)
     hint = QLabel(f"{HINT}\nClose this window, or press Esc, and the script continues.")

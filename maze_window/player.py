@@ -110,7 +110,7 @@ class Player(QWidget):
         self,
         maze: Board,
         path: Sequence[Collection[Square]],
-        moves: Sequence[str] | None = None,
+        moves: Sequence[str | None] | None = None,
         goal: Square | None = None,
         estimates: Sequence[float] = (),
     ) -> None:

@@ -55,7 +55,7 @@ def _explaining_a_stop() -> Iterator[None]:
         yield
     except (SystemExit, Stopped) as ending:
         message = "".join(each for each in ending.args if isinstance(each, str))
-        run_page.write(is_finished=False, message=message)
+        run_page.write(is_stopped=True, message=message)
         afresh.end_run()
         if notebook() and options().check_code:
             raise (Stopped(message) if message else SystemExit()) from None
@@ -88,7 +88,7 @@ def main(script: dict[str, Any]) -> None:
     passed.clear()  # a program may call this again, with changed code
     with _explaining_a_stop():
         _run(script)
-    run_page.write(is_finished=True)
+    run_page.write(is_stopped=False)
     afresh.end_run()
 
 

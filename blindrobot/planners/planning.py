@@ -53,6 +53,7 @@ class Plan:
     reason: Stop | str  # why there is no plan, or why the planner stopped early
     _bits: BitMaze = field(repr=False, compare=False)
     _start: int = field(repr=False)
+    goal: Square | None = field(default=None, repr=False)  # the goal location that was asked for
 
     @property
     def shortest(self) -> bool:
@@ -168,4 +169,4 @@ class Planning:
         """What is known so far."""
         impossible, reason = bool(self.why_impossible), self.why_impossible or reason
         figures = (self.lower_bound, self.explored)
-        return Plan(*self._latest, *figures, impossible, reason, self.bits, self.start)
+        return Plan(*self._latest, *figures, impossible, reason, self.bits, self.start, self.goal)

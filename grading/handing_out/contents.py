@@ -105,7 +105,8 @@ def _notebook(asked: Assignment) -> str:
     """notebook.md, with a code cell for each fenced block."""
     text = Path(__file__).with_name("notebook.md").read_text(encoding="utf-8")
     search = "Read the provided A*" if asked.search_is_provided else "Write your A*"
-    text = Template(text).substitute(search=search, mazes=mazes_wanted(asked))
+    maze = min(asked.pictures, key=lambda name: (name in asked.required, len(asked.pictures[name])))
+    text = Template(text).substitute(search=search, maze=maze, mazes=mazes_wanted(asked))
     cells = []
     for number, source in enumerate(re.split(r"(?m)^```\w*$", text.strip().removesuffix("```"))):
         kind: dict[str, object] = {"cell_type": "markdown"}

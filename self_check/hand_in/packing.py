@@ -9,13 +9,14 @@ from pathlib import Path
 from self_check.checks.at_home import has_own_search
 from self_check.definition.manifest import MANIFEST, assignment, digest, in_starter, manifest
 from self_check.hand_in.trying import Trial
-from self_check.names import DOCUMENTS, NOTEBOOK, PICTURES, PROBLEM, SCRIPT, SEARCH, THEIRS
+from self_check.names import DOCUMENTS, GUIDE, NOTEBOOK, PICTURES, PROBLEM, SCRIPT, SEARCH, THEIRS
 from self_check.reading.answers import split
 from self_check.reading.comments import PROSE, find_answers
+from self_check.reading.own_words import NO_CELLS, own_cells
 from self_check.reminder import their_words
 from self_check.unattended.patches import files_in
 
-_UNREAD = (*DOCUMENTS, NOTEBOOK, *PICTURES)
+_UNREAD = (*DOCUMENTS, GUIDE, NOTEBOOK, *PICTURES)
 _CLONES_OWN = (
     "assignment.ini", "benchmarks", "blindrobot", "blindrobot.py", "docs", "examples", "grading",
     "pair_planner.py", "pyproject.toml", "requirements.txt", "tests",
@@ -69,6 +70,8 @@ def _is_ours(path: Path, folder: Path) -> bool:
         )
         if is_old_name or name.partition("/")[0] in _CLONES_OWN:
             return True
+    if name == GUIDE:  # saving it changes its bytes
+        return own_cells(path.read_bytes(), [manifest()]) == NO_CELLS
     if name in THEIRS or name.endswith(".maz"):
         return name in manifest().files and digest(path.read_bytes()) == manifest().files[name]
     return name == MANIFEST or name in manifest().files

@@ -36,7 +36,8 @@ class RunPage:
         self._said: list[str] = []  # since the last plan
         self._errors: list[str] = []
         self._streams = sys.stdout, sys.stderr
-        atexit.register(self.write, is_finished=False)  # for a crash outside main
+        # For a script that has no main, or crashes outside it. Python keeps its last error.
+        atexit.register(lambda: self.write(is_stopped=hasattr(sys, "last_value")))
 
     def begin(self, filename: str) -> None:
         if self._filename:
@@ -50,7 +51,7 @@ class RunPage:
             heading = f"<h2>{escape(plan.title or plan.maze.name)}</h2>"
             self._sections += [_take(self._said), heading, page.player(plan)]
 
-    def write(self, is_finished: bool, message: str = "") -> None:
+    def write(self, is_stopped: bool, message: str = "") -> None:
         """However the run ended, so that an earlier page can't pass for it. message is why."""
         if not self._filename:
             return
@@ -59,7 +60,8 @@ class RunPage:
         top = [f"<p>Run on {time.strftime('%Y-%m-%d at %H:%M:%S')}.</p>"]
         self._said.append(f"\n{message}")
         self._errors.append(f"\n{message}")
-        if (why := _take(self._errors)) and not is_finished:
+        why = _take(self._errors)
+        if is_stopped:
             top.append(f'<div class="stop"><h2>The run stopped early</h2>{why}</div>')
         if table.rows:
             top.append(f'<pre class="table" tabindex="0">{escape(str(table))}</pre>')

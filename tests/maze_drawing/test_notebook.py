@@ -16,12 +16,17 @@ from submissions import CORRECT, PROBLEM, SCRIPT, write
 from grading.grader import read_prose
 from grading.handing_out.editions import todays
 from grading.starter import starter_files
+from grading.storage.zips import write_our_zip
 from grading.uploads.tidy import as_upload
 from self_check.names import GUIDE
 
 
+def as_bytes(files):
+    return {name: text.encode() for name, text in files.items()}
+
+
 def test_the_starters_notebook_is_nobodys_answer():
-    files = {name: text.encode() for name, text in starter_files(tools=False).items()}
+    files = as_bytes(starter_files(tools=False))
     saved = json.loads(files[GUIDE])
     for cell in saved["cells"]:
         cell["source"] = cell["source"].splitlines(keepends=True)
@@ -50,9 +55,10 @@ def kinds(outputs):
 @pytest.mark.slow
 def test_each_cell_sees_edits_and_each_run_stands_alone(tmp_path):
     write(tmp_path, starter_files(tools=False) | {"a.maz": "..", "b.maz": "..."})
-    _, blank, _, written, imported, whole, one_cell, plan, no_plan, maze = run_cells(
+    write(tmp_path, {"mine.py": "from self_check import check, experiment"})
+    first, blank, _, written, imported, whole, one_cell, plan, no_plan, maze = run_cells(
         tmp_path,
-        "from self_check import check, experiment",
+        "from mine import check, experiment",
         "check('is_goal')",
         f"%%writefile {PROBLEM}\n{(ROOT / PROBLEM).read_text('utf-8')}",
         "check('is_goal')",
@@ -64,12 +70,22 @@ def test_each_cell_sees_edits_and_each_run_stands_alone(tmp_path):
         "maze.animate([])",
         "maze",
     )
-    assert blank[0].traceback == [f"Next: write is_goal in {PROBLEM}"]
+    assert not first and blank[0].traceback == [f"Next: write is_goal in {PROBLEM}"]
     assert "is_goal: passed" in str(written) and "1 move, " in str(imported)
     assert "(you have 0)" in str(whole) and "(you have 0)" in str(one_cell)
     assert kinds(plan) == ["image/svg+xml", "application/javascript"]
     assert "is (1, 0)" in plan[0].data["text/plain"]
     assert kinds(no_plan) == kinds(maze) == ["image/svg+xml"]
+
+
+@pytest.mark.slow
+def test_the_whole_notebook_from_just_the_zip(tmp_path):
+    write_our_zip(tmp_path / "blindrobot.zip", as_bytes(starter_files(tools=False)), b"")
+    write(tmp_path, {PROBLEM: CORRECT[PROBLEM]})  # uploaded again, and not to be replaced
+    cells = json.loads(starter_files(tools=False)[GUIDE])["cells"]
+    outputs = run_cells(tmp_path, *(each["source"] for each in cells if "outputs" in each))
+    assert "'error'" not in str(outputs) and "heuristics, 20 points: earned" in str(outputs[-1])
+    assert (tmp_path / "work.zip").exists()
 
 
 @pytest.fixture

@@ -2,6 +2,7 @@
 
 import random
 import re
+from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import oracle
@@ -120,7 +121,7 @@ def test_trying_follows_pythons_rule(tab, tmp_path, seed):
         tab.keyboard.press(ARROWS[move])
         state = oracle.ends(str(maze), moves[:done])
         h = problem.bounding_box_heuristic(frozenset(state))
-        assert status(player) == f"Your moves: {done}. {len(state)} squares left. h: {h}."
+        assert status(player) == f"Your moves: {done}. {len(state)} squares left. Box h: {h}."
     assert dots(at_rest(player), height=5) == state
     tab.keyboard.press("Backspace")
     assert dots(player, height=5) == oracle.ends(str(maze), moves[:-1])
@@ -136,6 +137,15 @@ def test_only_a_proved_plan_is_called_shortest(tab, tmp_path, planner, verdict):
     for move in [*plan.moves, "north"]:  # the last is too late to count
         tab.keyboard.press(ARROWS[move])
     assert status(player) == f"Done in {len(plan.moves)} moves: as few as {verdict}!"
+
+
+def test_a_proof_is_of_one_goal_and_odd_attributes_are_passed_over():
+    to_corner, anywhere = find_plan(MAZE, (5, 0)), find_plan(MAZE)
+    shown = Shown.of(MAZE, to_corner.path, to_corner, "", None)
+    assert shown.goal == (5, 0) and shown.is_shortest
+    assert not Shown.of(MAZE, anywhere.path, anywhere, "", (5, 0)).is_shortest
+    odd = SimpleNamespace(goal=frozenset({(5, 0)}), moves=[(0, 1)] * 14)
+    assert Shown.of(MAZE, PATH, odd, "", None) == Shown(MAZE, PATH, MAZE.move_names(PATH))
 
 
 def test_the_page_has_the_printed_moves(tab, command, tmp_path):
@@ -206,6 +216,12 @@ def test_a_still_of_a_large_maze_can_be_read():
     [
         ({}, "Next: write is_goal"),
         ({PROBLEM: "def ("}, "SyntaxError"),
+        (
+            {
+                SCRIPT: "import self_check\ndef test(): raise SystemExit(1)\nself_check.main(globals())"
+            },
+            "</h2>",
+        ),
         ({SCRIPT: "import self_check\nprint('<b>'); nonsense"}, "NameError"),
     ],
 )
