@@ -13,7 +13,7 @@ class SearchSolution:
     def __init__(self, problem: object = None, search_method: str = "") -> None:
         self.problem_name = "" if problem is None else str(problem)
         self.search_method = search_method
-        self.goal = getattr(problem, "goal", None)  # so that an animation can mark it
+        self.goal = getattr(problem, "__dict__", {}).get("goal")  # if it has one, for animations
         self.path: list[Any] = []  # the states from the start to the goal; empty if there is none
         self.cost: float = 0
         self.nodes_visited = 0  # how many states were explored

@@ -8,7 +8,7 @@ import threading
 from contextlib import closing
 from dataclasses import replace
 
-from grading.documents import read_document, worth_showing
+from grading.documents import is_provided_anywhere, read_document, worth_showing
 from grading.handing_out import editions
 from grading.handing_out.contents import experiments_prompt, mazes_wanted
 from grading.handing_out.editions import is_supplied, our_searches
@@ -110,7 +110,7 @@ def _unshown(upload: Upload, answers: str) -> list[str]:
 
 def _may_answer(name: str) -> bool:
     """Such as answers.py, which is neither a main file nor prose."""
-    return name.endswith(".py") and "answer" in name.lower() and not is_supplied(name)
+    return name.endswith(".py") and "answer" in name.lower() and not is_provided_anywhere(name)
 
 
 def _as_source(name: str) -> str:

@@ -16,14 +16,17 @@ from maze_drawing.svg import maze_svg, still
 
 MAX_SQUARES = 10_000  # walls included. A larger maze is too fine to see on a page
 TOO_LARGE = f"This maze is too large to draw: the limit is {MAX_SQUARES:,} squares."
+GENERATOR = '<meta name="generator" content="Blind Robot">'  # by which the grader knows a page
 _HERE = Path(__file__).parent
 _SAMPLES = 20  # of each curve of motion
 _STYLE = """
 :root { color-scheme: light dark; font: 16px/1.4 system-ui, sans-serif }
 body { max-width: 44em; margin: 1em auto; padding: 0 .8em; overflow-wrap: anywhere }
 h1 { font-size: 1.3em } h2 { font-size: 1.1em; margin-top: 2em } img { max-width: 100% }
-pre { white-space: pre-wrap } .stop { border-left: .3em solid #e03131; padding-left: .8em }
-.table { white-space: pre; overflow-x: auto; width: max-content; max-width: calc(100vw - 3em);
+pre { overflow-x: auto } samp { display: block; min-width: 76ch; white-space: pre-wrap }
+@media (max-width: 40em) { pre { font-size: .65em } }
+.stop { border-left: .3em solid #e03131; padding-left: .8em }
+.table { width: max-content; max-width: calc(100vw - 3em);
   position: relative; left: 50%; transform: translateX(-50%) }
 """
 
@@ -42,7 +45,9 @@ def player(plan: Shown) -> str:
         return f"<p>{TOO_LARGE} {escape(plan.in_words())}</p>"
     source = f"data:image/svg+xml;base64,{b64encode(still(plan).encode()).decode()}"
     image = f'<img src="{source}" alt="{escape(plan.in_words() or "A maze")}">'
-    return with_script(image, plan) if can_play(plan) else image
+    if not can_play(plan):
+        return image
+    return with_script(f"{image}<p>This plays if you let the page run scripts.</p>", plan)
 
 
 def with_script(html: str, plan: Shown, in_notebook: bool = False) -> str:
@@ -124,6 +129,7 @@ def whole_page(title: str, body: str, style: str) -> str:
     """The shell of every page that we write. The title is text, and the body is HTML."""
     return f"""<!DOCTYPE html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
+{GENERATOR}
 <title>{escape(title)}</title>
 <style>{style}</style>
 {body}

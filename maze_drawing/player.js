@@ -172,15 +172,16 @@ function startPlayer(place, plan) {
   const most = plan.given[0].length, sizes = planned.states.map((state, done) => [done, most - state.length]);
   part("chart").setAttribute("viewBox", `0 0 ${last()} ${most}`);
   part("chart").firstChild.setAttribute("d", `M0 ${most}L${sizes.join("L")}V${most}`);
-  part("about-goal").hidden = plan.goal === null;
+  for (const words of root.querySelectorAll(".about-goal")) words.hidden = plan.goal === null;
   draw();
 
   if (plan.inNotebook) {
     part("title").textContent = plan.title;
     place.classList.add("blind-robot"); // the output before it is the still, which it replaces
     place.innerHTML = "<style>.jp-OutputArea-child:has(+ * .blind-robot) { display: none }</style>";
-    // JupyterLab sees each key before we do, and is to pass over only those that are ours.
-    const claim = (event) => place.toggleAttribute("data-lm-suppress-shortcuts", Boolean(actionFor(event)));
+    // JupyterLab sees each key before we do, and is to pass over ours, and stray letters: d d deletes a cell.
+    const isOurs = (event) => Boolean(actionFor(event)) || (event.key?.length === 1 && !event.ctrlKey && !event.metaKey);
+    const claim = (event) => place.toggleAttribute("data-lm-suppress-shortcuts", isOurs(event));
     place.addEventListener("focusin", () => addEventListener("keydown", claim, true));
     place.addEventListener("focusout", () => removeEventListener("keydown", claim, true));
   }

@@ -59,6 +59,7 @@ def _forget_their_code() -> None:
     """And what the checks made of it."""
     passed.clear()
     doubts.clear()
+    table.forget()
     importlib.invalidate_caches()
     folder = options().folder
     for name, module in [*sys.modules.items()]:

@@ -9,6 +9,7 @@ from importlib.util import find_spec
 from blindrobot.background import Background
 from grading.documents import pandoc, pdf
 from grading.handing_out.editions import is_supplied, starters_for, their_words
+from maze_drawing.page import GENERATOR
 from self_check.definition.manifest import MANIFEST, digest
 from self_check.names import MAX_FILE, PAGES
 from self_check.reading.comments import UNREAD
@@ -31,11 +32,20 @@ def worth_showing(files: Mapping[str, bytes]) -> dict[str, bytes]:
     def is_ours(name: str) -> bool:
         if name in PAGES:
             return not their_words({name: files[name]}).get(name, b"").strip()
-        known = [each.files[name] for each in starters if name in each.files]
+        if GENERATOR.encode() in files[name][:400]:  # a page of plans
+            return True
+        inner = name.rpartition(".zip/")[2]  # the starter's own zip is often left in the folder
+        known = [each.files[inner] for each in starters if inner in each.files]
         return bool(known) and len(files[name]) < MAX_FILE and digest(files[name]) in known
 
     names = (name for name in files if files[name] and not _SHOWN_OTHERWISE.search(name))
-    return {n: files[n] for n in names if not (n == MANIFEST or is_supplied(n) or is_ours(n))}
+    return {n: files[n] for n in names if not (is_provided_anywhere(n) or is_ours(n))}
+
+
+def is_provided_anywhere(name: str) -> bool:
+    """Whether it is provided code, in the folder or in a zip there."""
+    inner = name.rpartition(".zip/")[2]
+    return inner == MANIFEST or is_supplied(inner)
 
 
 def read_document(name: str, content: bytes) -> str:

@@ -124,8 +124,8 @@ def _read(entries: Iterable[Entry], upload: Upload) -> dict[Entry, bytes]:
             except OSError as error:
                 trouble = error.strerror or str(error)
         if entry.path.lower().endswith(NOTEBOOK):
-            if own_cells(contents.get(entry, b""), starters()) == NO_CELLS:
-                del contents[entry]  # the starter's, which holds no work
+            if len(contents) > 1 and own_cells(contents.get(entry, b""), starters()) == NO_CELLS:
+                del contents[entry]  # the starter's, beside the work
             else:  # its words are read, but it may hold code too
                 upload.unread.append(f"{entry.path} ({NOT_RUN})")
         if trouble:

@@ -66,7 +66,9 @@ class RunPage:
         if table.rows:
             top.append(f'<pre class="table" tabindex="0">{escape(str(table))}</pre>')
             self._said[:] = ["".join(self._said).replace(f"{table}\n", "")]  # once is enough
-        body, self._sections = "\n".join([*top, *self._sections, _take(self._said)]), []
+        rest = _take(self._said)
+        ending = [] if is_stopped and rest == why else [rest]
+        body, self._sections = "\n".join([*top, *self._sections, *ending]), []
         try:
             page.write_page(filename, "Blind Robot: experiments", body)
             print(f"\nWrote {filename}. Open it in a browser.")
@@ -79,7 +81,7 @@ def _take(pieces: list[str]) -> str:
     lines = "".join(pieces).replace("\r\n", "\n").split("\n")
     text = "\n".join(line.rpartition("\r")[2] for line in lines).strip("\n")
     pieces.clear()
-    return f"<pre>{escape(text)}</pre>" if text.strip() else ""
+    return f"<pre><samp>{escape(text)}</samp></pre>" if text.strip() else ""
 
 
 run_page = RunPage()

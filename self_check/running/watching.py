@@ -26,7 +26,7 @@ class Watched:
 
     def __init__(self, problem: Any, megabytes: float | None, tick: Callable[[], None]) -> None:
         self._problem, self._tick = problem, tick
-        self.start_state = problem.start_state
+        self.start_state, self.goal = problem.start_state, getattr(problem, "goal", None)
         self.met: list[BeliefState] = []  # once the search is finished
         self._bytes_left = (megabytes or math.inf) * 2**20
         self._states: dict[BeliefState, BeliefState] = {}

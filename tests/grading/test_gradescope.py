@@ -55,9 +55,11 @@ def test_a_broken_grader_still_writes_results(submit, tmp_path):
     ("available", "last"), [("python3.13", "python3.13"), ("none", "No newer")]
 )
 def test_setup_takes_the_newest_python_that_it_can_get(submit, tmp_path, available, last):
-    fake = f'#!/bin/sh\necho "$@"; [ "$3" = {available} ]'
-    write(tmp_path / "bare/bin", {"apt-get": fake, "add-apt-repository": fake})
-    for name in ("apt-get", "add-apt-repository"):
+    programs = dict.fromkeys(["apt-get", "add-apt-repository"], '#!/bin/sh\necho "$@"')
+    for name in ("python3.14", "python3.13", "python3.12"):  # whatever this machine has
+        programs[name] = f"#!/bin/sh\n[ {name} = {available} ]"
+    write(tmp_path / "bare/bin", programs)
+    for name in programs:
         (tmp_path / "bare/bin" / name).chmod(0o755)
     variables = {"PATH": f"{tmp_path / 'bare/bin'}:{os.environ['PATH']}"}
     setup = ["bash", tmp_path / "source/setup.sh"]

@@ -11,13 +11,14 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from conftest import ROOT
-from submissions import CORRECT, PROBLEM, SCRIPT, write
+from submissions import CORRECT, PROBLEM, SCRIPT, write, zipped
 
 from grading.grader import read_prose
 from grading.handing_out.editions import todays
 from grading.starter import starter_files
 from grading.storage.zips import write_our_zip
 from grading.uploads.tidy import as_upload
+from maze import Maze
 from self_check.names import GUIDE
 
 
@@ -25,13 +26,17 @@ def as_bytes(files):
     return {name: text.encode() for name, text in files.items()}
 
 
-def test_the_starters_notebook_is_nobodys_answer():
+def test_the_starters_notebook_is_nobodys_answer(tmp_path):
     files = as_bytes(starter_files(tools=False))
     saved = json.loads(files[GUIDE])
     for cell in saved["cells"]:
         cell["source"] = cell["source"].splitlines(keepends=True)
     upload = as_upload(files | {GUIDE: json.dumps(saved).encode()})
     assert not upload.unread and not read_prose(upload, todays()).answers
+    Maze("small.maz").save_html([], tmp_path / "run.html")
+    clutter = {"run.html": (tmp_path / "run.html").read_bytes(), "blindrobot.zip": zipped(files)}
+    assert not read_prose(as_upload(files | clutter), todays()).answers
+    assert GUIDE in as_upload({GUIDE: files[GUIDE]})  # so that the student is told what came
     saved["cells"].append({"cell_type": "markdown", "source": "1. It says 9, and 6 will do."})
     upload = as_upload(files | {GUIDE: json.dumps(saved).encode()})
     assert read_prose(upload, todays()).answers == f"[In {GUIDE}]\n1. It says 9, and 6 will do."
@@ -81,11 +86,11 @@ def test_each_cell_sees_edits_and_each_run_stands_alone(tmp_path):
 @pytest.mark.slow
 def test_the_whole_notebook_from_just_the_zip(tmp_path):
     write_our_zip(tmp_path / "blindrobot.zip", as_bytes(starter_files(tools=False)), b"")
-    write(tmp_path, {PROBLEM: CORRECT[PROBLEM]})  # uploaded again, and not to be replaced
+    work = as_bytes({PROBLEM: CORRECT[PROBLEM]})  # from the last session, and not to be lost
+    write_our_zip(tmp_path / "work.zip", work, b"Blind Robot hand-in")
     cells = json.loads(starter_files(tools=False)[GUIDE])["cells"]
     outputs = run_cells(tmp_path, *(each["source"] for each in cells if "outputs" in each))
     assert "'error'" not in str(outputs) and "heuristics, 20 points: earned" in str(outputs[-1])
-    assert (tmp_path / "work.zip").exists()
 
 
 @pytest.fixture

@@ -217,9 +217,7 @@ def test_a_still_of_a_large_maze_can_be_read():
         ({}, "Next: write is_goal"),
         ({PROBLEM: "def ("}, "SyntaxError"),
         (
-            {
-                SCRIPT: "import self_check\ndef test(): raise SystemExit(1)\nself_check.main(globals())"
-            },
+            {SCRIPT: "from self_check import *\ndef test(): raise SystemExit(1)\nmain(globals())"},
             "</h2>",
         ),
         ({SCRIPT: "import self_check\nprint('<b>'); nonsense"}, "NameError"),

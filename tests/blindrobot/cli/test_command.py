@@ -94,7 +94,7 @@ def test_the_version(python, way):
     ("arguments", "unwanted"),
     [
         (["plan", "small.maz"], "grading|robot.checks|PyQt6|numpy"),
-        (["gradescope"], "planners|PyQt6"),
+        (["gradescope"], "robot.checks|PyQt6|numpy"),
     ],
 )
 def test_a_subcommand_imports_only_what_it_needs(python, arguments, unwanted):

@@ -81,7 +81,7 @@ def test_it_plans_and_plays(opened):
 
 def test_choosing_a_heuristic(opened):
     window = opened("maze1.maz")
-    assert "which is not A*" in planned(window)
+    assert "A*" not in planned(window)
     window.choice.setCurrentText("A*, size heuristic")
     status = planned(window)
     assert "15 moves" in status and "14 moves were proved" in status and "A* explored 211" in status
