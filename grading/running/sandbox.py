@@ -67,7 +67,8 @@ def _kit() -> tempfile.TemporaryDirectory[str]:
                 (copy := Path(kept.name, path.relative_to(SOLUTION))).parent.mkdir(
                     parents=True, exist_ok=True
                 )
-                shutil.copy2(path, copy)
+                shutil.copyfile(path, copy)
+                shutil.copystat(path, copy)  # a compiled file is good only for its source's time
     Path(kept.name, MANIFEST).write_bytes(Manifest.of(todays().for_students(), {}).to_bytes())
     compileall.compile_dir(kept.name, quiet=2)
     return kept
