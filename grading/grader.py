@@ -283,7 +283,7 @@ class _Grading:
     def _holding(self, pattern: bytes, besides: list[str]) -> str:
         """The name of a Python file of the student's that matches, or ""."""
         for path, content in self._files.items():
-            if is_supplied(path) or is_supplied(_name(path)) or _name(path) in besides:
+            if is_provided_anywhere(path) or is_supplied(_name(path)) or _name(path) in besides:
                 continue
             if path.endswith(".py") and re.search(pattern, content, re.I):
                 return path

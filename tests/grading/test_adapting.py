@@ -310,10 +310,10 @@ def test_the_variant_from_starter_to_gradebook(clone, tmp_path):
     assert [row["astar"] for row in rows(grades / "grades.csv")] == ["30", "0", ""]
     assert "expected = \n" not in (grades / "marking-guide.txt").read_text("utf-8")
     full_marks(grades)
-    export = "Student,ID,SIS Login ID,Section,A* (1)\nAnn,1,ann,S,\nBo,2,bo,S,"
+    export = "Student,ID,SIS Login ID,Section,A* (1)\nAnn,1,ann,S,\nBo,2,bo,S,\nCy,3,cy,S,"
     write(tmp_path, {"export.csv": export})
     assert clone.run("finish", grades, "--gradebook", tmp_path / "export.csv")[0] == 0
-    assert [row["A* (1)"] for row in rows(grades / "gradebook.csv")] == ["100", "70"]
+    assert [row["A* (1)"] for row in rows(grades / "gradebook.csv")] == ["100", "70", "100"]
 
     clone.run("gradescope", "a.zip")
     shutil.unpack_archive(clone.folder / "a.zip", tmp_path / "source")

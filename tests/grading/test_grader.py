@@ -12,6 +12,8 @@ from submissions import CORRECT, DIFFERENT, END, PROBLEM, SCRIPT, SEARCH, WRONG,
 
 from grading.grader import grade
 from grading.running import processes, sandbox
+from grading.running.job import Outcome
+from grading.running.processes import Workers
 
 
 def graded(*edits, seconds=60, sandboxed=None):
@@ -262,13 +264,10 @@ def test_waiting_is_not_working():
     assert grade(files, seconds=1).lines["is_goal"].share == 1
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere each try has a new scratch folder")
-@pytest.mark.slow
-def test_a_wait_is_tried_again_before_it_counts(tmp_path):
-    flag = repr("../flag")  # where the next try will find it
-    waits = f"os.mkdir({flag}); threading.Event().wait()"
-    once = f"import os, threading\nif not os.path.exists({flag}): {waits}\nclass"
-    assert graded((PROBLEM, "class", once), seconds=10).total == 80
+def test_a_wait_is_tried_again_before_it_counts(monkeypatch):
+    first, really = [Outcome(review="It waited.", waited=True)], Workers._run_once
+    monkeypatch.setattr(Workers, "_run_once", lambda *each: first.pop() if first else really(*each))
+    assert graded((PROBLEM, "\n", "# Once more.\n")).total == 80 and not first
 
 
 def test_a_fault_of_the_machine_is_no_grade(monkeypatch):

@@ -38,7 +38,9 @@ def run(files, arguments):
         try:
             runpy.run_path(sys.argv[0], run_name="__main__")
         except SystemExit as stop:
-            status = stop.code
+            status = stop.code or 0
+        except BaseException as stop:  # a notebook shows just its message
+            status = "\n".join(stop._render_traceback_())
         assert surroundings() == before
     for action in [*after_the_cell]:
         action(None)

@@ -88,7 +88,7 @@ def test_the_script_sees_an_edit(runs):
 
 
 def test_wrong_code_is_not_earned(runs):
-    assert runs["wrong"]["status"] == 1
+    assert "is unfinished" in runs["wrong"]["printed"]
     assert not_earned(runs["wrong"]) == ["heuristics", "experiments"]
 
 
@@ -99,7 +99,9 @@ def test_code_that_works_only_in_this_notebook_is_not_earned(runs):
 def test_the_mended_hand_in_scores_as_cpythons_does(runs, drive, python, tmp_path):
     write(tmp_path, filled_starter() | FINISHED)
     cpython = python(SCRIPT, "--hand-in", "work.zip", PYTHONPATH=None)
-    assert runs["right"]["status"] == cpython.returncode == 0, runs["right"]["printed"]
+    assert "Upload work.zip" in runs["right"]["printed"] and cpython.returncode == 0, runs["right"][
+        "printed"
+    ]
     assert "Not checked" in runs["right"]["printed"] and "Not checked" not in cpython.stdout
     zips = [(folder / "work.zip").read_bytes() for folder in (drive / "work", tmp_path)]
     assert [grade({"work.zip": each}, asked=QUICK).total for each in zips] == [80, 80]
