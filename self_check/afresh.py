@@ -34,10 +34,7 @@ def begin_run() -> None:
     if notebook() and not _is_begun:
         running = Path(getattr(sys.modules["__main__"], "__file__", ""))
         _is_begun = running.name == SCRIPT  # and not just imported by a cell
-        for record in (searched, table):
-            record.forget()
-        passed.clear()
-        doubts.clear()
+        _forget_results()
 
 
 def end_run() -> None:
@@ -55,11 +52,15 @@ def _after_a_cell(result: object) -> None:
     end_run()
 
 
-def _forget_their_code() -> None:
-    """And what the checks made of it."""
+def _forget_results() -> None:
+    searched.forget()
+    table.forget()
     passed.clear()
     doubts.clear()
-    table.forget()
+
+
+def _forget_their_code() -> None:
+    _forget_results()
     importlib.invalidate_caches()
     folder = options().folder
     for name, module in [*sys.modules.items()]:
