@@ -2,43 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable
 from heapq import heappop, heappush
-from itertools import count
-from typing import Any, Protocol, TypeVar
+from typing import Any
 
 from search_solution import SearchSolution
 
-__all__ = ["SearchProblem", "astar_search"]
 
-State = TypeVar("State", bound=Hashable)
-
-# A frontier entry is (priority, steps, count, path cost, state, parent state). Among equal
-# priorities, fewer steps win. No two counts are equal, so heapq never compares states.
-Entry = tuple[float, int, int, float, Any, Any]
-
-_NO_PARENT = object()  # not None, because None could be a state
-
-
-class SearchProblem(Protocol[State]):
-    """All that A* knows about a problem."""
-
-    start_state: State
-
-    def is_goal(self, state: State) -> bool: ...
-
-    def get_successors(self, state: State) -> Iterable[tuple[float, State]]: ...
-
-
-def astar_search(
-    problem: SearchProblem[State], heuristic: Callable[[State], float]
-) -> SearchSolution:
+def astar_search(problem: Any, heuristic: Callable[[Any], float]) -> SearchSolution:
     """Find a path from the start to a goal: a cheapest one, if the heuristic is consistent."""
-    solution = SearchSolution(problem, f"A* with {getattr(heuristic, '__name__', 'a heuristic')}")
-    start, counter = problem.start_state, count()
-    frontier: list[Entry] = [(heuristic(start), 0, next(counter), 0, start, _NO_PARENT)]
-    explored: dict[State, Any] = {}  # state -> parent state
-    copies: dict[State, State] = {}  # equal states share one copy, which saves memory
+    heuristic_name = getattr(heuristic, "__name__", "a heuristic")  # not every one has a name
+    solution = SearchSolution(problem, f"A* with {heuristic_name}")
+    start = problem.start_state
+
+    # An entry is (priority, steps, count, path cost, state, parent state). Among equal priorities,
+    # fewer steps win. No two counts are equal, so heapq never has to compare states.
+    count = 0
+    frontier = [(heuristic(start), 0, count, 0, start, None)]
+    explored: dict[Any, Any] = {}  # state -> parent state
+    copies: dict[Any, Any] = {}  # state -> the first copy of it that we saw
 
     while frontier:
         _, steps, _, path_cost, state, parent = heappop(frontier)
@@ -49,21 +31,27 @@ def astar_search(
 
         # Test for the goal here, not on push: until now a cheaper way to it could turn up.
         if problem.is_goal(state):
-            solution.path, solution.cost = _backchain(state, explored), path_cost
-            break
+            solution.path = backchain(start, state, explored)
+            solution.cost = path_cost
+            return solution
 
         for cost, next_state in problem.get_successors(state):
-            if next_state not in explored:
-                next_state, g = copies.setdefault(next_state, next_state), path_cost + cost
-                priority = g + heuristic(next_state)
-                heappush(frontier, (priority, steps + 1, next(counter), g, next_state, state))
+            if next_state in explored:
+                continue
+            # Many entries may hold equal states. To save memory, they all share the first copy.
+            next_state = copies.setdefault(next_state, next_state)
+            g = path_cost + cost
+            f = g + heuristic(next_state)
+            count += 1
+            heappush(frontier, (f, steps + 1, count, g, next_state, state))
 
-    return solution  # if the frontier ran out, the path is still empty
+    return solution  # the frontier ran out, so the path is still empty
 
 
-def _backchain(goal: State, parents: dict[State, Any]) -> list[State]:
+def backchain(start: Any, goal: Any, parents: dict[Any, Any]) -> list[Any]:
     """The path from the start to the goal, found by following parents backward."""
     path = [goal]
-    while parents[path[-1]] is not _NO_PARENT:
+    while path[-1] != start:
         path.append(parents[path[-1]])
-    return path[::-1]
+    path.reverse()
+    return path

@@ -1,5 +1,5 @@
 """Run python blindrobot.py to list the tools. The import finds the folder of the same name."""
 
-from blindrobot import main
+from blindrobot.cli import main
 
 raise SystemExit(main())

@@ -2,53 +2,36 @@
 
 from __future__ import annotations
 
-import io
+import re
+import sys
 from collections.abc import Collection, Sequence
-from functools import partial
-from importlib import import_module
-from importlib.util import find_spec
-from operator import index
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any
 
-__all__ = ["MOVES", "BeliefState", "Maze", "Square", "why_no_window"]
+import maze_player
 
 Square = tuple[int, int]  # (x, y). (0, 0) is the bottom left; x grows to the east, y to the north
 BeliefState = frozenset[Square]
+
 MOVES = {"north": (0, 1), "east": (1, 0), "south": (0, -1), "west": (-1, 0)}
+
 BUNDLED_MAZES = Path(__file__).resolve().parent / "mazes"
 MAX_SQUARES = 4_000_000
+MAX_BYTES = 4 * MAX_SQUARES  # in a file, which leaves room for line ends and stray spaces
 
 
 class Maze:
     """A rectangle of floor squares (.) and walls (#). It never changes once loaded."""
 
-    def __init__(self, filename: str | Path) -> None:
-        """Load a maze file. A bare name that isn't in this folder is looked up in mazes/."""
-        with open(find_file(filename), encoding="utf-8-sig", errors="surrogateescape") as file:
-            self._load(file, str(filename))
-
-    @classmethod
-    def from_text(cls, text: str, name: str = "maze text") -> Maze:
-        """Make a maze from a string that looks like a maze file."""
-        maze = cls.__new__(cls)
-        maze._load(io.StringIO(text.removeprefix("\ufeff"), newline=None), name)
-        return maze
-
-    def _load(self, file: TextIO, name: str) -> None:
-        text = file.read(4 * MAX_SQUARES)  # which leaves room for line ends and stray spaces
-        lines = (line.strip() for line in text.split("\n"))
-        rows = [line for line in lines if line and line[:6] != "\\robot"]  # as in Dartmouth's files
-        marks = "".join(rows)
-        if file.read(1) or len(marks) > MAX_SQUARES:
-            raise ValueError(f"{name}: too large; the limit is 4 million squares")
-        if marks.strip(".#") or "." not in marks or len(set(map(len, rows))) > 1:
-            raise ValueError(_help("not_a_maze", name, text, rows))
-        self.name, self.width, self.height = name, len(rows[0]), len(rows)
+    def __init__(self, filename: str | Path, text: str | None = None) -> None:
+        """Load a maze file. If its text is given, no file is read."""
+        self.name = str(filename)
+        if text is None:
+            text = read_file(filename)
+        rows = rows_of(text, self.name)
+        self.width = len(rows[0])
+        self.height = len(rows)
         self._rows = tuple(reversed(rows))  # bottom row first, so that _rows[y] is row y
-
-    def __str__(self) -> str:
-        return "\n".join(reversed(self._rows))
 
     def is_floor(self, x: int, y: int) -> bool:
         """Whether (x, y) is a floor square: not a wall, and not outside the maze."""
@@ -56,16 +39,66 @@ class Maze:
 
     def floor_squares(self) -> set[Square]:
         """A new set that holds the location of every floor square."""
-        rows = enumerate(self._rows)
-        return {(x, y) for y, row in rows for x, mark in enumerate(row) if mark == "."}
+        squares = set()
+        for y, row in enumerate(self._rows):
+            for x, mark in enumerate(row):
+                if mark == ".":
+                    squares.add((x, y))
+        return squares
 
     def picture(self, state: Collection[Square] = ()) -> str:
         """The maze as text, with * on each square of a belief state."""
         squares = set(state)
-        return "\n".join(
-            "".join("*" if (x, y) in squares else mark for x, mark in enumerate(self._rows[y]))
-            for y in reversed(range(self.height))
-        )
+        lines = []
+        for y in reversed(range(self.height)):  # the top row is printed first
+            marks = ["*" if (x, y) in squares else mark for x, mark in enumerate(self._rows[y])]
+            lines.append("".join(marks))
+        return "\n".join(lines)
+
+    def print_path(self, path: Any, moves: Sequence[str | None] = ()) -> None:
+        """Print each belief state of a path, or of a solution's path, under the move to it."""
+        states = maze_player.belief_states(path)
+        if not states:
+            print("There is no plan: the path is empty.")
+        if not moves:
+            moves = self.move_names(states)
+        for number, state in enumerate(states):
+            if number == 0:
+                heading = "Start"
+            else:
+                move = moves[number - 1] or f"no move explains step {number}; check get_successors"
+                heading = f"Move {number} of {len(states) - 1}: {move}"
+            size = "1 square" if len(state) == 1 else f"{len(state)} squares"
+            print(f"{heading} ({size})\n{self.picture(state)}\n")
+
+    def animate(
+        self, path: Any, text: bool = False, *, title: str = "", goal: Square | None = None
+    ) -> None:
+        """Play a path, or a solution's path: in a window, in a notebook, or else as text."""
+        if text:
+            self.print_path(path)
+        else:
+            maze_player.animate(self, path, title, goal)
+
+    # The handout asks for nothing below this line, so you can stop reading here.
+
+    @staticmethod
+    def from_text(text: str, name: str = "maze text") -> Maze:
+        """Make a maze from a string that looks like a maze file."""
+        return Maze(name, text)
+
+    def __str__(self) -> str:
+        return "\n".join(reversed(self._rows))
+
+    def save_html(
+        self, path: Any, filename: str | Path, *, title: str = "", goal: Square | None = None
+    ) -> None:
+        """Write a web page that plays a path, or a solution's path. It needs no other file."""
+        maze_player.save_html(self, path, filename, title, goal)
+
+    def _repr_svg_(self) -> str | None:
+        """A notebook calls this to draw a maze that is the last line of a cell."""
+        return maze_player.picture(self)
 
     # BEGIN SOLUTION
     def destination(self, square: Square, move: str) -> Square:
@@ -76,74 +109,90 @@ class Maze:
     # END SOLUTION
     def move_names(self, path: Sequence[Collection[Square]]) -> list[str | None]:
         """The move that explains each step of a path, or None where no move does."""
-        steps = zip(map(set, path), map(set, path[1:]))
-        return [next((m for m in MOVES if self._explains(m, *step)), None) for step in steps]
+        names = []
+        for before, after in zip(path, path[1:]):
+            fitting = [move for move in MOVES if self._explains(move, set(before), set(after))]
+            names.append(fitting[0] if fitting else None)
+        return names
 
     def _explains(self, move: str, before: set[Square], after: set[Square]) -> bool:
-        """Whether a picture's stars are just those that came from behind or had no way ahead."""
+        """Whether this move takes one belief state to the other.
+
+        It checks an answer without working one out, since that is your job in Part 1.
+        """
         dx, dy = MOVES[move]
-        came = {(x, y) for x, y in after if (x - dx, y - dy) in before and self.is_floor(x, y)}
+        arrived = {(x, y) for x, y in after if (x - dx, y - dy) in before and self.is_floor(x, y)}
         stuck = {(x, y) for x, y in before if not self.is_floor(x + dx, y + dy)}
-        return after == came | stuck and len(came) + len(stuck) == len(before)
-
-    def print_path(self, path: Sequence[Collection[Square]], moves: Sequence[str] = ()) -> None:
-        """Print the belief state at the start and after each move. moves can be worked out."""
-        if not (path := belief_states(path)):
-            print("There is no plan: the path is empty.")
-        headings = ["Start"]
-        for number, move in enumerate(moves or self.move_names(path), start=1):
-            what = move or f"no move explains step {number}; check get_successors"
-            headings.append(f"Move {number} of {len(path) - 1}: {what}")
-        for heading, state in zip(headings, path):
-            squares = "1 square" if len(state) == 1 else f"{len(state)} squares"
-            print(f"{heading} ({squares})\n{self.picture(state)}\n")
-
-    def animate(
-        self, path: Any, text: bool = False, *, title: str = "", goal: Square | None = None
-    ) -> None:
-        """Play a path, or a solution's: in a window, in a notebook's cell, or else as text."""
-        if text or not find_spec("maze_help"):
-            return self.print_path(path)
-        import_module("maze_help.showing").animate(self, belief_states(path), path, title, goal)
-
-    def save_html(
-        self, path: Any, filename: str | Path, *, title: str = "", goal: Square | None = None
-    ) -> None:
-        """Write a web page that plays a path, or a solution's. It needs no other file."""
-        save = import_module("maze_drawing.page").save
-        save(self, belief_states(path), path, filename, title, goal)
-
-    def _repr_svg_(self) -> str | None:
-        """A notebook calls this to draw a cell's last line."""
-        return import_module("maze_drawing.notebook").picture(self)
-
-
-def belief_states(path: Any) -> list[BeliefState]:
-    """A path, or a solution's, as a list of belief states."""
-    states = getattr(path, "path", path)
-    try:
-        return [frozenset((index(x), index(y)) for x, y in state) for state in states]
-    except (TypeError, ValueError):
-        raise TypeError(_help("not_a_path", path)) from None
+        nobody_is_lost = len(arrived) + len(stuck) == len(before)
+        return nobody_is_lost and after == arrived | stuck
 
 
 def find_file(filename: str | Path) -> Path:
-    """The file itself if it exists. A bare name may also be beside maze.py, or in mazes/."""
+    """The file itself if it exists. A name with no folder may also be in two other places."""
     places = [Path(filename).absolute()]
     if Path(filename).name == str(filename):
-        places += [BUNDLED_MAZES.parent / filename, BUNDLED_MAZES / filename]
-    if not any(place.exists() for place in places):
-        raise FileNotFoundError(_help("not_found", filename, places))
-    if any(Path(f"{place}{end}").is_file() for place in places for end in (".txt", ".rtf")):
-        _help("hidden_ending", filename, places)
-    return next(place for place in places if place.exists())
+        places.append(BUNDLED_MAZES.parent / filename)
+        places.append(BUNDLED_MAZES / filename)
+
+    advice = ""
+    for place in places:
+        if place.exists():
+            if advice:  # the student may think that their own file is being used
+                print(f"Using the provided {filename}, although {advice}.", file=sys.stderr)
+            return place
+        # Notepad and TextEdit add an ending to the name, and the system then hides it.
+        for ending in (".txt", ".rtf"):
+            if Path(f"{place}{ending}").is_file():
+                advice = f"{place.name}{ending} is there: save it as plain text, named {place.name}"
+
+    if not advice:
+        advice = "looked for " + " and ".join(sorted({str(place) for place in places}))
+    raise FileNotFoundError(f"{filename}: no such maze file; {advice}")
 
 
-def _help(trouble: str, *details: object) -> Any:
-    """What maze_help says of some trouble. It is loaded only now, so this file can stand alone."""
-    advice = find_spec("maze_help") and getattr(import_module("maze_help"), trouble)
-    return advice(*details) if advice else trouble.replace("_", " ")
+def read_file(filename: str | Path) -> str:
+    """A maze file's text. Bytes that are not UTF-8 become \\ufffd, for rows_of to report."""
+    with open(find_file(filename), encoding="utf-8", errors="replace") as file:
+        return file.read(MAX_BYTES + 1)  # enough to see that a huge file is too large
 
 
-why_no_window = partial(_help, "why_no_window")  # what stops one from opening, or None
-pyqt_advice = partial(_help, "pyqt_advice")
+def rows_of(text: str, name: str) -> list[str]:
+    """The rows of a maze, from the top down. Raises ValueError if the text is no maze."""
+    if len(text) > MAX_BYTES or text.count(".") + text.count("#") > MAX_SQUARES:
+        raise ValueError(f"{name}: too large; the limit is 4 million squares")
+    text = text.removeprefix("\ufeff")  # an invisible mark that Windows may start a file with
+
+    rows: list[str] = []
+    for number, line in enumerate(text.splitlines(), start=1):
+        row = line.strip()
+        if row == "" or row.startswith("\\robot"):  # Dartmouth's files have such lines
+            continue
+        rows.append(row)
+        if row.strip(".#") != "" or len(row) != len(rows[0]):
+            column, why = what_is_wrong(row, len(rows[0]))
+            indent = line.index(row)
+            raise ValueError(f"{name}, line {number}, column {indent + column + 1}: {why}")
+
+    if not rows:
+        raise ValueError(f"{name}: empty; a maze needs rows of . for floor and # for wall")
+    if not any("." in row for row in rows):
+        raise ValueError(f"{name}: no floor; a maze needs at least one . square")
+    return rows
+
+
+def what_is_wrong(row: str, width: int) -> tuple[int, str]:
+    """The place where a bad row goes wrong, counted from 0, and how."""
+    rest = row.lstrip(".#")  # all from the first character that doesn't belong
+    if rest == "":
+        why = f"ragged rows; this row's length is {len(row)}, but the first row's is {width}"
+        return min(len(row), width), why
+
+    if rest[0] in ("\0", "\ufffd"):
+        why = "not UTF-8 text; save the file as plain text in UTF-8"
+    elif row.startswith("{\\rtf"):
+        why = "this is rich text (RTF); save the file as plain text"
+    elif re.match(r"#+(\s+\w|\s*[A-Za-z]{2})", row):  # such as "# my maze"
+        why = "a maze file can't hold a comment, because # is a wall"
+    else:
+        why = f"unexpected character {rest[0]!r}; use . and # only"
+    return len(row) - len(rest), why

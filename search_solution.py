@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from typing import Any
 
-__all__ = ["SearchSolution"]
-
 
 class SearchSolution:
     """Starts out as "nothing found yet". A search fills in path, cost and nodes_visited."""
@@ -13,13 +11,17 @@ class SearchSolution:
     def __init__(self, problem: object = None, search_method: str = "") -> None:
         self.problem_name = "" if problem is None else str(problem)
         self.search_method = search_method
-        self.goal = getattr(problem, "__dict__", {}).get("goal")  # if it has one, for animations
+        self.goal = getattr(problem, "goal", None)  # if it has one, an animation shows it
         self.path: list[Any] = []  # the states from the start to the goal; empty if there is none
         self.cost: float = 0
         self.nodes_visited = 0  # how many states were explored
 
     def __str__(self) -> str:
-        lines = [line for line in (self.problem_name, self.search_method) if line]
+        lines = []
+        if self.problem_name:
+            lines.append(self.problem_name)
+        if self.search_method:
+            lines.append(self.search_method)
         if self.path:
             lines.append(f"  moves: {len(self.path) - 1}, cost: {self.cost}")
         else:

@@ -7,8 +7,6 @@ from __future__ import annotations
 
 from maze import MOVES, BeliefState, Maze, Square
 
-__all__ = ["SensorlessProblem", "check_goal"]
-
 
 class SensorlessProblem:
     """Shrink the belief state to one square: to the goal location, if there is one."""
@@ -94,7 +92,7 @@ def _show_successors() -> None:
     print(f"The start state:\n{maze.picture(problem.start_state)}\n")
     for cost, state in problem.get_successors(problem.start_state):
         # Successors may come in any order, so the maze works out which move each one is.
-        (move,) = maze.move_names([problem.start_state, state])
+        move = maze.move_names([problem.start_state, state])[0]
         print(f"{move or 'no move gives this'}, cost {cost}: {sorted(state)}")
         print(f"{maze.picture(state)}\n")
 

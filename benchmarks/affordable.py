@@ -6,12 +6,11 @@ from collections.abc import Iterator
 
 from astar_search import astar_search
 from benchmarks.measure import heading, row
-from blindrobot.planners.assignment import CheckedProblem
-from blindrobot.planners.astar import named_heuristic
-from blindrobot.watch.random_mazes import corridors, scatter
+from blindrobot.planners.astar import CheckedProblem, named_heuristic
+from blindrobot.watch.maze_menu import corridors, scatter
 from maze import Maze
 from self_check.experiments import LIMIT
-from self_check.running.watching import TooMuchMemory, Watched
+from self_check.running.search import TooMuchMemory, Watched
 
 SPIRAL = "....... ######. .....#. .###.#. .#####. ......."
 

@@ -11,11 +11,11 @@ from unittest.mock import patch
 
 from benchmarks.measure import heading, row
 from grading.classroom import grade_students
-from grading.finishing import finish
-from grading.handing_out.editions import todays
+from grading.finishing.final_files import finish
 from grading.handing_out.model_answers import model_answers
 from grading.report import AUTOMATIC, Line, Report
 from grading.uploads import Student
+from self_check.definition.manifest import assignment
 from self_check.names import SCRIPT
 from self_check.reading.comments import find_answers
 
@@ -23,7 +23,7 @@ from self_check.reading.comments import find_answers
 def student(number: int) -> Student:
     """Their answers are runs of three to six words from ours, so a class has much in common."""
     chance, script = random.Random(number), "main()\n"
-    for question, answer in model_answers(todays()).items():
+    for question, answer in model_answers(assignment()).items():
         words = answer.split()
         starts = [chance.randrange(len(words)) for _ in range(15)]
         runs = (" ".join(words[start : start + chance.randint(3, 6)]) for start in starts)

@@ -17,14 +17,14 @@ from PyQt6.QtWidgets import QApplication
 
 from benchmarks.measure import heading, row
 from grading.classroom import grade_students
-from grading.handing_out.editions import todays
 from grading.handing_out.model_answers import model_answers
 from grading.marking.marker import Marker
 from grading.marking.window import MarkingWindow
 from grading.report import AUTOMATIC, Line, Report
 from grading.storage.marks import missed
 from grading.uploads import Student
-from maze_window import application
+from maze_player.window import application
+from self_check.definition.manifest import assignment
 from self_check.names import SCRIPT
 from self_check.reading.comments import find_answers
 
@@ -34,11 +34,11 @@ MIX = {"right": 50, "one": 27, "two": 10, "wrong": 6, "blank": 7}  # per cent of
 
 def answer(chance: random.Random, question: str) -> tuple[str, str]:
     """Its words and its true mark. Each has some of the words of its items, among many others."""
-    items, kind = todays().questions[question].items, chance.choices([*MIX], [*MIX.values()])[0]
+    items, kind = assignment().questions[question].items, chance.choices([*MIX], [*MIX.values()])[0]
     if kind == "blank":
         return "", "0"
     lacking = chance.sample([*items], {"right": 0, "one": 1, "two": 2, "wrong": len(items)}[kind])
-    words = chance.sample(" ".join(model_answers(todays()).values()).split(), 20)
+    words = chance.sample(" ".join(model_answers(assignment()).values()).split(), 20)
     for key in (key for key in items if key not in lacking):
         words += [word for word in items[key].split()[1:] if chance.random() < 0.6]
     return " ".join(words).replace(".", ""), "0" if len(lacking) == len(items) else "".join(
@@ -50,7 +50,7 @@ def make_class(folder: Path) -> Truth:
     chance, truth, students = random.Random(0), {}, []
     for name in (f"s{number}" for number in range(100)):
         script = "main()\n"
-        for question, prompt in zip(todays().questions, todays().prompts):
+        for question, prompt in zip(assignment().questions, assignment().prompts):
             words, truth[name, question] = answer(chance, question)
             script += f"# {question[1:]}. {prompt}\n# {words}\n"
         students.append(Student(name, files={SCRIPT: script.encode()}))
@@ -100,7 +100,7 @@ def actions(folder: Path, truth: Truth, give) -> int:
             mark = truth[marker.record.key, question]
             left = marker.left(question)
             count += give(window, mark, last)
-            assert marker.left(question) < left, window.message.text()
+            assert marker.left(question) < left, window.rubric.message.text()
             last = mark or last
     for (name, question), mark in truth.items():
         given = marker.marks.sheet.row(name, question)

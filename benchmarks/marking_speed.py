@@ -16,7 +16,7 @@ from benchmarks.finishing_speed import marked_class
 from benchmarks.measure import heading, row
 from grading.marking.marker import Marker
 from grading.marking.window import MarkingWindow
-from maze_window import application
+from maze_player.window import application
 
 
 def press(window: MarkingWindow, key: Qt.Key, text: str = "") -> float:

@@ -8,8 +8,8 @@ from PIL import Image, ImageDraw
 
 from benchmarks.measure import heading, row
 from blindrobot.routes.finder import find_route
-from blindrobot.watch.gif_writer import encode_gif, with_one_palette
-from blindrobot.watch.route_gif import search_frames
+from blindrobot.routes.gif import search_frames
+from blindrobot.watch.plan_gif import encode_gif, with_one_palette
 from maze import BUNDLED_MAZES
 
 SEARCHES = {

@@ -12,8 +12,8 @@ from blindrobot.watch.search.recording import record
 from blindrobot.watch.search.replay import Replay
 from blindrobot.watch.search.view import SearchView
 from maze import Maze
-from maze_window import application
-from maze_window.player import Player
+from maze_player.player import Player
+from maze_player.window import application
 
 FRAMES = 200
 

@@ -14,27 +14,25 @@ from pathlib import Path
 
 from grading import Say
 from grading.documents import LIBRARIES
+from grading.files import remove_drafts
 from grading.grader import MEGABYTES, SECONDS, grade
 from grading.handing_out.editions import starters
 from grading.report import Report, common_mistakes, number
-from grading.running.sandbox import in_force
+from grading.scoring.sandbox import in_force
 from grading.storage import attempts
-from grading.storage.atomic import remove_drafts
 from grading.storage.folder import GradeFolder, Record, digest
 from grading.storage.lock import locked
 from grading.storage.logs import Written
 from grading.storage.marks import Marks
-from grading.storage.migrations import recognise
+from grading.storage.migrations.folders import recognise
 from grading.storage.opening import mention_changes, opened
 from grading.storage.score_tables import ScoreTable, automatic_cells
-from grading.storage.tables import read_number
-from grading.supplied import our_files, supplied_code
+from grading.supplied import our_files
+from grading.tables import read_number
 from grading.uploads import Student, read_class
 from grading.uploads.tidy import Upload, as_upload
 from self_check.definition.assignment import Assignment
-from self_check.names import PROBLEM, SEARCH
-
-__all__ = ["grade_class"]
+from self_check.names import WORKER
 
 
 def grade_class(
@@ -186,13 +184,7 @@ def _rules(asked: Assignment) -> str:
 @cache
 def _grader_version() -> str:
     """A digest of our code, and of the Python that runs it."""
-    packages = ("grading/**/*.py", "blindrobot/planners/*.py")
-    files = (
-        our_files(*packages, "blindrobot/*.py", "blindrobot/checks/*.py", PROBLEM, SEARCH)
-        | supplied_code()
-    )
-    del files["grading/rubric.py"]
-    return digest(sys.version_info[:2], LIBRARIES, files)
+    return digest(sys.version_info[:2], LIBRARIES, our_files(*WORKER, "grading/**/*.py"))
 
 
 def _grade_in_parallel(

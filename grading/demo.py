@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
-from grading.handing_out.editions import todays
+from grading.files import write_whole
 from grading.handing_out.markers import replace_blocks
 from grading.handing_out.old_starters import handout
-from grading.storage.atomic import write_whole
 from grading.storage.folder import GradeFolder
-from grading.storage.tables import table_bytes
 from grading.supplied import our_text
+from grading.tables import table_bytes
 from grading.uploads import Student, our_solution
+from self_check.definition.manifest import assignment
 from self_check.names import PROBLEM, SCRIPT, SEARCH
 
 # For each of the handout's questions: a good answer, a thin one and a wrong one.
@@ -94,7 +94,7 @@ def demo_class(out: str | Path) -> list[Student]:
         raise ValueError(f"{out} holds a real class; give the demo a folder of its own")
     rows = [
         ["Student", "ID", "Section", "Blind Robot (301)"],
-        ["    Points Possible", "", "", f"{sum(todays().points.values()):.2f}"],
+        ["    Points Possible", "", "", f"{sum(assignment().points.values()):.2f}"],
     ]
     rows += [[student.name, student.canvas_id, "Demo", ""] for student in students]
     write_whole(folder.path / "demo-export.csv", table_bytes(rows))
@@ -105,7 +105,7 @@ def _student(number: int) -> Student:
     ours, (citation, slip) = our_solution(), _CLASS[number]
     time, hard, unclear = _FEEDBACK[number % len(_FEEDBACK)]
     twin = number % 7  # the last student's work is much like the first's
-    asked, known = todays(), dict(zip(handout().prompts, _ANSWERS))
+    asked, known = assignment(), dict(zip(handout().prompts, _ANSWERS))
     choices = (known.get(prompt, _ANY_ANSWER) for prompt in asked.prompts)
     answers = (f"{q}. {each[(twin * q + twin // 3) % 3]}" for q, each in enumerate(choices, 1))
     experiments = [f'experiment("{name}", bounding_box_heuristic)\n' for name in asked.required]

@@ -8,29 +8,20 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from grading.files import write_our_zip, write_whole
 from grading.grader import grade
 from grading.handing_out.contents import contents
-from grading.handing_out.editions import HANDED_OUT, manifest_of, todays
+from grading.handing_out.editions import HANDED_OUT, manifest_of
 from grading.report import Line, Report, checked_points
-from grading.storage.atomic import write_whole
-from grading.storage.zips import write_our_zip
-from grading.supplied import our_files, supplied_code
+from grading.supplied import our_files
 from grading.uploads import read_folder
 from self_check.definition.manifest import MANIFEST, assignment
 from self_check.failures import draw_failure
-from self_check.names import PROBLEM, SCRIPT, SEARCH
+from self_check.names import ANSWERS, AUTOGRADER, SCRIPT
 
 # Gradescope allows 768 MB, and 10 minutes on half a processor.
 _SECONDS, _MEGABYTES, _STOP_AFTER = 60, 600, 540
 _SIGNATURE = b"Blind Robot autograder"
-# Our test_sensorless.py, with its answers, stays out: a student's code can read what is here.
-_NEEDED = (
-    PROBLEM, SEARCH, "blindrobot/*.py", "blindrobot/cli/*.py", "blindrobot/checks/*.py",
-    "blindrobot/planners/*.py",
-    *(f"grading/{name}.py" for name in ("__init__", "grader", "gradescope", "report", "rubric")),
-    "grading/supplied.py", "grading/documents/*.*", "grading/handing_out/*.*",
-    *(f"grading/{name}/*.py" for name in ("checks", "running", "storage", "uploads")),
-)  # fmt: skip
 _PYTHONS = "python3.14 python3.13 python3.12"
 _SETUP = f"""#!/usr/bin/env bash
 # Students may use newer syntax than the image's Python has. That one must stay, as python3.
@@ -58,8 +49,9 @@ exec "$python" -c 'import sys; sys.path[0] = "source"; from grading.gradescope i
 
 def write_autograder(path: str | Path, points: Mapping[str, float] | None = None) -> None:
     """Write the zip. It replaces an earlier autograder, but no other file."""
-    asked = todays().with_points(checked_points(points or {}, todays()))
-    files = our_files(*_NEEDED) | supplied_code()
+    asked = assignment().with_points(checked_points(points or {}, assignment()))
+    needed = our_files(*AUTOGRADER)  # a student's code can read these, so our answers stay out
+    files = {name: needed[name] for name in needed if not name.startswith(ANSWERS)}
     files |= {
         f"grading/handed_out/{path.name}": path.read_bytes() for path in HANDED_OUT.glob("*.json")
     }

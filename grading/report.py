@@ -9,13 +9,10 @@ from dataclasses import dataclass, field, replace
 from itertools import repeat
 from typing import Any
 
-from grading.rubric import POINTS
 from self_check.definition.assignment import AUTOMATIC as AUTOMATIC
 from self_check.definition.assignment import QUIZ, Assignment, share_out
-from self_check.failures import draw_failure
-
-DOES_NOT_LOAD = "does not load"
-NOTHING_HAPPENED = "This can't be shown until the code does some of its job."
+from self_check.definition.manifest import assignment
+from self_check.failures import NOTHING_HAPPENED, Result, draw_failure
 
 
 def number(points: float | None) -> str:
@@ -33,17 +30,6 @@ def checked_points(points: Mapping[str, float], asked: Assignment) -> dict[str, 
 
 
 @dataclass
-class Result:
-    """How one check went."""
-
-    requirement: str
-    weight: float = 1
-    credit: float = 0  # from 0 to 1
-    case: str = ""
-    hint: str = ""
-
-
-@dataclass
 class Line:
     """The result of one rubric line. A failure is (requirement, the case drawn, hint)."""
 
@@ -53,7 +39,8 @@ class Line:
     note: str = ""
     review: str = ""  # why the grader can't tell
     results: list[Result] = field(default_factory=list)
-    worth: float | None = None  # in place of the POINTS table's figure
+    worth: float | None = None  # in place of assignment.ini's figure
+    does_not_load: bool = False  # whether that is why it needs review
 
     @classmethod
     def scored(cls, name: str, results: list[Result], note: str = "") -> Line:
@@ -67,7 +54,7 @@ class Line:
 
     @property
     def out_of(self) -> float:
-        return POINTS[self.name] if self.worth is None else self.worth
+        return assignment().points[self.name] if self.worth is None else self.worth
 
     def itemised(self) -> Iterator[tuple[Result, float, float]]:
         """Each check, with the points that it earned and could have earned."""
@@ -161,7 +148,7 @@ class Report:
 
     @property
     def for_reading(self) -> str:
-        most = POINTS["answers"] if self.answers_worth is None else self.answers_worth
+        most = assignment().points["answers"] if self.answers_worth is None else self.answers_worth
         return (
             "Total without the answers: "
             f"{number(self.total) or 'not known'} / {self.possible:g}\n\n"

@@ -6,21 +6,19 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from grading import STARTER_SIGNATURE
+from grading.files import write_our_zip
 from grading.handing_out.contents import contents
-from grading.handing_out.editions import manifest_of, remember, todays
+from grading.handing_out.editions import manifest_of, remember
 from grading.quiz.sheets import practice_json
-from grading.storage.zips import write_our_zip
-from self_check.definition.manifest import MANIFEST, Manifest
-
-__all__ = ["write_starter"]
+from self_check.definition.manifest import MANIFEST, Manifest, assignment
 
 
 def starter_files(tools: bool = True) -> dict[str, str]:
     """The text of each file in the starter, by name."""
-    files = contents(todays(), tools)
+    files = contents(assignment(), tools)
     if tools:
         files["blindrobot/cli/practice.json"] = practice_json()
-    return files | {MANIFEST: manifest_of(todays(), files).to_bytes().decode()}
+    return files | {MANIFEST: manifest_of(assignment(), files).to_bytes().decode()}
 
 
 def write_starter(path: str | Path, tools: bool = True) -> None:

@@ -5,13 +5,12 @@ from __future__ import annotations
 from functools import cache
 
 from grading import SOLUTION
-from self_check.names import ALWAYS_OURS, BESIDE_MAZE
+from self_check.names import PROVIDED, read_files
 
 
-def our_files(*patterns: str) -> dict[str, bytes]:
-    """The files of this project that match some patterns, by their paths within it."""
-    paths = sorted(path for pattern in patterns for path in SOLUTION.glob(pattern))
-    return {path.relative_to(SOLUTION).as_posix(): path.read_bytes() for path in paths}
+def our_files(*names: str) -> dict[str, bytes]:
+    """Some of this project's files, by their paths within it."""
+    return read_files(SOLUTION, *names)
 
 
 def our_text(name: str) -> str:
@@ -25,4 +24,4 @@ def our_text(name: str) -> str:
 @cache
 def supplied_code() -> dict[str, bytes]:
     """What a student's files need beside them to run. It is ours, whatever they upload."""
-    return our_files(*ALWAYS_OURS, *BESIDE_MAZE)
+    return our_files(*PROVIDED)

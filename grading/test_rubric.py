@@ -5,11 +5,10 @@ from __future__ import annotations
 import pytest
 
 from grading.grader import Line, Report
-from grading.report import DOES_NOT_LOAD
 
 
 def _require(line: Line) -> None:
-    if DOES_NOT_LOAD in line.review:
+    if line.does_not_load:
         pytest.fail(f"{line.name} needs review: {line.review}", pytrace=False)
     if line.review:
         pytest.skip(f"{line.name} needs review: {line.review}")

@@ -12,19 +12,16 @@ from pathlib import Path
 from typing import Any, Optional
 
 from maze import BeliefState, Maze, Square
-from maze_drawing.shown import Shown, in_moves
+from maze_player.shown import Shown, in_moves
 from search_solution import SearchSolution
 from self_check.checks.at_home import CHECKS, check
 from self_check.checks.cases import make_problem
 from self_check.failures import brief, stop
 from self_check.names import SCRIPT
 from self_check.options import options, say, under_pytest
-from self_check.running.doubts import check_command, drawn, first_fault
-from self_check.running.no_plan import kept_apart
-from self_check.running.search import Progress, search
-from self_check.running.showing import print_side_by_side, show
-from self_check.running.table import table
-from self_check.running.watching import Watched
+from self_check.running.doubts import check_command, drawn, first_fault, kept_apart
+from self_check.running.search import Progress, Watched, search
+from self_check.running.showing import print_side_by_side, show, table
 from self_check.searched import script_lines, searched
 
 Heuristic = Callable[..., float]  # takes (state), or (problem, state)

@@ -1,4 +1,4 @@
-"""Run a student's code, and tell them what went wrong."""
+"""Load and run a student's code, and tell them what went wrong."""
 
 from __future__ import annotations
 
@@ -11,14 +11,31 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import cache
+from importlib import import_module
 from pathlib import Path
-from traceback import extract_tb
+from traceback import FrameSummary, extract_tb
+from types import ModuleType
 from typing import Any
 
-from maze_drawing.notebook import notebook
+from maze_player.page import notebook
+from self_check.definition.assignment import AUTOMATIC as AUTOMATIC
 from self_check.names import SCRIPT
 from self_check.options import options, say, under_pytest
+
+NOTHING_HAPPENED = "This can't be shown until the code does some of its job."
+
+
+@dataclass
+class Result:
+    """How one check went."""
+
+    requirement: str
+    weight: float = 1
+    credit: float = 0  # from 0 to 1
+    case: str = ""
+    hint: str = ""
 
 
 class Failure(Exception):
@@ -83,16 +100,24 @@ def brief(value: object) -> str:
     return re.sub(r" at 0x\w+", "", textwrap.shorten(repr(value), 200, placeholder="..."))
 
 
+def their_frames(error: BaseException, folder: Path) -> list[FrameSummary]:
+    """The calls in the student's own files that led to an exception, the innermost last."""
+    paths = ((Path(each.filename).resolve(), each) for each in extract_tb(error.__traceback__))
+    return [
+        frame
+        for path, frame in paths
+        if path.parent == folder and path.is_file() and path.name != "maze.py"
+    ]
+
+
 def describe(error: BaseException, folder: Path) -> str:
     """An exception in one line, with the script's line and the student's innermost one."""
     message = " ".join(str(error).split())[:300]
     kind = "Stopped at the time limit" if isinstance(error, OutOfTime) else type(error).__name__
     text = f"{kind}: {message}" if message else kind
-    paths = ((Path(each.filename).resolve(), each) for each in extract_tb(error.__traceback__))
     places = [
-        f"{path.name}, line {frame.lineno}: {(frame.line or '')[:100]}"
-        for path, frame in paths
-        if path.parent == folder and path.is_file() and path.name != "maze.py"
+        f"{Path(frame.filename).name}, line {frame.lineno}: {(frame.line or '')[:100]}"
+        for frame in their_frames(error, folder)
     ]
     in_script = [place for place in places if place.startswith(SCRIPT)]
     shown = dict.fromkeys(in_script[-1:] + places[-1:])
@@ -165,3 +190,59 @@ def stop(message: str, again: bool = False) -> None:
             pytest.skip(message)
         pytest.fail(message, pytrace=False)
     raise Stopped(message) if notebook() else SystemExit(message)
+
+
+def load_module(path: Path, name: str) -> ModuleType:
+    """Run this very file as a module, whatever else of that name is installed."""
+    module = sys.modules[name] = ModuleType(name)
+    module.__file__ = str(path)
+    exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), vars(module))
+    return module
+
+
+def load(file: str | Path, member: str, seconds: float = CHECK_SECONDS) -> Any:
+    """A student's class or function. Raises a Failure that says why it can't be had.
+
+    A file's name means the module that an import finds, and a Path means that very file.
+    """
+    name = Path(file).stem
+    try:
+        with cpu_limit(seconds):
+            module = attempt(
+                lambda: load_module(file, name) if isinstance(file, Path) else import_module(name)
+            )
+    except Failure as failure:
+        failure.hint = likely_cause(options().folder / file, failure.__cause__) or failure.hint
+        raise
+    if member not in vars(module):
+        raise Failure(f"Define {member}, with exactly that name.", f"{name}.py has no {member}.")
+    return getattr(module, member)
+
+
+def likely_cause(path: Path, error: BaseException | None) -> str:
+    """Why a file can't be run, if that is the way in which it was saved. Otherwise ""."""
+    source = path.read_bytes() if path.is_file() else b""
+    if re.match(rb'\W*\{\s*"(cells|nbformat|metadata)"', source):
+        return (
+            f"{path.name} is a notebook that has been renamed. Put its code in a plain text file."
+        )
+    if source.startswith(b"{\\rtf") or b"\0" in source:
+        return f"{path.name} is not plain text. Save it as plain text in UTF-8."
+    is_magic = isinstance(error, SyntaxError) and (error.text or "").lstrip().startswith(("%", "!"))
+    if is_magic or (isinstance(error, NameError) and "get_ipython" in str(error)):
+        return "A line for notebooks, with get_ipython(), % or !, was left in. Take it out."
+    return ""
+
+
+@contextmanager
+def among_its_neighbours(path: Path) -> Iterator[None]:
+    """If the file imports sensorless_problem, or a helper, it means the one beside it."""
+    ours = sys.modules.pop("sensorless_problem", None)
+    sys.path.insert(0, str(path.parent))
+    try:
+        yield
+    finally:
+        sys.path.remove(str(path.parent))
+        sys.modules.pop("sensorless_problem", None)
+        if ours:
+            sys.modules["sensorless_problem"] = ours

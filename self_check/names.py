@@ -1,16 +1,35 @@
-"""The assignment's files, and the prompts that every starter opens with."""
+"""The one list of our own files, and the prompts that every starter opens with."""
+
+from __future__ import annotations
+
+from pathlib import Path
 
 PROBLEM, SEARCH, SCRIPT = "sensorless_problem.py", "astar_search.py", "test_sensorless.py"
 PAGES = ("ASSIGNMENT.md", "README.md")
 GUIDE = "blind_robot.ipynb"
 THEIRS = (PROBLEM, SEARCH, SCRIPT, GUIDE, *PAGES)  # a starter's files that a student may write in
 ALWAYS_OURS = ("maze.py", "search_solution.py")  # the grader puts these in place of any uploaded
-BESIDE_MAZE = (  # what those need, with no window
-    "maze_help/*.py",
-    "self_check/**/*.py",
-    "self_check/checks/examples.json",
-    *(f"maze_drawing/*.{kind}" for kind in ("py", "html", "js")),
-)
+INI = "assignment.ini"
+LAUNCHER, TOOLS_FOLDER = "blindrobot.py", "blindrobot/"
+
+# What goes where. A name that ends in / is a whole folder.
+PACKAGES = ("maze_player/", "self_check/")
+PROVIDED = (*ALWAYS_OURS, *PACKAGES)  # what a student's files need beside them
+_PLANNERS = ("blindrobot/*.py", "blindrobot/planners/")
+TOOLS = (  # what a starter adds, unless it is built with --no-tools
+    LAUNCHER, *_PLANNERS, "blindrobot/checks/", "blindrobot/watch/", "blindrobot/cli/*.py",
+    "mazes/challenge/",
+)  # fmt: skip
+WORKER = (*PROVIDED, PROBLEM, SEARCH, *_PLANNERS, "grading/__init__.py", "grading/running/")
+AUTOGRADER = (*WORKER, "grading/")
+OF_A_CLONE = (  # what a clone has at its top, besides the assignment
+    INI, LAUNCHER, TOOLS_FOLDER, "CHANGELOG.md", "pair_planner.py", "pyproject.toml",
+    "requirements.txt", "benchmarks/", "docs/", "examples/", "grading/", "tests/",
+)  # fmt: skip
+_NEVER_SENT = (  # only a clone has an assignment.ini to read, or can be installed
+    "self_check/definition/ini.py", "blindrobot/__main__.py",
+)  # fmt: skip
+ANSWERS = (SCRIPT, INI, "pair_planner.py", "grading/demo.py", "grading/quiz/")  # never a worker's
 
 # The grader passes over these, so --hand-in must not count on them.
 ENVIRONMENT = r"(?i)(v|virtual|my)?env[\d.]*|site-packages|node_modules|conda-meta"  # a folder
@@ -28,3 +47,15 @@ FEEDBACK_PROMPTS = ("Time taken:", "What was hard:", "What was easy:", "What was
 def size_limit(name: str) -> int:
     is_a_document = name.lower().endswith((*DOCUMENTS, *PICTURES, NOTEBOOK))
     return MAX_DOCUMENT if is_a_document else MAX_FILE
+
+
+def read_files(folder: Path, *names: str) -> dict[str, bytes]:
+    """The files that some of the names above stand for, by their paths within a folder."""
+    files = {}
+    for name in names:
+        for path in sorted(folder.glob(f"{name}**/*" if name.endswith("/") else name)):
+            inner = path.relative_to(folder).as_posix()
+            is_clutter = "/." in inner or "/__pycache__/" in inner
+            if path.is_file() and not is_clutter and inner not in _NEVER_SENT:
+                files[inner] = path.read_bytes()
+    return files

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from maze_drawing.page import check_page_name
+from maze_player.page import check_page_name
 from self_check.names import SCRIPT
 
 

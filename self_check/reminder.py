@@ -12,11 +12,9 @@ from self_check.definition.manifest import assignment, digest, manifest
 from self_check.names import ALWAYS_OURS, SCRIPT, SEARCH
 from self_check.options import options
 from self_check.reading.answers import OTHER_VERSION, has_other_prompts, unanswered
-from self_check.reading.citation import has_feedback, lacks_citation
-from self_check.reading.comments import as_text, find_answers
-from self_check.reading.maze_comments import comment_on
-from self_check.reading.own_words import own_words
-from self_check.reading.provided_search import shape_digest, unchecked_search
+from self_check.reading.citation import has_feedback, lacks_citation, shape_digest, unchecked_search
+from self_check.reading.comments import as_text, find_answers, is_unreadable_text
+from self_check.reading.own_words import comment_on, own_words
 from self_check.searched import GAVE_UP, searched
 
 Files = dict[str, bytes]
@@ -55,7 +53,7 @@ def _still_missing(files: Files) -> Iterator[str]:
     yield from doubts
     yield from _changed_files(files)
     yield from filter(None, [about_the_search(files)])
-    yield from _missing_experiments(as_text(SCRIPT, files[SCRIPT]))
+    yield from _missing_experiments(as_text(files[SCRIPT]))
     own = {name: searched.lines[picture] for picture, name in searched.own().items()}
     yield from for_a_person(files, own)
     yield from missing_answers(files)
@@ -77,11 +75,13 @@ def for_a_person(files: Files, own_mazes: Mapping[str, Collection[int]]) -> Iter
     if not has_feedback(files):
         yield f"Add the feedback comment, at the top of {SCRIPT}."
     for name, lines in own_mazes.items():
-        if not comment_on(name, as_text(SCRIPT, files[SCRIPT]), lines):
+        if not comment_on(name, as_text(files[SCRIPT]), lines):
             yield f"Add a comment above the experiment on {name}, to say what it tests."
 
 
 def missing_answers(files: Files) -> Iterator[str]:
+    for name in (name for name in files if is_unreadable_text(name, files[name])):
+        yield f"Save {name} again, as plain text in UTF-8. It can't be read as it is."
     answers = find_answers(files)
     asked = assignment()
     if asked.questions and has_other_prompts(answers, asked):

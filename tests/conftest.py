@@ -21,7 +21,7 @@ def nothing_handed_out(monkeypatch, tmp_path_factory):
 @pytest.fixture(scope="session")
 def qt():
     pytest.importorskip("PyQt6.QtWidgets", exc_type=ImportError)
-    from maze_window import application
+    from maze_player.window import application
 
     return application()
 
@@ -78,7 +78,7 @@ def tab(browser):
 @pytest.fixture
 def command(capsys, tmp_path, monkeypatch):
     """Run blindrobot in an empty folder. Returns the exit status, stdout and stderr."""
-    from blindrobot import main
+    from blindrobot.cli import main
 
     monkeypatch.chdir(tmp_path)
 
@@ -94,12 +94,12 @@ def command(capsys, tmp_path, monkeypatch):
 
 def fake_grade(files, *terms):
     """Full marks, and the student's own prose. None of their code is run."""
-    from grading.grader import read_prose
-    from grading.handing_out.editions import todays
     from grading.report import AUTOMATIC, Line
+    from grading.scoring.prose import read_prose
     from grading.uploads.tidy import as_upload
+    from self_check.definition.manifest import assignment
 
-    report = read_prose(as_upload(files), terms[3] if terms else todays())
+    report = read_prose(as_upload(files), terms[3] if terms else assignment())
     report.lines = {name: Line(name, 1) for name in AUTOMATIC}
     report.mazes = {name: text.decode() for name, text in files.items() if name.endswith(".maz")}
     report.printed = "moves / explored"
@@ -135,13 +135,13 @@ def fake_the_demo(folder, monkeypatch):
         report.lines.update({line.name: line for line in slips.get(name, [])})
         return report
 
-    monkeypatch.setattr("blindrobot.cli.grade.demo_class", lambda _: students)
+    monkeypatch.setattr("blindrobot.cli.clone_only.grade.demo_class", lambda _: students)
     monkeypatch.setattr("grading.classroom.grade", grade)
 
 
 @pytest.fixture(scope="session")
 def graded_demo(tmp_path_factory):
-    from blindrobot import main
+    from blindrobot.cli import main
 
     folder = tmp_path_factory.mktemp("demo")
     with pytest.MonkeyPatch.context() as monkeypatch:

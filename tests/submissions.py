@@ -95,7 +95,7 @@ pass  # the end
 @cache
 def quick_starter(tools=True):
     """The starter, with a maze2 that takes no time to search. Grade its work with asked=QUICK."""
-    with patch("grading.starter.todays", lambda: QUICK):
+    with patch("grading.starter.assignment", lambda: QUICK):
         return starter_files(tools)
 
 
@@ -329,8 +329,8 @@ DIFFERENT = {
     "own_maze_py": [("maze.py", "", "raise RuntimeError")],
     "helper": [("planners.py", "", "ONE = 1"), (PROBLEM, "\n", "from planners import ONE\n")],
     "drawing": [
-        ("maze_drawing.py", "", "ONE = 1"),
-        (PROBLEM, "\n", "from maze_drawing import ONE\n"),
+        ("maze_player.py", "", "ONE = 1"),
+        (PROBLEM, "\n", "from maze_player import ONE\n"),
     ],
     "shared_helper": [
         (SEARCH, "\n", "ONE = 1\n"),

@@ -2,81 +2,114 @@
 
 import ast
 import sys
+from functools import cache
 from graphlib import TopologicalSorter
 
 import pytest
 from conftest import ROOT
 
-FIVE = {"maze", "sensorless_problem", "astar_search", "search_solution", "test_sensorless"}
-STARTER = FIVE | {"self_check", "maze_window", "maze_drawing", "maze_help"}
-# The tools run in a starter too, where the other three of the five are the student's.
-SUPPLIED = {"maze", "search_solution", "self_check", "maze_window", "maze_drawing", "maze_help"}
-PLANNERS = SUPPLIED | {"blindrobot.planners", "blindrobot.children"}
-CHECKS = PLANNERS | {"blindrobot.checks", "blindrobot.background"}
-WATCH = CHECKS | {"blindrobot.routes", "blindrobot.watch"}
+from grading.starter import starter_files
+from self_check.names import OF_A_CLONE, PACKAGES
+
+FIVE = ("search_solution", "maze", "astar_search", "sensorless_problem", "test_sensorless")
+# Each may import only itself and those before it.
+ORDER = """maze_player search_solution maze astar_search sensorless_problem self_check
+    test_sensorless pair_planner blindrobot blindrobot.background blindrobot.planners
+    blindrobot.checks blindrobot.watch blindrobot.routes
+    grading grading.files grading.tables grading.supplied grading.report grading.running
+    grading.handing_out grading.uploads grading.documents grading.scoring grading.grader
+    grading.storage grading.quiz grading.marking grading.finishing grading.classroom grading.demo
+    grading.gradescope grading.proof grading.starter grading.conftest grading.test_rubric
+    blindrobot.cli""".split()  # noqa: SIM905
 PICTURES = {"PIL", "numpy", "scipy"}
-
-MAY_IMPORT = {
-    **dict.fromkeys(FIVE, STARTER),
-    "astar_search": {"search_solution"},
-    "self_check": STARTER | {"pytest"},
-    "maze_window": {"maze_window", "maze_drawing", "PyQt6"},
-    "maze_drawing": {"maze_drawing"},
-    "maze_help": {"maze_help", "maze_window", "maze_drawing"},
-    "pair_planner": FIVE,
-    "blindrobot.planners": PLANNERS,
-    "blindrobot.children": set(),
-    "blindrobot.background": PLANNERS,
-    "blindrobot.checks": CHECKS,
-    "blindrobot.routes": {"blindrobot.routes", "astar_search", *PICTURES},
-    "blindrobot.watch": WATCH | PICTURES | {"PyQt6"},
-    "grading": WATCH | FIVE | {"grading", "PyQt6", "pytest", "pypdfium2", "pypandoc"},
-    "blindrobot.cli": WATCH | {"grading", "blindrobot.cli"},
-    "blindrobot": {"blindrobot.cli"},
+LIBRARIES = {
+    "maze_player": {"PyQt6", "IPython"},
+    "self_check": {"pytest"},
+    "blindrobot.watch": {"PyQt6", "PIL"},
+    "blindrobot.routes": PICTURES,
+    "grading.documents": {"PyQt6", "pypdfium2", "pypandoc"},
+    "grading.marking": {"PyQt6"},
+    "grading.conftest": {"pytest"},
+    "grading.test_rubric": {"pytest"},
 }
-
-PACKAGES = ("self_check", "maze_drawing", "maze_window", "maze_help", "blindrobot", "grading")
-FORWARDERS = {path for path in ROOT.glob("*.py") if "An old import name" in path.read_text("utf-8")}
 FILES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
-    for pattern in ("*.py", *(f"{package}/**/*.py" for package in PACKAGES))
+    for pattern in ("*.py", *(f"{each}**/*.py" for each in (*PACKAGES, "blindrobot/", "grading/")))
     for path in ROOT.glob(pattern)
-    if path not in FORWARDERS
 }
 
 
-def imports(path):
-    """The modules that a file imports, at any depth of indent."""
+def imports_in(source):
+    """However it is done: at any depth of indent, by import_module, or through sys.modules."""
     found = set()
-    for node in ast.walk(ast.parse(path.read_bytes())):
+    for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.Import):
             found |= {each.name for each in node.names}
         elif isinstance(node, ast.ImportFrom):
             inner = [f"{node.module}.{each.name}" for each in node.names]
             found |= {name if name in FILES else node.module for name in inner}
+        elif isinstance(node, (ast.Call, ast.Subscript)):
+            how, what = (
+                (node.func, node.args) if hasattr(node, "func") else (node.value, [node.slice])
+            )
+            is_lookup = what and isinstance(what[0], ast.Constant) and what[0].value in FILES
+            if is_lookup and ast.unparse(how).endswith(("import_module", "modules", "modules.get")):
+                found.add(what[0].value)
     return found
 
 
+@cache
+def imports(module):
+    return imports_in(FILES[module].read_bytes()) - {module}
+
+
 def group(module):
-    inside = [name for name in MAY_IMPORT if f"{module}.".startswith(f"{name}.")]
+    inside = [name for name in ORDER if f"{module}.".startswith(f"{name}.")]
     return max(inside, key=len, default=module.partition(".")[0])
 
 
+def test_hidden_imports_are_seen():
+    source = """
+def f():
+    import maze
+    importlib.import_module("pair_planner").x
+    sys.modules["grading.report"], sys.modules.get("self_check")
+"""
+    assert imports_in(source) == {"maze", "pair_planner", "grading.report", "self_check"}
+
+
 @pytest.mark.parametrize("module", FILES)
-def test_imports_follow_the_table(module):
-    used = {group(name) for name in imports(FILES[module])}
-    watched = {*MAY_IMPORT, *PICTURES, "PyQt6", "pytest", *(path.stem for path in FORWARDERS)}
+def test_imports_follow_the_order(module):
+    own, used = group(module), {group(name) for name in imports(module)}
+    watched = {*ORDER, *PICTURES, "PyQt6", "pytest"}
     standard = getattr(sys, "stdlib_module_names", used - watched)  # new in Python 3.10
-    assert used - standard <= MAY_IMPORT[group(module)]
+    allowed = {*ORDER[: ORDER.index(own) + 1], *LIBRARIES.get(own, ())}
+    if own.startswith("blindrobot"):  # in a starter these are missing, or are the student's
+        allowed -= {"pair_planner", "sensorless_problem", "test_sensorless"}
+    assert used - standard <= allowed
+
+
+def test_the_search_knows_nothing_of_mazes():
+    assert imports("astar_search") & FILES.keys() == {"search_solution"}
 
 
 def test_there_is_no_circle():
-    graph = {module: imports(path) & FILES.keys() for module, path in FILES.items()}
+    graph = {module: imports(module) & FILES.keys() for module in FILES}
     assert len(list(TopologicalSorter(graph).static_order())) == len(FILES)
 
 
-def test_forwarders_are_alike_and_unused():
-    texts = [path.read_text().splitlines() for path in FORWARDERS]
-    assert len({(len(lines), lines[0]) for lines in texts}) == 1 and len(texts[0]) == 3
-    for path in [*ROOT.glob("tests/**/*.py"), *ROOT.glob("benchmarks/*.py")]:
-        assert not imports(path) & {each.stem for each in FORWARDERS}, path
+def test_the_list_of_our_files_is_whole():
+    assignment = {*(f"{name}.py" for name in FIVE), "mazes/", "README.md", "ASSIGNMENT.md"}
+    listed = assignment | {*PACKAGES, *OF_A_CLONE}
+    assert len(listed) == 22 and all((ROOT / name).exists() for name in listed)
+    assert {path.name for path in ROOT.glob("*.py")} <= listed
+
+
+def test_the_starter_is_small():
+    assert len(starter_files()) < 100
+
+
+def test_no_test_file_imports_another():
+    for path in ROOT.glob("tests/**/*.py"):
+        names = imports_in(path.read_bytes()) - {"test_sensorless"}
+        assert not [name for name in names if name.startswith("test_")], path

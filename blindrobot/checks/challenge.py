@@ -18,8 +18,7 @@ from blindrobot.background import Background, Result
 from blindrobot.planners import Stop, find_plan
 from blindrobot.planners.belief_bits import NAMES, BitMaze
 from maze import BUNDLED_MAZES, MOVES, Maze
-from self_check.failures import brief, describe
-from self_check.loading import among_its_neighbours, load_module
+from self_check.failures import among_its_neighbours, brief, describe, load_module
 
 LADDER = BUNDLED_MAZES / "challenge"
 _MOST_MOVES = 1_000_000

@@ -8,14 +8,18 @@ from contextlib import contextmanager, redirect_stdout
 from functools import cache
 from pathlib import Path
 
-from blindrobot.planners.assignment import CheckedProblem, NeedsWork
-from blindrobot.planners.astar import HEURISTICS, Heuristic, named_heuristic
+from blindrobot.planners.astar import (
+    HEURISTICS,
+    CheckedProblem,
+    Heuristic,
+    NeedsWork,
+    named_heuristic,
+)
 from blindrobot.planners.planning import GiveUp
 from maze import BeliefState, Maze, Square
 from self_check.checks.cases import make_problem
 from self_check.experiments import as_heuristic
-from self_check.failures import describe
-from self_check.loading import among_its_neighbours, load_module
+from self_check.failures import among_its_neighbours, describe, load_module
 
 
 def heuristic_file(text: str) -> Path | None:

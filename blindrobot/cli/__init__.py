@@ -1,4 +1,4 @@
-"""The blindrobot command. Each subcommand is a module here, with add_arguments and run."""
+"""The blindrobot command. Each subcommand is a module below here, with add_arguments and run."""
 
 from __future__ import annotations
 
@@ -6,14 +6,15 @@ import argparse
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from importlib.util import find_spec
+from pathlib import Path
 from typing import NoReturn
 
-from blindrobot.cli.common import BAD_INPUT, GAVE_UP
-from blindrobot.cli.console import Terminated, guarded_output
+from blindrobot.cli.common import BAD_INPUT, GAVE_UP, Terminated
+from self_check.layout import escape_what_cannot_be_printed, reader_has_left
 
-VERSION = "1.3.0"
+VERSION = "1.4.0"
 
+_HERE = Path(__file__).parent
 _SUBCOMMANDS = {
     "watch": "Open a window to watch a plan, try it yourself, or edit a maze.",
     "plan": "Find moves after which the robot knows where it is.",
@@ -43,11 +44,15 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
     parser.add_argument("--version", action="version", version=f"blindrobot {VERSION}")
     choices = parser.add_subparsers(required=True, metavar="COMMAND")
     for name, summary in _SUBCOMMANDS.items():
-        if not find_spec(f"blindrobot.cli.{name}"):
-            continue  # a starter holds only the students' commands
+        # A starter has only the students' commands, and only the half of quiz that asks.
+        places = [_HERE / "clone_only" / f"{name}.py", _HERE / f"{name}.py"]
+        if not (path := next(filter(Path.is_file, places), None)):
+            continue
         subparser = choices.add_parser(name, help=summary, description=summary)
         if name == argv[0]:
-            module = import_module(f"blindrobot.cli.{name}")
+            module = import_module(
+                ".".join(path.relative_to(_HERE.parents[1]).with_suffix("").parts)
+            )
             module.add_arguments(subparser)
             subparser.set_defaults(run=module.run)
     return parser.parse_args(argv)
@@ -55,11 +60,15 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command, and return its exit status."""
+    escape_what_cannot_be_printed()
     try:
         arguments = _parse((sys.argv[1:] if argv is None else argv) or ["--help"])
-        with guarded_output():
-            return arguments.run(arguments)
+        status = arguments.run(arguments)
+        print(end="", flush=True)  # now, so that a closed pipe is noticed here
+        return status
     except (ValueError, OSError) as error:
+        if reader_has_left(error):
+            return 141
         print(f"blindrobot: {error}", file=sys.stderr)
         return BAD_INPUT
     except MemoryError:

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
+import signal
+import threading
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from maze_help.windows import pyqt_advice
+from maze_player import pyqt_advice
 
 FOUND, NONE_EXISTS, BAD_INPUT, GAVE_UP = 0, 1, 2, 3
 STATUSES = "Exit status: 0 found, 1 none exists, 2 bad input, 3 gave up without one."
@@ -89,3 +91,21 @@ def check_outputs(source: Path, *outputs: str | None) -> None:
             raise ValueError(f"{path.name} is named for two outputs")
         if not path.parent.is_dir():
             raise ValueError(f"there is no folder {path.parent} to write {path.name} in")
+
+
+class Terminated(KeyboardInterrupt):
+    """Ends the command as Ctrl-C does, so that it tidies up and leaves no child running."""
+
+
+@contextmanager
+def tidy_on_kill() -> Iterator[None]:
+    """Turn SIGTERM, and Windows' Ctrl-Break, into an exception, so that finally blocks run."""
+
+    def terminate(*_: object) -> None:
+        raise Terminated
+
+    with ExitStack() as stack:
+        if threading.current_thread() is threading.main_thread():
+            for number in {signal.SIGTERM, getattr(signal, "SIGBREAK", signal.SIGTERM)}:
+                stack.callback(signal.signal, number, signal.signal(number, terminate))
+        yield

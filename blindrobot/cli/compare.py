@@ -6,10 +6,8 @@ import os
 from argparse import ArgumentParser, Namespace
 from glob import glob
 
-from blindrobot.checks.heuristic_table import heuristic_table
+from blindrobot.checks.tables import comparison_table, heuristic_table
 from blindrobot.cli.common import FOUND, add_goal, add_seconds
-from blindrobot.cli.console import nobody_is_reading
-from blindrobot.planners.comparison import comparison_table
 from maze import Maze
 
 
@@ -32,8 +30,6 @@ def run(arguments: Namespace) -> int:
         lines = heuristic_table(arguments.heuristic, mazes, arguments.goal, arguments.seconds)
     for line in lines:
         print(line, flush=True)
-        if nobody_is_reading():
-            break
     return FOUND
 
 

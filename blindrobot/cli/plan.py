@@ -9,7 +9,6 @@ import time
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -24,12 +23,11 @@ from blindrobot.cli.common import (
     needing,
     positive,
 )
-from blindrobot.cli.console import nobody_is_reading
 from blindrobot.planners import HEURISTICS, PLANNERS, Plan, find_plan
-from maze import BeliefState, Maze, Square, find_file
-from maze_drawing import page
-from maze_drawing.shown import in_moves
-from self_check.progress import ProgressLine
+from maze import Maze, Square, find_file
+from maze_player import page
+from maze_player.shown import in_moves
+from self_check.layout import ProgressLine
 
 if TYPE_CHECKING:
     from blindrobot.watch.search.replay import Replay
@@ -122,14 +120,10 @@ def _print_json(found: Plan, steps: bool) -> None:
         print(fields)
         return
     print(f'{fields[:-1]}, "steps": [', end="")
-    for number, state in enumerate(_while_read(found.states())):
+    for number, state in enumerate(found.states()):
         separator = ", " if number else ""
         print(separator + json.dumps(sorted(state)), end="")
     print("]}")
-
-
-def _while_read(states: Iterator[BeliefState]) -> Iterator[BeliefState]:
-    return takewhile(lambda _: not nobody_is_reading(), states)
 
 
 def _plan_fields(found: Plan) -> dict[str, object]:
@@ -146,7 +140,7 @@ def _plan_fields(found: Plan) -> dict[str, object]:
 
 def print_plan(maze: Maze, found: Plan, steps: bool) -> None:
     if steps and found.moves is not None:
-        for number, state in enumerate(_while_read(found.states())):
+        for number, state in enumerate(found.states()):
             heading = "Start"
             if number:
                 heading = f"Move {number} of {len(found.moves)}: {found.moves[number - 1]}"

@@ -1,68 +1,82 @@
-"""blindrobot quiz"""
+"""blindrobot quiz --practice: all of quiz that a starter has, beside its questions."""
 
 from __future__ import annotations
 
+import json
 import random
+import re
+import textwrap
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from blindrobot.cli.practice import PRACTICE_HELP, practise
-from grading.handing_out.editions import todays
-from grading.quiz.pages import Sheet, page
-from grading.quiz.sheets import practice_json, sheet, small_mazes
-from grading.storage.atomic import write_whole
-from grading.storage.folder import GradeFolder
-from grading.storage.seating import identity, in_printed_order, numbered
-from grading.storage.sheet import Sheet as MarkSheet
-from grading.storage.teams import Teams
-from self_check.definition.assignment import QUIZ, Assignment
-
-_MOST_SHEETS = 2000
-_USUAL_POINTS = 10
+PRACTICE_HELP = "answer a few questions here; it is optional, and earns nothing"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    what = parser.add_mutually_exclusive_group(required=True)
-    what.add_argument("--sheets", type=int, metavar="N", help="write this many unnamed sheets")
-    what.add_argument("--grades", metavar="FOLDER", help="write a sheet for each graded student")
-    what.add_argument("--practice", action="store_true", help=PRACTICE_HELP)
-    parser.add_argument("--seed", type=int, metavar="S", help="the same seed gives the same quiz")
-    parser.add_argument("--out", default="quiz", metavar="DIR", help="(default: quiz)")
-
-
-def _sheets(arguments: Namespace, seed: int) -> tuple[list[Sheet], Assignment]:
-    """Each sheet's name and questions, and the definition that says what the quiz is worth."""
-    if arguments.grades is None:
-        if not 1 <= arguments.sheets <= _MOST_SHEETS:
-            raise ValueError(f"--sheets must be from 1 to {_MOST_SHEETS}")
-        return [("", sheet(seed, number)) for number in range(arguments.sheets)], todays()
-    folder = GradeFolder(arguments.grades)
-    if not folder.records:
-        raise ValueError(f"{arguments.grades} holds no results. Give the folder that grade wrote")
-    seats = Teams(folder, MarkSheet(folder.path / "marks.csv")).seats
-    people = in_printed_order([seat.person for seat in seats])
-    numbers = numbered([*map(identity, people.values())], folder.logs.quiz.read())
-    mazes = {name: small_mazes(each.report.mazes.values()) for name, each in people.items()}
-    return [
-        (name, sheet(seed, numbers[identity(people[name])], mazes[name])) for name in people
-    ], folder.asked
+    parser.add_argument("--practice", action="store_true", help=PRACTICE_HELP)
 
 
 def run(arguments: Namespace) -> int:
-    seed = random.randrange(10**6) if arguments.seed is None else arguments.seed
-    if arguments.practice:
-        return practise(practice_json(seed), seed)
-    sheets, asked = _sheets(arguments, seed)
-    points = asked.points.get(QUIZ) or _USUAL_POINTS
-    files = {
-        Path(arguments.out, name): page(sheets, seed, key, points).encode(errors="replace")
-        for name, key in (("sheets.html", False), ("key.html", True))
-    }
-    for path, content in files.items():
-        # It may be the only key to sheets that have been printed.
-        if path.exists() and path.read_bytes() != content:
-            raise ValueError(f"{path} exists, and is not this quiz. Choose another --out")
-    for path, content in files.items():
-        write_whole(path, content)
-    print(f"Wrote {' and '.join(map(str, files))}. Sheets: {len(sheets)}. Seed: {seed}.")
+    return practise(Path(__file__).with_name("practice.json").read_text(encoding="utf-8"))
+
+
+def practise(questions: str, seed: int | None = None) -> int:
+    """Ask one question from each pool in some JSON."""
+    chance, right = random.Random(seed), 0
+    chosen = [chance.choice(pool) for pool in json.loads(questions)]
+    print("Practice earns nothing. A dot (*) is where the robot may be, and # is a wall.")
+    print("G is the goal, and @ is a dot on the goal.")
+    print("North is up. Write squares as (x,y). Press Enter to see an answer, or q to stop.")
+    for number, question in enumerate(chosen, 1):
+        print("", textwrap.fill(f"{number}. {question['text']}", 79), question["drawing"], sep="\n")
+        try:
+            reply = _ask(question["answer"])
+        except EOFError:
+            reply = "q"
+        if reply.strip().lower() == "q":
+            return 0
+        if _same(reply, question["answer"]):
+            right += 1
+            print("Right.")
+            continue
+        for wrong, mistake in question["mistakes"]:
+            if _same(reply, wrong):
+                print(f"That is what comes out when {mistake}.")
+        print(textwrap.fill(f"The answer is {question['answer']}. {question['why']}", 79))
+        print(question["working"])
+    print(f"\n{right} of {len(chosen)} right.")
     return 0
+
+
+def _ask(answer: str) -> str:
+    """Ask until the reply has the answer's form, or is empty, or is q."""
+    while True:
+        reply = input("> ")
+        if reply.strip().lower() in ("", "q") or _form(reply, answer) == _form(answer, answer):
+            return reply
+        print(f"Please answer in this form: {_form(answer, answer)}")
+
+
+def _form(text: str, answer: str) -> str:
+    """What kinds of thing the text holds. It does not tell how many squares."""
+    words, numbers = _parts(text)
+    kinds = ["number"] * len(numbers)
+    if "(" in answer and numbers and len(numbers) % 2 == 0:
+        kinds = ["(x,y) for each square"]
+    said = ["yes or no" if word in "yn" else "a letter from A to E" for word in sorted(words)]
+    return ", ".join(said + kinds if "(" in answer else kinds + said)
+
+
+def _parts(text: str) -> tuple[set[str], list[str]]:
+    """The initials of yes, no and the states' names; and the numbers."""
+    words = {word[0] for word in re.findall(r"\b(?:yes|no|[yna-e])\b", text.lower())}
+    return words, re.findall(r"(?:(?<!\d)-)?\d+(?:\.\d+)?", text)
+
+
+def _same(reply: str, answer: str) -> bool:
+    """Case, punctuation, the order of squares and a word such as "state" do not matter."""
+    meanings = []
+    for words, numbers in _parts(reply), _parts(answer):
+        squares = sorted(numbers[n : n + 2] for n in range(0, len(numbers), 2))
+        meanings.append((words, squares if "(" in answer else numbers))
+    return meanings[0] == meanings[1]

@@ -11,7 +11,7 @@ from blindrobot.planners import Plan, find_plan
 from blindrobot.planners.planning import check_goal
 from blindrobot.watch.search.replay import Replay
 from maze import Maze
-from maze_help.windows import why_no_window
+from maze_player import why_no_window
 from self_check.definition.manifest import assignment
 
 _STEPS_AS_TEXT = 40

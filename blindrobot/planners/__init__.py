@@ -1,4 +1,4 @@
-"""Plan for any maze: find_plan(Maze("small.maz")). docs/planners.md explains each planner."""
+"""Plan for any maze: find_plan(Maze("small.maz")). docs/tools.md explains each planner."""
 
 from __future__ import annotations
 
@@ -6,8 +6,7 @@ import math
 import time
 from collections.abc import Callable, Collection
 
-from blindrobot.planners.assignment import IN_STARTER
-from blindrobot.planners.astar import HEURISTICS, run_astar
+from blindrobot.planners.astar import HEURISTICS, IN_STARTER, run_astar
 from blindrobot.planners.beam import improve_with_beams
 from blindrobot.planners.belief_bits import cells_of, size
 from blindrobot.planners.corner import walk_to_corner

@@ -1,19 +1,28 @@
-"""The assignment's A* as a planner: the search is unchanged, and the problem watches the limits."""
+"""Run the assignment's A* within limits. In a starter, that code is the student's own.
+
+Nothing of it is loaded until it is needed, or used until the self-check has passed it.
+"""
 
 from __future__ import annotations
 
+import io
 from collections.abc import Callable
+from contextlib import redirect_stdout
+from functools import cache
 from typing import Any
 
-from blindrobot.planners.assignment import IN_STARTER, CheckedProblem, checked_search, require
 from blindrobot.planners.belief_bits import NAMES, size
 from blindrobot.planners.pairs import pair_heuristic
-from blindrobot.planners.planning import GiveUp, Planning, Stop, TooLarge
-from maze import BeliefState
+from blindrobot.planners.planning import GiveUp, Planning, Stop, TooLarge, check_goal
+from maze import BeliefState, Maze, Square
 from search_solution import SearchSolution
-from self_check.failures import describe
+from self_check.checks.at_home import CHECKS, what_is_wrong
+from self_check.checks.cases import make_problem
+from self_check.definition.manifest import in_starter
+from self_check.failures import Failure, attempt, describe, load
+from self_check.names import PROBLEM, SEARCH
 from self_check.options import Options
-from self_check.running.watching import TooMuchMemory, Watched
+from self_check.running.search import TooMuchMemory, Watched
 
 HEURISTICS = ("null", "size", "box", "pair")
 _FEW_SQUARES = 16  # up to here, let A* find out for itself that there is no plan, as in Part 4
@@ -21,6 +30,49 @@ _MAX_SQUARES = 100_000
 _MEGABYTES = 950
 
 Heuristic = Callable[[BeliefState], float]
+# Checks on examples can miss a mistake, so in a starter no proof may rest on that code.
+IN_STARTER = in_starter()
+
+
+class NeedsWork(ValueError):
+    """A method is blank or wrong. The message is the self-check's."""
+
+
+@cache
+def require(*methods: str) -> None:
+    """Raise NeedsWork for the first of these methods that fails its checks."""
+    for method in methods:
+        with redirect_stdout(io.StringIO()):  # a print in it would run for every example
+            if message := what_is_wrong(method):
+                raise NeedsWork(message)
+
+
+def checked_search() -> Any:
+    """The astar_search of astar_search.py."""
+    require("astar_search")
+    return load(SEARCH, "astar_search")
+
+
+class CheckedProblem:
+    """Stands for a SensorlessProblem, whatever that calls its maze and its goal."""
+
+    def __init__(self, maze: Maze, goal: Square | None = None) -> None:
+        self.maze, self.goal = maze, None if goal is None else check_goal(maze, goal)
+        self.start_state = frozenset(maze.floor_squares())
+        self._theirs = None
+
+    def __getattr__(self, name: str) -> Any:
+        if name in CHECKS:
+            require(name)
+        if self._theirs is None:
+            try:
+                theirs = load(PROBLEM, "SensorlessProblem")
+                self._theirs = attempt(lambda: make_problem(theirs, self.maze, self.goal))
+            except Failure as failure:
+                raise NeedsWork(f"Fix {PROBLEM}.\n{failure.case}") from None
+        if name in CHECKS:
+            setattr(self, name, getattr(self._theirs, name))  # so that A* needn't come here again
+        return getattr(self._theirs, name)
 
 
 def named_heuristic(

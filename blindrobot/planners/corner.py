@@ -65,7 +65,7 @@ def walk_to_corner(planning: Planning) -> None:
 def _chase(bits: BitMaze, chaser: Cell, leader: Cell, route: Iterable[Move]) -> Iterator[Move]:
     """Follow a route to the leader, and then its footsteps, until the two robots meet.
 
-    docs/planners.md, in the full project, proves that the chase ends.
+    docs/tools.md, in the full project, proves that the chase ends.
     """
     gap = deque(route)
     while chaser != leader:

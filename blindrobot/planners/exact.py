@@ -15,7 +15,7 @@ from itertools import accumulate
 from blindrobot.planners.belief_bits import Bits, Move, cells_of, size
 from blindrobot.planners.pairs import PairTable
 from blindrobot.planners.planning import Planning, Stop, TooLarge
-from blindrobot.planners.stragglers import Stragglers
+from blindrobot.planners.stragglers import Conflict, Stragglers, TripleTable
 from blindrobot.planners.subset_index import (
     Index,
     blocks,
@@ -24,7 +24,6 @@ from blindrobot.planners.subset_index import (
     mostly_maximal,
     mostly_minimal,
 )
-from blindrobot.planners.triple_table import Conflict, TripleTable
 
 MAX_SQUARES = 4_500  # of floor
 MAX_LENGTH = 20_000  # bits to a set, for the box round the floor

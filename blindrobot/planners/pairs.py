@@ -7,8 +7,8 @@ from array import array
 from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations, product
 from operator import itemgetter
+from typing import Any
 
-from blindrobot.planners.assignment import CheckedProblem
 from blindrobot.planners.belief_bits import BitMaze, Bits, Cell, Move, cells_of, size
 from blindrobot.planners.planning import Planning, Stop, TooLarge
 from blindrobot.planners.subset_index import blocks
@@ -108,7 +108,7 @@ def merge_pairs(planning: Planning) -> None:
 
 
 def pair_heuristic(
-    problem: CheckedProblem, tick: Callable[[], None] = lambda: None
+    problem: Any, tick: Callable[[], None] = lambda: None
 ) -> Callable[[BeliefState], float]:
     """What the hardest pair of squares needs, or the bounding box if that is more."""
     bits, box = BitMaze(problem.maze), problem.bounding_box_heuristic

@@ -9,8 +9,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 from functools import cached_property, reduce
 
-from blindrobot.planners.belief_bits import NAMES, BitMaze, Bits, Cell, Move
-from blindrobot.planners.floor_routes import Routes
+from blindrobot.planners.belief_bits import NAMES, BitMaze, Bits, Cell, Move, Routes
 from maze import BeliefState, Maze, Square
 
 

@@ -18,7 +18,7 @@ from PyQt6.QtWidgets import (
 )
 
 from maze import BUNDLED_MAZES, Maze, Square
-from maze_window.player import button
+from maze_player.player import button
 
 MAX_SIDE = 120
 _FILES = "Mazes (*.maz);;All files (*)"

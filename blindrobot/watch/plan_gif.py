@@ -2,25 +2,27 @@
 
 from __future__ import annotations
 
+import io
 import os
 import sys
+from collections.abc import Iterable, Sequence
 
 from PIL import Image
 from PyQt6.QtGui import QColor, QImage, QPalette
 from PyQt6.QtWidgets import QWidget
 
 from blindrobot.planners import Plan
-from blindrobot.watch.gif_writer import encode_gif, with_one_palette
 from blindrobot.watch.search.replay import Replay
 from blindrobot.watch.search.view import SearchView
 from maze import Maze, Square
-from maze_window import application
-from maze_window.player import Player
+from maze_player.player import Player
+from maze_player.window import application
 
 _MAX_FRAMES = 400
 _FRAMES_PER_MOVE = 10  # fewer for a long plan, which then plays faster
 _MAX_BYTES = 4_800_000
 _EVERY_STEP, _SPREAD = 40, 40  # the first steps are all shown, and then this many of the rest
+_HOLD = 2500  # milliseconds for the last frame
 
 
 def plan_gif(maze: Maze, plan: Plan, goal: Square | None = None) -> bytes:
@@ -83,3 +85,19 @@ def photograph(widget: QWidget) -> Image.Image:
     assert pixels is not None
     size, data = (image.width(), image.height()), pixels.asstring(image.sizeInBytes())
     return Image.frombytes("RGB", size, data, "raw", "RGBX")
+
+
+def with_one_palette(
+    frames: Iterable[Image.Image], sample: Image.Image, colours: int = 32
+) -> list[Image.Image]:
+    """Reduce RGB frames to the colours of a sample that shows them all."""
+    palette = sample.quantize(colours, Image.Quantize.MAXCOVERAGE)
+    return [frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames]
+
+
+def encode_gif(frames: Sequence[Image.Image], milliseconds: int) -> bytes:
+    """With one palette for all the frames, Pillow stores only what changes between them."""
+    durations = [milliseconds] * (len(frames) - 1) + [_HOLD]
+    file = io.BytesIO()
+    frames[0].save(file, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0)
+    return file.getvalue()

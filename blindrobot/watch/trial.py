@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+from typing import Any
+
 from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QKeyEvent, QKeySequence
 from PyQt6.QtWidgets import QHBoxLayout, QLabel, QVBoxLayout, QWidget
 
-from blindrobot.background import BackgroundPlanner
-from blindrobot.planners import Plan
+from blindrobot.background import (
+    Background,
+)
+from blindrobot.planners import Plan, Stop, find_plan
 from blindrobot.planners.belief_bits import NAMES
 from blindrobot.planners.planning import Planning
 from maze import Maze, Square
-from maze_window.player import Player, button
+from maze_player.player import Player, button
 
 _ARROWS: dict[int, str] = {
     Qt.Key.Key_Up: "north",
@@ -19,6 +24,16 @@ _ARROWS: dict[int, str] = {
     Qt.Key.Key_Down: "south",
     Qt.Key.Key_Left: "west",
 }
+
+
+class BackgroundPlanner(Background[Plan]):
+    """Takes find_plan's arguments."""
+
+    def __init__(self, maze: Maze, goal: Square | None, **options: Any) -> None:
+        super().__init__(find_plan, maze, goal, **options)
+
+    def _cut_short(self, result: Plan) -> Plan:
+        return replace(result, reason=result.reason or Stop.CANCELLED)
 
 
 class Trial(QWidget):

@@ -16,18 +16,17 @@ from PyQt6.QtWidgets import (
     QWidget,
 )
 
-from blindrobot.background import BackgroundPlanner
 from blindrobot.planners import HEURISTICS, Plan
-from blindrobot.planners.floor_routes import separate_parts
-from blindrobot.watch import status
+from blindrobot.planners.belief_bits import separate_parts
 from blindrobot.watch.editor import Editor
 from blindrobot.watch.maze_menu import MazeMenu
 from blindrobot.watch.search.panel import SearchPanel
 from blindrobot.watch.search.recording import SECONDS
-from blindrobot.watch.trial import Trial
+from blindrobot.watch.trial import BackgroundPlanner, Trial
 from maze import Maze, Square
-from maze_window import HINT, application, show_until_closed
-from maze_window.player import Player, button
+from maze_player.player import Player, button
+from maze_player.shown import in_moves
+from maze_player.window import HINT, application, show_until_closed
 
 WATCH, TRY, EDIT, SEARCH = range(4)
 
@@ -189,8 +188,8 @@ class WatchWindow(QWidget):
     def _status(self) -> str:
         is_astar = self.choice.currentText().startswith("A*")
         if self.planner:
-            return status.while_planning(self.planner.latest, is_astar)
-        return self._error or status.when_planned(self.plan, self.best, is_astar, len(self._parts))
+            return _while_planning(self.planner.latest, is_astar)
+        return self._error or _when_planned(self.plan, self.best, is_astar, len(self._parts))
 
     def _show_mode(self) -> None:
         """Show the chosen tab's panel, and give the player that tab's path."""
@@ -283,3 +282,29 @@ class WatchWindow(QWidget):
             self.search.pause()
         elif event:
             event.ignore()
+
+
+def _while_planning(so_far: Plan | None, is_astar: bool) -> str:
+    if so_far is None or so_far.moves is None:
+        return f"Planning... {_explored(so_far, is_astar)}"
+    return f"Planning... {in_moves(len(so_far.moves))} so far; {so_far.lower_bound} at least."
+
+
+def _when_planned(plan: Plan | None, best: Plan | None, is_astar: bool, parts: int) -> str:
+    """best is the shortest plan that any planner has found for this maze."""
+    if plan is None:
+        return "Planning was stopped before it found anything."
+    if plan.impossible:
+        return f"{plan} Its {parts} parts are shown in colour."
+    explored = _explored(plan, is_astar)
+    if plan.shortest or not plan.moves:
+        return f"{plan} {explored}".rstrip()
+    if best and best.shortest:
+        proved = f"{best.lower_bound} moves were proved shortest"
+        return f"{in_moves(len(plan.moves))}, ending on {plan.end}; {proved}. {explored}"
+    return f"{plan} Not proved shortest. {explored}"
+
+
+def _explored(plan: Plan | None, is_astar: bool) -> str:
+    """Only A* explores belief states. The other planners' counts would not compare with it."""
+    return f"A* explored {plan.explored if plan else 0:,} belief states." if is_astar else ""

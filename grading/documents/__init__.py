@@ -1,4 +1,4 @@
-"""Which files may hold written work, and their text. See docs/documents.md."""
+"""Which files may hold written work, and their text. See docs/marking.md."""
 
 from __future__ import annotations
 
@@ -9,10 +9,10 @@ from importlib.util import find_spec
 from blindrobot.background import Background
 from grading.documents import pandoc, pdf
 from grading.handing_out.editions import is_supplied, starters_for, their_words
-from maze_drawing.page import GENERATOR
+from maze_player.page import GENERATOR
 from self_check.definition.manifest import MANIFEST, digest
 from self_check.names import MAX_FILE, PAGES
-from self_check.reading.comments import UNREAD
+from self_check.reading.comments import UNREAD, is_unreadable_text
 
 LIBRARIES = [name for name in ("pypdfium2", "pypandoc") if find_spec(name)]
 INSTALL = 'To read it here: python -m pip install ".[documents]"'
@@ -38,7 +38,10 @@ def worth_showing(files: Mapping[str, bytes]) -> dict[str, bytes]:
         known = [each.files[inner] for each in starters if inner in each.files]
         return bool(known) and len(files[name]) < MAX_FILE and digest(files[name]) in known
 
-    names = (name for name in files if files[name] and not _SHOWN_OTHERWISE.search(name))
+    def is_shown_otherwise(name: str) -> bool:
+        return bool(_SHOWN_OTHERWISE.search(name)) and not is_unreadable_text(name, files[name])
+
+    names = (name for name in files if files[name] and not is_shown_otherwise(name))
     return {n: files[n] for n in names if not (is_provided_anywhere(n) or is_ours(n))}
 
 

@@ -15,10 +15,10 @@ from PyQt6.QtCore import QBuffer, QByteArray, Qt
 from PyQt6.QtGui import QImage, QImageReader, QPainter
 
 from grading.documents import INSTALL, kind, pandoc, pdf
-from grading.handing_out.editions import todays
+from self_check.definition.manifest import assignment
 from self_check.names import PICTURES
-from self_check.reading.comments import as_text
-from self_check.reading.numbering import find_starts
+from self_check.reading.answers import find_starts
+from self_check.reading.comments import NOT_UTF8, as_text, is_unreadable_text
 
 _WIDTH, _MOST_PAGES, _MOST_LETTERS = 1500, 60, 100_000
 _BLOCKS = r"p|li|h\d|tr|br|pre"
@@ -51,7 +51,7 @@ class Sheet:
         self.pieces += [Markup(f"<p><{tag}>"), text, Markup(f"</{tag}></p>")]
 
     def find_answers(self, lines: list[tuple[str, int, float]]) -> None:
-        for start in find_starts([line[0] for line in lines], todays().prompts) or []:
+        for start in find_starts([line[0] for line in lines], assignment().prompts) or []:
             self.starts.setdefault(start.number, lines[start.line][1:])
 
 
@@ -70,13 +70,15 @@ def lay_out(files: Mapping[str, bytes], report: Callable[[Sheet], None]) -> Shee
 
 
 def _add(sheet: Sheet, name: str, content: bytes) -> None:
-    if kind(name) == "pdf":
+    if is_unreadable_text(name, content):
+        sheet.note(NOT_UTF8)
+    elif kind(name) == "pdf":
         _add_pages(sheet, content)
     elif kind(name) == "docx":
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             _Cleaner(sheet, archive).add(pandoc.from_word(content, "html"))
     elif kind(name) in ("md", "ipynb"):
-        text = as_text(name, content)
+        text = as_text(content)
         text = text if kind(name) == "md" else _notebook(text)
         # Markdown would show the answers 1, 3 and 6 as 1, 2 and 3, so those make no list.
         text = re.sub(r"(?ms)(^```.*?^```)|^(\d+)(?=[.)] )", lambda m: m[1] or f"{m[2]}\\", text)

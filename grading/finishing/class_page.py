@@ -13,7 +13,7 @@ from grading.finishing.totals import Final
 from grading.finishing.upload import Upload
 from grading.report import common_mistakes, number
 from grading.storage.marks import Marks
-from maze_drawing.page import whole_page
+from maze_player.page import whole_page
 
 _STYLE = """
 :root { color-scheme: light dark }

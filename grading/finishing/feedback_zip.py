@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from grading.files import zip_bytes
 from grading.storage.folder import Record
-from grading.storage.zips import zip_bytes
 from grading.uploads.tidy import MAIN_FILES, module_name
 from self_check.names import SCRIPT
 

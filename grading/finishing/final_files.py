@@ -7,20 +7,20 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from grading import Say
+from grading.files import spare_name, write_whole
 from grading.finishing.class_page import class_page
 from grading.finishing.feedback_zip import feedback_zip
-from grading.finishing.gradebooks import Gradebook, read_gradebook
 from grading.finishing.groups import find_members, read_groups
 from grading.finishing.lateness import excuse, percent_in_force
 from grading.finishing.totals import Final, Given, final_of, sum_of
 from grading.finishing.upload import Sending, Upload
 from grading.report import number
-from grading.storage.atomic import spare_name, write_whole
 from grading.storage.folder import GradeFolder, Record, digest
 from grading.storage.logs import Written
 from grading.storage.marks import Mark, Marks
 from grading.storage.opening import mention_changes, opened, require_results
 from grading.storage.score_tables import ScoreTable, who
+from grading.uploads.gradebooks import Gradebook, read_gradebook
 from self_check.definition.assignment import QUIZ
 
 

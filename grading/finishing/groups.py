@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import TypeVar
 
 from grading import Say
-from grading.finishing.gradebooks import Gradebook, Person
 from grading.finishing.matching import match
 from grading.storage.folder import GradeFolder, Record, name_forms, plain_id
 from grading.storage.logs import Member
-from grading.storage.tables import from_cell, read_table
+from grading.tables import from_cell, read_table
+from grading.uploads.gradebooks import Gradebook, Person
 
 Found = TypeVar("Found")
 

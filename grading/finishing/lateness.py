@@ -5,45 +5,21 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from grading import Say
-from grading.finishing.gradebooks import Gradebook, Person
 from grading.finishing.groups import Directory
 from grading.storage.folder import Record
 from grading.storage.marks import Marks
-from grading.storage.migrations import was_upgraded
-from grading.storage.tables import read_number
+from grading.storage.migrations.folders import penalty_of_1_1
+from grading.uploads.gradebooks import Gradebook, Person
 
 
 def percent_in_force(marks: Marks, given: float | None, say: Say) -> float:
     """The one given now, or else the one remembered."""
     log = marks.folder.logs.late_penalty
     if given is None and not log.read():
-        given = _from_an_earlier_release(marks, say)
+        given = penalty_of_1_1(marks, say)
     if given is not None:
         log.put("percent", given)
     return log.read().get("percent", 0)
-
-
-def _from_an_earlier_release(marks: Marks, say: Say) -> float | None:
-    """Release 1.1 kept no note of its penalty, but its final.csv shows what it took."""
-    percents: dict[str, float] = {}
-    is_hidden = False  # a penalty stops at a total of 0, and so may have been larger
-    for key, (*_, row) in marks.folder.logs.tables["final.csv"].read().items():
-        own = marks.sheet.find(key, "late_penalty")
-        if was_upgraded(row) and row.cells.get("late") == "yes" and not (own and own.points):
-            taken, total, possible = (
-                read_number(row.cells.get(name, ""))
-                for name in ("late_penalty", "total", "possible")
-            )
-            if total and possible:
-                percents[key] = round(100 * (taken or 0) / possible, 2)
-            is_hidden |= bool(taken and not total)
-    found = {*percents.values()} - {0}
-    if len(found) > 1 or (is_hidden and not found):
-        raise ValueError("final.csv shows a late penalty, but not its size. Give --late-penalty")
-    if not found:
-        return None
-    say(f"Carried over a late penalty of {max(found):g}% from final.csv")
-    return max(found)
 
 
 def excuse(

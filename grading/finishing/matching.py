@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from typing import Protocol, TypeVar
 
 from grading import Say
-from grading.finishing.gradebooks import Gradebook, Person
+from grading.uploads.gradebooks import Gradebook, Person
 
 
 class Work(Protocol):

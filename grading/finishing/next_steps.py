@@ -78,8 +78,8 @@ def to_teach_again(finals: Sequence[Final]) -> Iterator[str]:
         marks = [final.marks[key] for final in finals if final.marks[key].points is not None]
         if marks and asked.worths[key]:
             share = mean(mark.points or 0 for mark in marks) / asked.worths[key]
-            missed = Counter(x for mark in marks for x in mark.from_guide if x.startswith("Missed"))
-            most = "".join(f" {n} m{text[1:]}" for text, n in missed.most_common(1))
+            missed = Counter(words for mark in marks for words in mark.missed)
+            most = "".join(f" {count} missed: {words}" for words, count in missed.most_common(1))
             words = question.asks or question.prompt
             weak.append((share, f'"{words}" The mean is {share:.0%}.{most}'))
     yield from (sentence for share, sentence in sorted(weak) if share < _WEAK)

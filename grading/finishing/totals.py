@@ -11,9 +11,10 @@ from functools import cached_property
 from grading.report import AUTOMATIC, Report, number
 from grading.storage.folder import Record
 from grading.storage.marks import FILES, Mark, Marks, worths
+from grading.storage.showing import BLANK
 from grading.storage.teams import GROUP, Seat
 from self_check.definition.assignment import QUIZ, Assignment
-from self_check.reading.answers import BLANK, split
+from self_check.reading.answers import split
 
 Given = Mapping[str, Mapping[str, Mark]]  # by student and item
 
@@ -124,8 +125,11 @@ class Final:
 
     def _comment(self, item: str) -> str:
         mark = self.marks[item]
-        comments = [f"Comment: {line}" for line in mark.comment.splitlines()]
-        return "".join(f"\n  {line}" for line in [*mark.from_guide, *comments])
+        lines = [f"Missed: {words}" for words in mark.missed]
+        if mark.expected:
+            lines.append(f"Expected: {mark.expected}")
+        lines += [f"Comment: {line}" for line in mark.comment.splitlines()]
+        return "".join(f"\n  {line}" for line in lines)
 
 
 def final_of(seat: Seat, marks: Marks, given: Given, late_percent: float) -> Final:

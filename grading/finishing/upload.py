@@ -2,22 +2,21 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 
 from grading import Say
-from grading.finishing.gradebooks import Gradebook, Person, read_gradebook
 from grading.finishing.matching import match
 from grading.finishing.totals import Final
 from grading.finishing.zeros import named_in, refuse_unknown_groups
 from grading.report import number
-from grading.storage.folder import GradeFolder, Record
+from grading.storage.folder import Record
 from grading.storage.logs import Sent
 from grading.storage.marks import Marks
-from grading.storage.tables import read_number, write_table
+from grading.storage.migrations.folders import uploads_of_1_1
+from grading.tables import read_number, write_table
+from grading.uploads.gradebooks import Gradebook, Person, held_there
 from self_check.definition.assignment import QUIZ
 
 
@@ -137,7 +136,7 @@ class Upload:
 
     def _drop_decided(self) -> None:
         """Leave out whoever the instructor has excused or regraded there, and log the rest."""
-        log = self._folder.logs.sent.read() or _from_earlier_uploads(self._folder)
+        log = self._folder.logs.sent.read() or uploads_of_1_1(self._folder)
         for person in [*self.totals]:
             key = f"{self._book.platform} {person.id}"
             sent = log.get(key, Sent())
@@ -205,21 +204,3 @@ class Upload:
         sent.seen = place
         if sent.grades[-1] != ours:
             sent.grades.append(ours)
-
-
-def held_there(person: Person) -> str:
-    """A person's grade in the export, written as we would write it."""
-    return number(read_number(person.grade)) or person.grade.strip(" -")
-
-
-def _from_earlier_uploads(folder: GradeFolder) -> dict[str, Sent]:
-    """Release 1.1 kept no log, but did keep each gradebook that it wrote."""
-    log: dict[str, Sent] = {}
-    for path in sorted(folder.path.glob("gradebook*.csv"), key=lambda path: path.stat().st_mtime):
-        with suppress(ValueError):  # it has no rows, or is not ours
-            if re.fullmatch(r"gradebook(-old-\d+)?", path.stem):
-                book = read_gradebook(path)
-                for person in book.people:
-                    sent = log.setdefault(f"{book.platform} {person.id}", Sent([""]))
-                    sent.grades.append(held_there(person))
-    return log

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 
-from grading.finishing.gradebooks import Person
 from grading.storage.folder import Record, letters, plain
+from grading.uploads.gradebooks import Person
 
 _NAMES_NOBODY = re.compile(r"anon_\w+|student\d+")
 _LIKE_A_GROUP = re.compile(r"team|group|pair", re.I)

@@ -10,29 +10,18 @@ from string import Template
 from grading.handing_out.markers import find_blocks, replace_blocks
 from grading.supplied import our_files, our_text
 from self_check.definition.assignment import Assignment
-from self_check.definition.ini import INI
 from self_check.names import (
-    ALWAYS_OURS,
-    BESIDE_MAZE,
     CITATION_PROMPT,
     FEEDBACK_PROMPTS,
     GUIDE,
+    INI,
     PROBLEM,
+    PROVIDED,
     SCRIPT,
     SEARCH,
+    TOOLS,
 )
 
-LAUNCHER, TOOLS_FOLDER = "blindrobot.py", "blindrobot/"
-
-_MODULES = ("ASSIGNMENT.md", PROBLEM, SEARCH, SCRIPT, *ALWAYS_OURS)
-_COMMANDS = ("plan", "check", "compare", "watch", "challenge")
-_TOOLS = (
-    LAUNCHER,
-    "blindrobot/*.py",
-    *(f"blindrobot/cli/{name}.py" for name in ("__init__", "common", "console", *_COMMANDS)),
-    *(f"blindrobot/{folder}/**/*.py" for folder in ("checks", "planners", "watch")),
-    "mazes/challenge/*",
-)
 _METHODS = ("is_goal", "get_successors", "size_heuristic", "bounding_box_heuristic")
 _ABOUT_TOOLS = re.compile(r"<!-- BEGIN TOOLS -->\n(.*?)<!-- END TOOLS -->\n", re.S)  # in the README
 _BLANK_SEARCH = f'''"""Your own A*. ASSIGNMENT.md says what it must do."""
@@ -48,10 +37,10 @@ def astar_search(problem, heuristic) -> SearchSolution:
 
 def contents(asked: Assignment, tools: bool = True) -> dict[str, str]:
     """The text of each file that is cut from the clone. Raises ValueError if one can't be."""
-    names = [*_MODULES, *our_files(*BESIDE_MAZE, "maze_window/*.py", *(_TOOLS if tools else ()))]
-    files = {name: _cut(name, asked) for name in names if name != "blindrobot/watch/route_gif.py"}
-    if tools:  # making a quiz question takes the four methods, so students get the half that asks
-        files["blindrobot/cli/quiz.py"] = our_text("blindrobot/cli/practice.py")
+    names = our_files(
+        "ASSIGNMENT.md", PROBLEM, SEARCH, SCRIPT, *PROVIDED, *(TOOLS if tools else ())
+    )
+    files = {name: _cut(name, asked) for name in names}
     files |= {f"mazes/{name}": f"{picture}\n" for name, picture in asked.pictures.items()}
     files[GUIDE] = _notebook(asked)
     return files | {"README.md": _readme(asked, tools), "requirements.txt": "PyQt6\npytest>=8.2\n"}

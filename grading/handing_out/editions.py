@@ -8,10 +8,9 @@ from dataclasses import replace
 from functools import cache
 
 from grading import SOLUTION
+from grading.files import write_whole
 from grading.handing_out import old_starters
-from grading.handing_out.contents import LAUNCHER, TOOLS_FOLDER, contents
-from grading.rubric import POINTS
-from grading.storage.atomic import write_whole
+from grading.handing_out.contents import contents
 from grading.supplied import our_text
 from self_check.definition.assignment import Assignment
 from self_check.definition.manifest import (
@@ -22,24 +21,20 @@ from self_check.definition.manifest import (
     in_starter,
     manifest,
 )
-from self_check.names import ALWAYS_OURS, SCRIPT, SEARCH
+from self_check.names import (
+    ALWAYS_OURS,
+    LAUNCHER,
+    PROBLEM,
+    SCRIPT,
+    SEARCH,
+    TOOLS_FOLDER,
+)
 from self_check.reading.answers import OTHER_PROMPTS
-from self_check.reading.comments import Reader, find_answers
+from self_check.reading.citation import shape_digest
+from self_check.reading.comments import Reader, as_text, find_answers, opening_comments
 from self_check.reading.own_words import own_words
-from self_check.reading.provided_search import shape_digest
 
 HANDED_OUT = SOLUTION / "grading" / "handed_out"  # a manifest for each starter that has been built
-_AS_DEFINED = dict(assignment().points)
-
-
-def edited_points() -> dict[str, float]:
-    """What has been changed in the POINTS table, which overrides assignment.ini."""
-    return {line: worth for line, worth in POINTS.items() if worth != _AS_DEFINED.get(line)}
-
-
-def todays() -> Assignment:
-    """The clone's definition."""
-    return assignment().with_points(edited_points())
 
 
 def manifest_of(asked: Assignment, files: Mapping[str, str]) -> Manifest:
@@ -52,7 +47,7 @@ def manifest_of(asked: Assignment, files: Mapping[str, str]) -> Manifest:
 @cache
 def starters() -> list[Manifest]:
     """Today's comes first. An autograder has no clone to cut that from, but has its manifest."""
-    first = manifest() if in_starter() else manifest_of(todays(), contents(todays()))
+    first = manifest() if in_starter() else manifest_of(assignment(), contents(assignment()))
     return [first, *built_here(), *old_starters.manifests()]
 
 
@@ -90,6 +85,12 @@ def tools() -> set[str]:
     return {path.removeprefix(TOOLS_FOLDER) for path in paths if path.startswith(TOOLS_FOLDER)}
 
 
+@cache
+def starters_folders() -> set[str]:
+    """The folders that any starter has had at its top."""
+    return {path.partition("/")[0] for each in starters() for path in each.files if "/" in path}
+
+
 def is_launcher(content: bytes) -> bool:
     """By its digest, since a student may give their own work its name."""
     return len(content) < 1000 and digest(content) in (s.files.get(LAUNCHER) for s in starters())
@@ -125,3 +126,9 @@ def _other_prompts(files: Mapping[str, bytes], asked: Assignment) -> list[str]:
         if held and (is_shorter or not {*held} <= {*asked.prompts}):
             return prompts
     return []
+
+
+def find_feedback(files: Mapping[str, bytes]) -> str:
+    """The opening comments of both main files, since students differ on which is the main one."""
+    script, other = (opening_comments(as_text(files.get(n, b""))) for n in (SCRIPT, PROBLEM))
+    return "\n\n".join(filter(None, [script, other and f"[In {PROBLEM}]\n{other}"]))

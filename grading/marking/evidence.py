@@ -17,7 +17,7 @@ from grading.storage.folder import Record
 from maze import BeliefState, Maze
 from self_check.definition.assignment import Assignment
 from self_check.names import SCRIPT
-from self_check.reading.maze_comments import comment_on
+from self_check.reading.own_words import comment_on
 
 _SQUARE = r"[(\[]\s*(\d{1,3})\s*,\s*(\d{1,3})\s*[)\]]"  # (2, 1) or [2,1]
 _BETWEEN = r"[\s,;&]*(?:and\s+)?"

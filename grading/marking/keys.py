@@ -7,7 +7,7 @@ import sys
 from dataclasses import dataclass
 
 from grading.marking.marker import Marker
-from grading.storage.tables import read_number
+from grading.tables import read_number
 from self_check.definition.ini import TICK_KEYS
 
 BANK_KEYS = "QWRTYSD"  # the letters with no other use, but for vowels: no word may be a mark
@@ -49,3 +49,8 @@ def read_entry(keys: str, marker: Marker) -> Entry | None:
     named = {"F": marker.out_of, "H": round(2 * marker.out_of) / 4}
     points = named.get(match[2], read_number(match[2].removeprefix("P")))
     return None if points is None else Entry(points, ticks, False, comments)
+
+
+def read_experiments(keys: str, marker: Marker) -> float | None:
+    """The points that X and a number give for experiments, where those are on show."""
+    return read_number(keys[1:]) if keys[:1] == "X" and marker.shows_experiments else None

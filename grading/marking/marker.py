@@ -10,11 +10,10 @@ from contextlib import contextmanager
 from operator import attrgetter
 from pathlib import Path
 
-from grading.marking.guide import Items, read_guide, write_items
-from grading.marking.ordering import like_with_like
-from grading.marking.students import alike
+from grading.marking.students import alike, like_with_like
 from grading.report import AUTOMATIC, number
 from grading.storage.folder import Record, digest
+from grading.storage.guide import Items, read_guide, write_items
 from grading.storage.logs import Claim
 from grading.storage.marks import FILES, fit_in_cell, missed, texts, worths
 from grading.storage.opening import mention_changes, opened, require_results

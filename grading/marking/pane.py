@@ -18,7 +18,7 @@ from PyQt6.QtGui import (
 from PyQt6.QtWidgets import QTextEdit
 
 from grading.marking.evidence import Exhibit
-from maze_window.painter import Grid, Scene, paint_scene, theme_for
+from maze_player.painter import Grid, Scene, paint_scene, theme_for
 
 _WRAPPED = re.compile(r"\n(?<=.{60}\n) *(?=[a-z]\w)")  # a line end in the middle of a sentence
 _PICTURE = re.compile(r"^ *[.#*]{3,}\n *[.#*]{3,}$", re.M)  # its rows must line up

@@ -24,7 +24,7 @@ from PyQt6.QtWidgets import (
     QWidget,
 )
 
-from grading.marking.guide import Items
+from grading.storage.guide import Items
 from self_check.definition.ini import TICK_KEYS
 
 

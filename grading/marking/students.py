@@ -4,18 +4,20 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from grading.documents import worth_showing
 from grading.storage.attempts import work
 from grading.storage.folder import GradeFolder, Record
+from grading.storage.showing import BLANK
 from self_check.names import SCRIPT
-from self_check.reading.answers import BLANK, Answers, split
-from self_check.reading.comments import PROSE, without_prompts
+from self_check.reading.answers import Answers, split
+from self_check.reading.comments import PROSE, is_unreadable_text, without_prompts
 
 _POINTS_ELSEWHERE = re.compile(r"\b(my|our|own|see|above|below|attached|same|previous)\b", re.I)
 _FILE_NAME = re.compile(r"(?<![\w-])[\w-]{1,150}(\.[a-z]{2,5})\b", re.I)
+_NEAREST_OF = 200  # answers that are compared at each step, which keeps a large class quick
 
 
 def originals(folder: GradeFolder, record: Record) -> dict[str, bytes]:
@@ -24,7 +26,10 @@ def originals(folder: GradeFolder, record: Record) -> dict[str, bytes]:
 
 
 def _has_more_than_text(folder: GradeFolder, record: Record) -> bool:
-    return any(not name.lower().endswith(PROSE) for name in originals(folder, record))
+    return any(
+        not name.lower().endswith(PROSE) or is_unreadable_text(name, content)
+        for name, content in originals(folder, record).items()
+    )
 
 
 def alike(folder: GradeFolder, question: str) -> dict[str, list[Record]]:
@@ -75,3 +80,20 @@ def without_name(text: str, record: Record, provided: Collection[str] = ()) -> s
             either = "|".join(r"[ ,_-]*".join(order) for order in (parts, parts[::-1]))
             text = re.sub(rf"(?i)\b({either})\b", "(hidden)", text)
     return text
+
+
+def like_with_like(texts: Sequence[str]) -> list[int]:
+    """Their places, in a chain: each is followed by the one that shares most of its words."""
+    words = [frozenset(re.findall(r"\w+", text[:5000].casefold())) for text in texts]
+    waiting = [*range(len(texts))]
+    chain = [waiting.pop(0)] if waiting else []
+
+    def likeness(other: int) -> float:
+        shared = len(words[chain[-1]] & words[other])
+        return (shared + 1) / (len(words[chain[-1]]) + len(words[other]) - shared + 1)
+
+    while waiting:
+        nearest = max(waiting[:_NEAREST_OF], key=likeness)
+        waiting.remove(nearest)
+        chain.append(nearest)
+    return chain

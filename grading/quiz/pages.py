@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from html import escape
 
 from grading.quiz.questions import Figure, Question
-from maze_drawing.page import whole_page
-from maze_drawing.svg import maze_svg
+from maze_player.page import whole_page
+from maze_player.svg import maze_svg
 from self_check.definition.assignment import share_out
 
 Sheet = tuple[str, list[Question]]  # the student's name, if it is known, and their questions

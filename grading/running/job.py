@@ -5,7 +5,8 @@ from __future__ import annotations
 import json
 from dataclasses import dataclass, field
 
-from grading.report import Result
+from self_check.definition.assignment import AUTOMATIC as AUTOMATIC
+from self_check.failures import Result
 
 STARTED = b"started"  # the worker's first line: what goes wrong before it is not the student's
 ENDED = b"ended with status"  # said for a worker that was forked
@@ -47,6 +48,8 @@ class Outcome:
     review: str = ""  # why the results can't be trusted
     machine_error: str = ""
     imported: bool = False  # whether the student's module could be imported
+    does_not_load: bool = False  # whether that, or the script's not loading, is why it needs review
+    was_hurried: bool = False  # whether any search was cut short
     waited: bool = False  # it was stopped by the clock on the wall, and not by its own work
     unsettled: bool = False  # another run, or another machine, might tell more
     unseen: str = ""  # a file outside the scratch folder that the code could not find

@@ -21,7 +21,7 @@ from astar_search import astar_search
 from grading.running import stand_ins
 from maze import BeliefState
 from self_check.checks.at_home import METHODS
-from self_check.loading import load_module
+from self_check.failures import load_module
 from self_check.searched import note_searches, searched
 from self_check.unattended.patches import patch_surroundings, replace
 from sensorless_problem import SensorlessProblem

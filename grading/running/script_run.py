@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import re
 import time
+from pathlib import Path
 
 from grading.running.job import Job, Outcome
 from grading.running.patches import Patches
 from self_check.definition.manifest import assignment
+from self_check.failures import their_frames
 from self_check.searched import searched
 from self_check.unattended.patches import prompts
 from self_check.unattended.script_run import ScriptRun
@@ -35,7 +37,7 @@ class GradedRun(ScriptRun):
             if name in outcome.mazes:
                 name += f" ({len(outcome.mazes) + 1})"
             outcome.mazes[name] = picture
-        outcome.hit_a_limit = self.hit_a_limit
+        outcome.hit_a_limit, outcome.was_hurried = self.hit_a_limit, self.activity.hurried
         case = self.failure.case if self.failure else ""
         if all(result.credit == 1 for result in outcome.results):
             outcome.note = case and f"the script was stopped at a limit. {case}"
@@ -45,8 +47,12 @@ class GradedRun(ScriptRun):
             outcome.review = "The script acts on what is typed, and the grader only presses Enter."
         elif case and self.activity.hurried and not isinstance(self._error, _NOT_THE_HURRY):
             # Only the place is kept, since the message may hold figures of ours.
-            where = "".join(re.findall(r"\((\S+, line \d+)", case)[-1:]) or "somewhere"
+            frames = their_frames(self._error, Path.cwd().resolve()) if self._error else []
+            where = "somewhere"
+            if frames:
+                where = f"{Path(frames[-1].filename).name}, line {frames[-1].lineno}"
             outcome.doubt_the_hurry = "" if self.hit_a_limit else f"({where})"
         elif unsure := [name for name in assignment().required if searched.might_finish(name)]:
             outcome.doubt_the_hurry = f"to finish on {unsure[0]}"
-        outcome.review = outcome.review or self.cannot_tell
+        if self.cannot_tell and not outcome.review:
+            outcome.review, outcome.unsettled = self.cannot_tell, True

@@ -12,11 +12,11 @@ from itertools import count
 from pathlib import Path
 from typing import BinaryIO
 
-from blindrobot.children import exit_now, take_pipes
+from blindrobot.background import exit_now, take_pipes
 from grading.running.job import ENDED
 from grading.running.scratch import write_files
 from grading.running.worker import work
-from self_check.checks.examples import examples
+from self_check.checks.cases import examples
 
 
 def main() -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import errno
 import json
 import os
+import re
 import sys
 import threading
 import traceback
@@ -16,27 +17,40 @@ from typing import Any, BinaryIO
 
 import maze
 import search_solution
-import self_check
-from blindrobot.children import end_with_the_parent, exit_now
-from grading.checks import NEAR_MISS, Check, code
-from grading.handing_out.old_starters import from_any_part
-from grading.report import DOES_NOT_LOAD, NOTHING_HAPPENED, Result
+from blindrobot.background import end_with_the_parent, exit_now
 from grading.running import limits, patches
+from grading.running.credit import NEAR_MISS, Check, checks
 from grading.running.guard import guard, refused
 from grading.running.job import STARTED, Job, Outcome
-from grading.running.newer_syntax import might_be_newer
 from grading.running.script_run import GradedRun
 from grading.running.stand_ins import known_plans
-from self_check.checks.cases import Subject
-from self_check.checks.examples import examples
+from self_check.checks.cases import Subject, examples
 from self_check.definition.manifest import assignment, look_in
-from self_check.failures import TOO_SLOW, CannotTell, Failure, OutOfTime, cpu_limit, crash
-from self_check.loading import likely_cause, load
+from self_check.failures import (
+    NOTHING_HAPPENED,
+    TOO_SLOW,
+    CannotTell,
+    Failure,
+    OutOfTime,
+    Result,
+    cpu_limit,
+    crash,
+    likely_cause,
+    load,
+)
 from self_check.names import PROBLEM, SCRIPT, SEARCH
-from self_check.unattended.patches import enter, replace
-from self_check.unattended.requirements import requirements
+from self_check.unattended.patches import enter
+from self_check.unattended.script_run import requirements
 
 _WAITS = "The code waits for something that never happens."
+_NEW_IN = {
+    (3, 10): r"^\s*(match|case)\b.*:|^\s*with \(",  # match move:
+    (3, 11): r"\bexcept\s*\*|\w\[.*\*\w",  # table[*square]
+    (3, 12): r"(?i:\b(r?f|fr)[\"'])|f-string|^\s*(type \w|(def|class) \w+\[)",  # f"{row["x"]}"
+    (3, 13): r"^\s*(type|def|class) \w+\[.*=",  # class Node[State = int]:
+    (3, 14): r"\bt[\"']|^\s*except [\w.]+,",  # except KeyError, ValueError:
+    (3, 15): r"^\s*lazy |[\[{(]\s*\*.* for ",  # [*each for each in lists]
+}
 
 
 def work(job: Job, scratch: Path, from_grader: BinaryIO, answer: BinaryIO) -> None:
@@ -64,7 +78,6 @@ def work(job: Job, scratch: Path, from_grader: BinaryIO, answer: BinaryIO) -> No
         limits.impose(job, give_up)
         end_with_the_parent(from_grader)
         enter(Path.cwd())
-        replace(self_check, __getattr__=from_any_part)
         for module in (maze, search_solution):  # as at home, for a script that saves beside them
             module.__file__ = str(here / f"{module.__name__}.py")
         guard(scratch, has_no_network=job.is_sandboxed)
@@ -72,12 +85,6 @@ def work(job: Job, scratch: Path, from_grader: BinaryIO, answer: BinaryIO) -> No
     except BaseException as error:  # the student's errors are caught further in
         checking.outcome = Outcome(machine_error=f"a fault in the grader: {error!r}")
     finish()
-
-
-def _does_not_load(file: str, failure: Failure) -> str:
-    """One slip may hide work that is all right, so a person decides what it costs."""
-    cause = likely_cause(Path(file), failure.__cause__) or failure.hint
-    return " ".join(f"{file} {DOES_NOT_LOAD}. {cause} {failure.case}".split())
 
 
 class _Checking:
@@ -90,7 +97,7 @@ class _Checking:
         self._checks: Sequence[Check] = (
             [Check(each, 1) for each in requirements(assignment())]
             if self._script
-            else code.checks(job.line)
+            else checks(job.line)
         )
         self._too_slow: dict[str, Failure] = {}  # by method
 
@@ -106,7 +113,7 @@ class _Checking:
             theirs = load(Path(file).resolve(), member, self.job.seconds)
         except Failure as failure:
             self._fail_the_rest(failure)
-            self.outcome.review = self.outcome.review or _does_not_load(file, failure)
+            self._does_not_load(file, failure)
             return
         self.outcome.imported = True
         subject = theirs if is_search else Subject(theirs, examples())
@@ -128,7 +135,7 @@ class _Checking:
         else:
             self._fail_the_rest(failure)
             if not self.outcome.imported:
-                self.outcome.review = _does_not_load("The code", failure)
+                self._does_not_load("The code", failure)
 
     def mention_refusals(self) -> None:
         """A refusal is never a silent loss of points."""
@@ -147,8 +154,14 @@ class _Checking:
         cause = script.failure and script.failure.__cause__
         if isinstance(cause, (SyntaxError, ImportError)) or likely_cause(Path(SCRIPT), cause):
             self.outcome.doubt_the_hurry = ""
-            failure = script.failure or Failure("")
-            self.outcome.review = self.outcome.review or _does_not_load(SCRIPT, failure)
+            self._does_not_load(SCRIPT, script.failure or Failure(""))
+
+    def _does_not_load(self, file: str, failure: Failure) -> None:
+        """One slip may hide work that is all right, so a person decides what it costs."""
+        if not self.outcome.review:
+            cause = likely_cause(Path(file), failure.__cause__) or failure.hint
+            self.outcome.review = " ".join(f"{file} does not load. {cause} {failure.case}".split())
+            self.outcome.does_not_load = True
 
     def _fail_the_rest(self, failure: Failure) -> None:
         rest = self._checks[len(self.outcome.results) :]
@@ -195,6 +208,7 @@ class _Checking:
             self.outcome.review = (
                 f"The code imports {cause.name}, which was not uploaded and is not installed here."
             )
+            self.outcome.unsettled = True
         return Result(check.requirement, check.weight, credit, failure.case, failure.hint)
 
     def _look_at_the_machine(self, cause: BaseException) -> None:
@@ -222,3 +236,10 @@ def _was_raised_by(error: BaseException, owner: object) -> bool:
     return any(
         frame.f_locals.get("self") is owner for frame, _ in traceback.walk_tb(error.__traceback__)
     )
+
+
+def might_be_newer(error: SyntaxError) -> bool:
+    """Whether the line at fault looks like something that a later Python added."""
+    evidence = f"{error.text or ''}\n{error.msg}"
+    newer = (pattern for version, pattern in _NEW_IN.items() if version > sys.version_info[:2])
+    return any(re.search(pattern, evidence) for pattern in newer)

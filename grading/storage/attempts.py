@@ -7,17 +7,16 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
-from grading.handing_out.editions import is_supplied, their_answers, their_words
+from grading.files import write_whole, zip_bytes
+from grading.handing_out.editions import find_feedback, is_supplied, their_answers, their_words
 from grading.report import AUTOMATIC
-from grading.storage.atomic import write_whole
 from grading.storage.folder import Attempt, GradeFolder, Record, digest
-from grading.storage.zips import zip_bytes
 from grading.uploads import Student
-from grading.uploads.tidy import MAIN_FILES, NOT_RUN, Files, Upload, as_upload
+from grading.uploads.tidy import MAIN_FILES, Files, Upload, as_upload
 from self_check.definition.assignment import Assignment
 from self_check.names import DOCUMENTS, NOTEBOOK, PICTURES, PROBLEM, SCRIPT
 from self_check.reading.answers import split, unanswered
-from self_check.reading.comments import as_text, find_feedback
+from self_check.reading.comments import NOT_UTF8, as_text, is_unreadable_text
 
 _CODE = (".py", ".maz")
 _PROSE = (".txt", ".md", ".html")
@@ -35,7 +34,7 @@ def store(folder: GradeFolder, files: Files) -> str:
 
 def as_attempt(folder: GradeFolder, student: Student) -> Attempt:
     upload = as_upload(student.files)
-    remarks = upload.notes, upload.doubts, upload.unread
+    remarks = upload.notes, upload.doubts, upload.unread, upload.not_read
     return Attempt(
         store(folder, upload), student.attempt, student.late, student.return_as, *remarks
     )
@@ -136,9 +135,12 @@ def _completed(folder: GradeFolder, attempt: Attempt, others: list[Attempt]) -> 
         files = _unzip(folder.results / "attempts" / each.files)
         while lacking := [name for name in files if _lacks(upload, name, folder.asked)]:
             upload.update({name: files[name] for name in lacking})
-    upload.unread = [
-        each for each in attempt.unread if NOT_RUN in each or each.split()[0] not in upload
-    ]
+    upload.not_read = {**attempt.not_read}
+    upload.unread = {
+        path: why
+        for path, why in attempt.unread.items()
+        if path not in upload or path.lower().endswith(NOTEBOOK)  # which is there, but is not run
+    }
     return upload
 
 
@@ -178,13 +180,17 @@ def _unzip_as_of(path: Path, changed: int) -> Files:
 
 def documents(files: Files) -> list[bytes]:
     """We can't read all that is in these, so any answer may be in them."""
-    return sorted(files[name] for name in files if name.lower().endswith(_DOCUMENTS))
+    return sorted(files[name] for name in files if _is_a_document(name, files[name]))
+
+
+def _is_a_document(name: str, content: bytes) -> bool:
+    return name.lower().endswith(_DOCUMENTS) or is_unreadable_text(name, content)
 
 
 def readable(files: Files) -> dict[str, str]:
     """The files that a marker may need to read, or that feedback is returned in."""
     return {
-        name: as_text(name, content)
+        name: as_text(content) or (NOT_UTF8 if content else "")
         for name, content in files.items()
         if name.lower().endswith(_CODE + _PROSE) and not is_supplied(name)
     }

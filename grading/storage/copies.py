@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from grading.storage.atomic import write_whole
+from grading.files import write_whole
 
 _KEPT = 50
 

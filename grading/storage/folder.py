@@ -12,14 +12,14 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from grading import Say
-from grading.handing_out.editions import edited_points, todays
-from grading.handing_out.old_starters import definition_of_folder
+from grading.files import share, spare_name, write_whole
 from grading.report import Report, checked_points
-from grading.storage.atomic import share, spare_name, write_whole
 from grading.storage.logs import Logs, read_json
+from grading.storage.migrations.records import earlier_definition, upgraded_record
 from self_check.definition.assignment import Assignment
+from self_check.definition.manifest import assignment
 
-_VERSION = 3  # of the files in results/
+_VERSION = 4  # of the files in results/
 _UNSAFE_IN_FILE_NAMES = re.compile(r"[^\w-]")
 _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.I)
 
@@ -46,9 +46,10 @@ class Attempt:
     when: str = ""  # sorts by time, if the platform gave one
     late: bool = False
     return_as: str = ""
-    notes: list[str] = field(default_factory=list)  # these three are its Upload's
+    notes: list[str] = field(default_factory=list)  # these four are its Upload's
     doubts: list[str] = field(default_factory=list)
-    unread: list[str] = field(default_factory=list)
+    unread: dict[str, str] = field(default_factory=dict)
+    not_read: dict[str, str] = field(default_factory=dict)
     upgraded: bool = False  # from a release that kept only part of it
     by_instructor: bool = False  # a mended copy, with the time of the attempt that it mends
     as_earlier: bool = field(default=False, compare=False)  # the same work had come on time
@@ -112,6 +113,8 @@ class GradeFolder:
         self.logs = Logs(self.results / "log")
         self.by_key: dict[str, Record] = {}
         self.ignored: list[str] = []  # copies of results, such as a sync tool makes
+        self.outdated: list[Record] = []  # those that are still stored in an earlier version
+        self._version = 0  # the latest that any result is stored in
         self._by_identity: dict[tuple[str, str], list[Record]] = {}
         self._keys: set[str] = set()
         self._stems: set[str] = set()
@@ -130,29 +133,29 @@ class GradeFolder:
     def _load_records(self) -> None:
         real_names = self.logs.names.read()
         for path in sorted(self.results.glob("[!.]*.json")):
-            record = _load(path)
+            record, version = _load(path)
             if plain(path.stem) == plain(record.stem):
                 record.real_name = real_names.get(record.key, "")
                 self._add(record)
+                self._version = max(self._version, version)
+                if version < _VERSION:
+                    self.outdated.append(record)
             elif path.with_name(f"{record.stem}.json").exists():
                 self.ignored.append(path.name)
             else:
                 raise ValueError(f"{path} has been renamed. Call it {record.stem}.json again")
 
     def _definition(self) -> Assignment:
-        """The clone's, until something has been graded. An earlier release followed the handout."""
+        """The clone's, until something has been graded."""
         if not (self.by_key or (self.path / "grades.csv").exists()):
-            return todays()
-        if kept := self.logs.assignment.read():
-            return Assignment.from_dict(kept)
-        if any(
-            read_json(path).get("version") == _VERSION for path in self.results.glob("[!.]*.json")
-        ):
-            return todays()  # its own has been moved away
-        return definition_of_folder(self.logs.tables["grades.csv"].read(), self._chosen)
+            return assignment()
+        if self._version < _VERSION:
+            return earlier_definition(self.logs, self._version, self._chosen)
+        kept = self.logs.assignment.read()
+        return Assignment.from_dict(kept) if kept else assignment()  # it has been moved away
 
     def _apply(self, chosen: dict[str, float]) -> None:
-        self.asked = self.graded_with.with_points(edited_points() | chosen)
+        self.asked = self.graded_with.with_points(chosen)
         self.points, self._chosen = self.asked.points, chosen
 
     def keep_definition(self) -> None:
@@ -300,18 +303,15 @@ def file_stem(name: str, canvas_id: str) -> str:
     return stem
 
 
-def _load(path: Path) -> Record:
-    """A record of version 1 gets an attempt with no files, until it has been migrated."""
+def _load(path: Path) -> tuple[Record, int]:
+    """A result, and the version that it is stored in."""
     fields = read_json(path)
-    if fields.pop("version", None) not in (1, 2, _VERSION):
+    if (version := fields.pop("version", None)) not in range(1, _VERSION + 1):
         raise ValueError(f"{path} is no result that this release can read. Move it away")
-    fields.pop("typed", None)
     try:
-        late, return_as = fields.pop("late", False), fields.pop("return_as", "")
-        fields["attempts"] = [Attempt(**each) for each in fields.get("attempts", [])]
-        if not fields["attempts"]:
-            fields["attempts"] = [Attempt("", late=late, return_as=return_as, upgraded=True)]
-            fields["attempt"] = 1
-        return Record(**{**fields, "report": Report.from_dict(fields["report"])})
+        if version < _VERSION:
+            fields = upgraded_record(fields)
+        fields["attempts"] = [Attempt(**each) for each in fields["attempts"]]
+        return Record(**{**fields, "report": Report.from_dict(fields["report"])}), version
     except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise ValueError(f"{path} is damaged ({error!r}). Move it away, and grade again") from None

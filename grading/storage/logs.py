@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from grading.storage.atomic import write_whole
+from grading.files import write_whole
 
 Entry = TypeVar("Entry")
 Cells = dict[str, str]  # by column

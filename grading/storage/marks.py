@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from grading.marking.guide import GUIDE_FILE, read_guide
 from grading.report import AUTOMATIC, number
 from grading.storage.attempts import Comparer
 from grading.storage.folder import GradeFolder, Record, name_words
+from grading.storage.guide import GUIDE_FILE, read_guide
 from grading.storage.sheet import Row, Sheet, student_key
-from grading.storage.tables import read_number
+from grading.storage.showing import BLANK, split_answers
 from grading.storage.teams import GROUP, PERSONAL, Teams
+from grading.tables import read_number
 from self_check.definition.assignment import QUIZ, Assignment
-from self_check.reading.answers import BLANK, split_answers
 from self_check.reading.comments import UNREAD
 
 CHANGED = "[CHANGED since it was marked. If the mark is still right, empty its attempt cell.]\n"
@@ -70,7 +70,8 @@ class Mark:
     comment: str = ""
     changed: bool = False  # whether the work changed after it was marked
     given: str = ""  # its cells, which a change of points leaves alone
-    from_guide: list[str] = field(default_factory=list)  # lines of feedback
+    missed: list[str] = field(default_factory=list)  # the words of each ticked item
+    expected: str = ""  # our answer, if the student is to see it
 
 
 class Marks:
@@ -169,14 +170,15 @@ class Marks:
                 f"take it off them with: python blindrobot.py finish {self.folder.path} {options}"
             )
 
-    def _from_guide(self, row: Row) -> list[str]:
+    def _add_from_guide(self, mark: Mark, row: Row) -> None:
         """What the student is told that they missed, and perhaps what was expected."""
-        if not (row.points and (question := self.guide.get(row.item))):
-            return []
-        lines = [f"Missed: {question.items[key][1]}" for key in missed(row)]
-        if "=" not in row.ticks and read_number(row.points) == read_number(row.out_of):
-            lines = []  # full marks were typed over the ticks
-        return [*lines, f"Expected: {question.expected}"] if question.show_expected else lines
+        if row.points and (question := self.guide.get(row.item)):
+            is_overruled = "=" not in row.ticks and read_number(row.points) == read_number(
+                row.out_of
+            )
+            if not is_overruled:  # by full marks, typed over the ticks
+                mark.missed += [question.items[key][1] for key in missed(row)]
+            mark.expected = question.expected if question.show_expected else ""
 
     def _is_needed(self, row: Row) -> bool:
         record = self._records.get(student_key(row.student))
@@ -242,7 +244,7 @@ class Marks:
                     raise ValueError(f"{row.student} is a group. Give each member their own quiz")
                 _add(marks[record.key][row.item], row, self.points(row))
                 marks[record.key][row.item].changed |= self.is_stale(row)
-                marks[record.key][row.item].from_guide += self._from_guide(row)
+                self._add_from_guide(marks[record.key][row.item], row)
             except ValueError as error:
                 problems.append(f"row {row.number}: {error}")
         if problems:

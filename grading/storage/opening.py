@@ -7,15 +7,15 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from grading import Say
-from grading.handing_out.editions import todays
-from grading.storage.atomic import remove_drafts
+from grading.files import remove_drafts
 from grading.storage.folder import GradeFolder
 from grading.storage.marks import Marks
-from grading.storage.migrations import migrate
+from grading.storage.migrations.folders import migrate
 from grading.storage.score_tables import TABLES, ScoreTable
 from grading.storage.seating import identity, in_printed_order, numbered
 from grading.storage.sheet import editing
-from self_check.definition.ini import INI
+from self_check.definition.manifest import assignment
+from self_check.names import INI
 
 
 def require_results(path: str | Path) -> None:
@@ -26,7 +26,7 @@ def require_results(path: str | Path) -> None:
 
 def mention_changes(folder: GradeFolder, say: Say) -> None:
     """Say how the clone's definition differs from the folder's, which is the one that counts."""
-    kept, now = folder.graded_with, todays()
+    kept, now = folder.graded_with, assignment()
     differences = {
         "questions": kept.prompts != now.prompts,
         "mazes": (kept.required, kept.own_mazes) != (now.required, now.own_mazes)

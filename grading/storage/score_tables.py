@@ -9,14 +9,7 @@ from grading.report import AUTOMATIC, number
 from grading.storage.folder import GradeFolder, Record, plain, plain_id
 from grading.storage.logs import Cells, Written
 from grading.storage.marks import Marks
-from grading.storage.tables import (
-    as_cell,
-    from_cell,
-    read_number,
-    read_table,
-    table_bytes,
-    write_table,
-)
+from grading.tables import as_cell, from_cell, read_number, read_table, table_bytes, write_table
 from self_check.definition.assignment import LINES, QUIZ
 
 TABLES = ("grades.csv", "final.csv")

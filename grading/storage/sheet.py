@@ -10,11 +10,11 @@ from functools import lru_cache
 from operator import attrgetter
 from pathlib import Path
 
-from grading.storage.atomic import write_whole
+from grading.files import write_whole
 from grading.storage.copies import about_the_latest, keep_copy
 from grading.storage.folder import plain
 from grading.storage.lock import locked
-from grading.storage.tables import as_cell, from_cell, read_number, read_table, table_bytes
+from grading.tables import as_cell, from_cell, read_number, read_table, table_bytes
 
 COLUMNS: tuple[str, ...] = ("student", "item", "points", "comment", "out_of", "text", "attempt")
 COLUMNS += ("ticks", "marked_by")

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from grading.storage.folder import GradeFolder, Record, file_stem, letters, plain
 from grading.storage.logs import Member
 from grading.storage.sheet import Sheet, student_key
-from grading.storage.tables import read_number
+from grading.tables import read_number
 from self_check.definition.assignment import QUIZ
 
 GROUP = "group"  # the item with which a person chooses among a group's different hand-ins

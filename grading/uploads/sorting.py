@@ -7,13 +7,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from grading.handing_out.editions import starters_folders
 from grading.uploads.entries import Entry, in_folder, in_zip
 from grading.uploads.platforms import PLATFORMS, Claim, Download, blackboard, refuse_lookalikes
 from grading.uploads.tidy import MAIN_FILES, Files, module_name, tidy
 from self_check.names import PROBLEM, SCRIPT
 
-_STARTERS_FOLDERS = r"mazes|maze_window|maze_drawing|maze_help|self_check|blindrobot(\.zip)?"
-_NOT_A_PERSON = re.compile(rf"src|tests?|code|{_STARTERS_FOLDERS}", re.I)
+_NOT_A_PERSON = re.compile(r"src|tests?|code|blindrobot\.zip", re.I)
 
 
 @dataclass
@@ -48,7 +48,7 @@ def _sort(entries: Sequence[Entry], called: str) -> tuple[list[Student] | None, 
     students, rest = _from_platforms(download, called)
     folders = [top for top in rest if top and _is_folder(top, rest[top])]
     loose = [top for top in rest if top and top not in folders]
-    people = [top for top in folders if not _NOT_A_PERSON.fullmatch(top)]
+    people = [top for top in folders if _may_be_a_person(top)]
     with_work = [top for top in people if _has_work(rest[top])]
     workers = len(with_work) + sum(PROBLEM in student.files for student in students)
     if workers < 2 and _has_work(entry for top in loose for entry in rest[top]):
@@ -64,6 +64,10 @@ def _sort(entries: Sequence[Entry], called: str) -> tuple[list[Student] | None, 
         theirs = [entry for top in people if _person(top) == name for entry in _below(rest[top])]
         students.append(Student(name, files=tidy(theirs)))
     return students, [top for top in rest if top and top not in people]
+
+
+def _may_be_a_person(top: str) -> bool:
+    return not _NOT_A_PERSON.fullmatch(top) and top.lower() not in starters_folders()
 
 
 def _is_folder(top: str, entries: Sequence[Entry]) -> bool:
@@ -114,7 +118,7 @@ def _student(platform: str, claims: list[Claim], download: Download) -> Student:
     files = tidy(_entries(latest, download))
     earlier = {module_name(entry.parts[-1]) for entry in _entries(claims, download)}
     left_behind = sorted(earlier & {PROBLEM, SCRIPT} - files.keys())
-    files.unread += [f"{name} (only an earlier attempt has it)" for name in left_behind]
+    files.unread |= dict.fromkeys(left_behind, "only an earlier attempt has it")
     late = any(claim.late for claim in latest)
     student = Student(last.name, last.id, late, files, platform, _return_as(platform, latest))
     student.attempt = last.attempt

@@ -15,7 +15,6 @@ from self_check.reading.own_words import NO_CELLS, own_cells
 Files = dict[str, bytes]  # by path inside the submission
 
 MAIN_FILES = (SCRIPT, PROBLEM, SEARCH)
-NOT_RUN = "a notebook's code is not run"
 _MAX_FILES, _MAX_SIZE = 500, 100 * 2**20  # for one student
 
 _UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
@@ -37,7 +36,8 @@ class Upload(Files):
     def __init__(self) -> None:
         self.notes: list[str] = []
         self.doubts: list[str] = []  # for a person to look at, though the scores stand
-        self.unread: list[str] = []  # files that may hold work: no points are lost without review
+        self.not_read: dict[str, str] = {}  # why, by path
+        self.unread: dict[str, str] = {}  # those that may hold work: lost points go to review
 
 
 def our_solution() -> Files:
@@ -127,11 +127,12 @@ def _read(entries: Iterable[Entry], upload: Upload) -> dict[Entry, bytes]:
             if len(contents) > 1 and own_cells(contents.get(entry, b""), starters()) == NO_CELLS:
                 del contents[entry]  # the starter's, beside the work
             else:  # its words are read, but it may hold code too
-                upload.unread.append(f"{entry.path} ({NOT_RUN})")
+                upload.unread[entry.path] = "a notebook's code is not run"
         if trouble:
             upload.notes.append(f"Not read: {entry.path} ({trouble}).")
+            upload.not_read[entry.path] = trouble
             if _MAY_HOLD_WORK.search(entry.path) or _CANNOT_OPEN.search(entry.path):
-                upload.unread.append(f"{entry.path} ({trouble})")
+                upload.unread[entry.path] = trouble
     if dropped:
         _note_dropped(dropped, contents, upload)
     return contents
@@ -140,12 +141,14 @@ def _read(entries: Iterable[Entry], upload: Upload) -> dict[Entry, bytes]:
 def _note_dropped(dropped: list[Entry], contents: Mapping[Entry, bytes], upload: Upload) -> None:
     """A file past the limit may hold work if one of the three likeliest files names it."""
     limit = f"the limit is {_MAX_FILES} files and {_MAX_SIZE // 2**20} MB"
-    upload.notes.append(f"Not read: {len(dropped):,} files, from {dropped[0].path} on ({limit}).")
+    which = f"{len(dropped):,} files, from {dropped[0].path} on"
+    upload.notes.append(f"Not read: {which} ({limit}).")
+    upload.not_read[which] = limit
     words = set(re.findall(rb"[\w-]+", b" ".join([*contents.values()][:3])))
     stems = {entry.path: entry.parts[-1].partition(".")[0] for entry in dropped}
     for path, stem in stems.items():
         if stem.encode(errors="replace") in words and _MAY_HOLD_WORK.search(path):
-            upload.unread.append(f"{path} ({limit})")
+            upload.unread[path] = limit
 
 
 def _choose(name: str, contents: Mapping[Entry, bytes], upload: Upload) -> Entry | None:

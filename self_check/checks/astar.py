@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
 from itertools import groupby
 from typing import Any
 
-from self_check.checks.examples import small_maze
+from self_check.checks.cases import small_maze
 from self_check.checks.tiny_graphs import Graph, graphs_with_plans, graphs_without_plans
 from self_check.failures import TOO_SLOW, CannotTell, Failure, attempt, brief
 from self_check.layout import side_by_side
@@ -70,6 +71,8 @@ class _Run:
                 return [(n, state(b)) for (a, b), n in graph.edges.items() if a == str(origin)]
 
             def __getattr__(self, name: str) -> object:
+                if sys._getframe(1).f_globals["__name__"] == "search_solution":
+                    raise AttributeError(name)  # it is our own class that asks, for the goal
                 if not name.startswith("__"):
                     pried.append(name)
                 # Play along if we can, so that prying doesn't fail the other checks too.

@@ -6,8 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from self_check.checks import astar, methods
-from self_check.checks.cases import Subject
-from self_check.checks.examples import examples
+from self_check.checks.cases import Subject, examples
 from self_check.definition.manifest import manifest
 from self_check.failures import (
     CHECK_SECONDS,
@@ -16,12 +15,12 @@ from self_check.failures import (
     ask_to_fix,
     cpu_limit,
     crash,
+    load,
     stop,
 )
-from self_check.loading import load
 from self_check.names import PROBLEM, SEARCH
 from self_check.options import options, say
-from self_check.reading.provided_search import is_provided
+from self_check.reading.citation import is_provided
 from self_check.searched import searched
 
 METHODS = {  # by line of the rubric

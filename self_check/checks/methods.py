@@ -12,8 +12,7 @@ from numbers import Real
 from typing import Any
 
 from maze import BeliefState, Maze
-from self_check.checks.cases import Case, Subject
-from self_check.checks.examples import Example
+from self_check.checks.cases import Case, Example, Subject
 from self_check.checks.move_hints import hint_for_moves, missing_moves
 from self_check.failures import Failure, attempt, brief
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 
 from maze import MOVES, BeliefState, Maze
-from self_check.checks.examples import Example, examples
+from self_check.checks.cases import Example, examples
 
 NextStates = list[BeliefState]
 Suspect = Callable[[Example, NextStates], bool]  # whether a mistake would give these next states

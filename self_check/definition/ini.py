@@ -10,8 +10,8 @@ from pathlib import Path
 
 from maze import Maze
 from self_check.definition.assignment import LINES, MOST_QUESTIONS, QUIZ, Assignment, Question
+from self_check.names import INI
 
-INI = "assignment.ini"
 TICK_KEYS = "JKLMVBZ"  # of marking items. No vowels, so that no word is a mark
 ITEM = re.compile(r"(\d+(?:[.,]\d+)?) ?% ?(.+)")  # 25% Say why.
 EVIDENCE = ("belief_states", "experiments")
@@ -76,8 +76,6 @@ def _sections(path: Path) -> dict[str, _Section]:
     parser = configparser.ConfigParser(interpolation=None, default_section="")
     try:
         parser.read_string(path.read_text("utf-8-sig"))
-    except FileNotFoundError:
-        raise ValueError("it is missing, as is a starter's self_check/manifest.json") from None
     except UnicodeError:
         raise ValueError("save it as plain text in UTF-8") from None
     except (configparser.DuplicateSectionError, configparser.DuplicateOptionError) as error:

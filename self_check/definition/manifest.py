@@ -11,8 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from self_check.definition.assignment import Assignment
-from self_check.definition.ini import INI, read_assignment
-from self_check.names import ALWAYS_OURS, BESIDE_MAZE, GUIDE, PAGES, SEARCH, THEIRS
+from self_check.names import ALWAYS_OURS, GUIDE, INI, PAGES, PROVIDED, SEARCH, THEIRS, read_files
 
 MANIFEST = "self_check/manifest.json"
 _VERSION = 1
@@ -98,10 +97,11 @@ def manifest() -> Manifest:
     """This starter's. In a clone, it is made up from the definition and the provided code."""
     if (_folder / MANIFEST).is_file():
         return Manifest.read((_folder / MANIFEST).read_bytes(), MANIFEST)
-    patterns = (*ALWAYS_OURS, *BESIDE_MAZE, "maze_window/*.py", SEARCH, *PAGES)
-    paths = [path for pattern in patterns for path in _folder.glob(pattern)]
-    files = {path.relative_to(_folder).as_posix(): path.read_bytes() for path in paths}
-    return Manifest.of(read_assignment(_folder), files)
+    if in_starter():
+        raise ValueError(f"{MANIFEST} is missing. Put back the starter's")
+    from self_check.definition.ini import read_assignment  # which no starter has
+
+    return Manifest.of(read_assignment(_folder), read_files(_folder, *PROVIDED, SEARCH, *PAGES))
 
 
 def assignment() -> Assignment:

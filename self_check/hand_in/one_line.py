@@ -16,15 +16,14 @@ from typing import Any
 from self_check.checks.at_home import METHODS, doubts, what_is_wrong
 from self_check.definition.manifest import assignment
 from self_check.failures import IN_BROWSER, Failure, draw_failure
-from self_check.hand_in.in_process import LIBRARY
 from self_check.names import SCRIPT_SECONDS
 from self_check.searched import note_searches, searched
 from self_check.unattended.patches import enter, patch_surroundings, replace
-from self_check.unattended.requirements import requirements
-from self_check.unattended.script_run import ScriptRun
+from self_check.unattended.script_run import ScriptRun, requirements
 
 _SECONDS = 600  # of processor time, long searches included
 _SLOW = f"Besides A*, the script takes over {SCRIPT_SECONDS} s, and the grader stops it then."
+LIBRARY = os.path.join(Path(os.__file__).parent.parent, "")  # Python's modules and packages
 
 
 def main() -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import builtins
 import json
 import os
 import re
@@ -9,21 +10,31 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
 import zipfile
+from collections.abc import Iterator, MutableMapping
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
+from importlib import import_module, invalidate_caches
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from self_check.definition.assignment import AUTOMATIC
 from self_check.definition.manifest import MANIFEST, assignment, digest, manifest
 from self_check.failures import IN_BROWSER
-from self_check.hand_in.in_process import try_in_this_process
-from self_check.names import ALWAYS_OURS, BESIDE_MAZE, ENVIRONMENT, SEARCH, size_limit
+from self_check.hand_in.one_line import LIBRARY
+from self_check.names import ALWAYS_OURS, ENVIRONMENT, PACKAGES, SEARCH, read_files, size_limit
 from self_check.reminder import about_the_search, their_words
 
 _PROGRAM = "import sys; sys.path[0] = '.'; from self_check.hand_in.one_line import main; main()"
 _NEEDS = {"astar": ("is_goal", "get_successors"), "experiments": AUTOMATIC[:-1]}
 _PATIENCE = 1800  # seconds, for code that waits for ever
+NOT_CHECKED = (
+    "Not checked in this Python: the grader's limits on time and memory, and code that needs\n"
+    "threads, processes or a browser. The order of a set may differ in the grader too.\n"
+    "To be sure, run --hand-in with a Python that is installed on a computer."
+)
 
 
 @dataclass
@@ -62,15 +73,14 @@ def try_unpacked(zip_path: Path, home: Path) -> Trial:
     return trial
 
 
-def _provided(home: Path) -> list[str]:
-    paths = (path for pattern in BESIDE_MAZE for path in home.glob(pattern))
-    names = (path.relative_to(home).as_posix() for path in paths)
-    return [name for name in names if name in manifest().files]
+def _provided(home: Path) -> dict[str, bytes]:
+    files = read_files(home, *PACKAGES)
+    return {name: files[name] for name in files if name in manifest().files}
 
 
 def _changed_checks(home: Path) -> str:
-    names = (n for n in _provided(home) if digest((home / n).read_bytes()) != manifest().files[n])
-    return next(names, "")
+    files = _provided(home)
+    return next((name for name in files if digest(files[name]) != manifest().files[name]), "")
 
 
 def _lay_out(zip_path: Path, home: Path, folder: Path) -> None:
@@ -85,7 +95,7 @@ def _lay_out(zip_path: Path, home: Path, folder: Path) -> None:
     for path in sorted(folder.rglob("*.maz")):  # a script may look in either place
         if files.get(path.relative_to(folder).as_posix()) != path.read_bytes():
             _write(folder, dict.fromkeys([path.name, f"mazes/{path.name}"], path.read_bytes()))
-    ours = {name: (home / name).read_bytes() for name in _provided(home)}
+    ours = _provided(home)
     ours |= {name: manifest().originals[name].encode() for name in ALWAYS_OURS}
     _write(folder, ours | {MANIFEST: manifest().to_bytes()})
 
@@ -126,3 +136,63 @@ def _try_in_a_child(line: str, folder: Path, out_of_bounds: str) -> dict[str, An
     except ValueError:
         why = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
         return {"missing": f"Python crashed, or was made to exit. {why}".strip()}
+
+
+def try_in_this_process(line: str, folder: Path, out_of_bounds: str) -> dict[str, Any]:
+    """All of the folder's code is imported anew, ours too, so no run sees what another left."""
+    with ExitStack() as undo:
+        for names in (*map(vars, (builtins, os, sys, time)), os.environ):
+            undo.callback(_put_back, names, dict(names))
+        undo.callback(os.chdir, Path.cwd())
+        undo.callback(sys.setrecursionlimit, sys.getrecursionlimit())
+        undo.enter_context(_fresh_imports(folder))
+        sys.stdout = sys.stderr = undo.enter_context(open(os.devnull, "w", encoding="utf-8"))
+        sys.stdin, sys.argv = undo.enter_context(open(os.devnull)), [""]
+        _leave_the_notebook()
+        os.chdir(folder)
+        try:
+            return import_module("self_check.hand_in.one_line").try_line(line, out_of_bounds)
+        except (Exception, SystemExit) as error:
+            return {"missing": f"Python crashed, or was made to exit. {error!r}"}
+
+
+def _put_back(names: MutableMapping[str, Any], saved: dict[str, Any]) -> None:
+    for name in names.keys() - saved.keys():
+        del names[name]
+    names.update(saved)
+
+
+@contextmanager
+def _fresh_imports(folder: Path) -> Iterator[None]:
+    """Installed modules stay loaded, since some, such as numpy, can't be loaded twice."""
+    saved = _unload_local_modules()
+    sys.modules.pop("IPython", None)  # so that our own code takes this for no notebook
+    sys.modules["__main__"] = ModuleType("__main__")
+    sys.path = [str(folder), *(each for each in sys.path if each.startswith(LIBRARY))]
+    invalidate_caches()
+    try:
+        yield
+    finally:
+        _unload_local_modules()
+        sys.modules.update(saved)
+
+
+def _unload_local_modules() -> dict[str, ModuleType]:
+    """Returns all that were loaded before."""
+    before = dict(sys.modules)
+    for name, module in before.items():
+        origin = getattr(getattr(module, "__spec__", None), "origin", None) or ""
+        if name == "__main__" or not origin.startswith((LIBRARY, "built-in", "frozen")):
+            del sys.modules[name]
+    return before
+
+
+def _leave_the_notebook() -> None:
+    """A notebook has built-in names that the grader lacks, and an input that ignores sys.stdin."""
+
+    def no_input(prompt: object = "") -> str:
+        raise EOFError
+
+    for name in ("get_ipython", "display", "__IPYTHON__"):
+        vars(builtins).pop(name, None)
+    vars(builtins)["input"] = no_input

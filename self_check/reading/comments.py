@@ -8,7 +8,6 @@ import re
 import textwrap
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from importlib.util import decode_source
 
 from self_check.definition.assignment import MOST_QUESTIONS
 from self_check.definition.manifest import assignment
@@ -18,16 +17,15 @@ Reader = Callable[[str, bytes], str]  # a document's text, from its name and con
 
 PROSE = (".txt", ".md", ".tex")
 UNREAD = "(Its words are not copied here. See the original.)"
+NOT_UTF8 = "(This file is not UTF-8 text, so it is not shown. See the original.)"
 _CODE_CELL = "(Code is here. See the original.)"
-GARBLED = ", which is not UTF-8, so some of it is garbled"
 
 _HASH_LINES = r"(?:^[ \t]*#.*\n)+"
 _NAMED_OR_PRINTED = r"\w+ *= *|print\( *"  # as in ANSWERS = """...""", or print("""...""")
 _LONG_STRING = r"[rf]?(?P<quotes>\"\"\"|''')(?P<string>[\s\S]*?)(?P=quotes)"
 COMMENT = re.compile(rf"{_HASH_LINES}|^[ \t]*(?:{_NAMED_OR_PRINTED})?{_LONG_STRING}(?: *\))?", re.M)
 _IMPORTS = re.compile(r"^(?:from \S+ import \([^)]*\)|(?:from|import) .*|sys\.path.*)", re.M)
-_ENCODING = r"(en)?coding[:=] *(?i:utf|latin|iso|cp|ascii)[-\w]*\W*"  # -*- coding: utf-8 -*-
-_NOT_WORDS = re.compile(rf"\W*((BEGIN|END) SOLUTION.*|!/.*|{_ENCODING})")
+_NOT_WORDS = re.compile(r"\W*((BEGIN|END) SOLUTION.*|!/.*|(en)?coding[:=] *(?i:utf-?8)\W*)")
 _HEADING = re.compile(
     r"\W*(part \w+\W*)?(answers?|questions?|feedback)?\W*(q?(?P<number>\d\d?)\W*)?", re.I
 )
@@ -42,13 +40,18 @@ _PLACEHOLDER = re.compile(  # "TODO: do this later", but no more, since that may
 )
 
 
-def as_text(name: str, content: bytes) -> str:
-    """A file's text. A script is read as Python reads it, which honours a coding line."""
+def as_text(content: bytes) -> str:
+    """A file's text with plain line ends, or "" if it is not UTF-8."""
     try:
-        text = decode_source(content) if name.endswith(".py") else content.decode("utf-8-sig")
-    except (SyntaxError, UnicodeError, LookupError):
-        text = content.decode("utf-8-sig", errors="replace")
-    return "\n".join(text.replace("\0", "").splitlines()) + "\n"
+        text = content.decode("utf-8-sig")
+    except UnicodeError:
+        return ""
+    return "" if "\0" in text else "\n".join(text.splitlines()) + "\n"  # UTF-16 is full of those
+
+
+def is_unreadable_text(name: str, content: bytes) -> bool:
+    """Whether a script or a text file has been saved as something other than UTF-8."""
+    return name.lower().endswith((".py", *PROSE)) and not as_text(content)
 
 
 def _words(comment: re.Match[str]) -> str:
@@ -164,23 +167,22 @@ def find_answers(
     prompts = assignment().prompts if prompts is None else prompts
     found = []
     for name in sorted(files, key=lambda name: (name != SCRIPT, name != PROBLEM, name)):
-        if name in (SCRIPT, PROBLEM):
-            text = as_text(name, files[name])
+        if is_unreadable_text(name, files[name]):
+            words = f"{UNREAD} It is not UTF-8 text."
+        elif name in (SCRIPT, PROBLEM):
+            text = as_text(files[name])
             words = closing_comments(text, prompts).removeprefix(_feedback_only(text))
         elif name.lower().endswith(PROSE):
-            words = _prose(name, as_text(name, files[name]))
+            words = _prose(name, as_text(files[name]))
         elif name.lower().endswith(NOTEBOOK):
-            words = _notebook(as_text(name, files[name]))
+            words = _notebook(as_text(files[name]))
         elif name.lower().endswith(DOCUMENTS):
             words = read_document(name, files[name]) if read_document else UNREAD
         else:
             continue
-        if not _may_answer(words, prompts):
-            continue
-        if "\N{REPLACEMENT CHARACTER}" in words:
-            found.append(f"[In {name}{GARBLED}]\n{words.strip()}")
-        else:
-            found.append(words.strip("\n") if name == SCRIPT else f"[In {name}]\n{words.strip()}")
+        if _may_answer(words, prompts):
+            is_the_script = name == SCRIPT and as_text(files[name])
+            found.append(words.strip("\n") if is_the_script else f"[In {name}]\n{words.strip()}")
     return "\n\n".join(found)
 
 
@@ -213,9 +215,3 @@ def _prose(name: str, text: str) -> str:
     other = re.search(r"requirements|licen[sc]e|\.(py|maz)\.\w+$|self_check/", name, re.I)
     is_a_maze = not text.strip(".#\n \t")
     return "" if other or is_a_maze else text
-
-
-def find_feedback(files: Mapping[str, bytes]) -> str:
-    """The opening comments of both main files, since students differ on which is the main one."""
-    script, other = (opening_comments(as_text(n, files.get(n, b""))) for n in (SCRIPT, PROBLEM))
-    return "\n\n".join(filter(None, [script, other and f"[In {PROBLEM}]\n{other}"]))

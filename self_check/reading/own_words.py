@@ -1,4 +1,4 @@
-"""Take out of a student's files the words that came with their starter. Its prompts stay."""
+"""A student's own words: their files less what came with the starter, and each maze's comment."""
 
 from __future__ import annotations
 
@@ -9,11 +9,19 @@ from difflib import SequenceMatcher
 
 from self_check.definition.manifest import Manifest, line_digest
 from self_check.names import GUIDE, NOTEBOOK, PAGES, PROBLEM, SCRIPT
-from self_check.reading.comments import COMMENT, PROSE, as_text, says_nothing
+from self_check.reading.comments import (
+    COMMENT,
+    PROSE,
+    as_text,
+    is_blank,
+    is_unreadable_text,
+    says_nothing,
+)
 
 NO_CELLS = json.dumps({"cells": []}).encode()
 _NOTHING = line_digest("")
-_CODING = re.compile(r"\A(.*\n)?[ \t]*#.*coding[:=] *(?i:utf|latin|iso|cp|ascii|windows|gb).*")
+_STRING = re.compile(r"\"[^\"]*\"|'[^']*'")
+_ANOTHER_EXPERIMENT = re.compile(r"\b(experiment|astar_search)\(|\.maz\b")
 
 
 def own_words(files: Mapping[str, bytes], starters: Sequence[Manifest]) -> dict[str, bytes]:
@@ -22,12 +30,13 @@ def own_words(files: Mapping[str, bytes], starters: Sequence[Manifest]) -> dict[
     pages = {each.lines[name] for each in starters for name in PAGES if name in each.lines}
     theirs = {}
     for name, content in files.items():
-        if name in (SCRIPT, PROBLEM):
+        if is_unreadable_text(name, content):
+            theirs[name] = content
+        elif name in (SCRIPT, PROBLEM):
             ours = {line for each in starters for line in each.lines.get(name, "").split()}
-            text = _without_remarks(as_text(name, content), ours, prompts)
-            theirs[name] = _CODING.sub(r"\1", text).encode(errors="replace")  # it is UTF-8 now
+            theirs[name] = _without_remarks(as_text(content), ours, prompts).encode()
         elif name.lower().endswith(PROSE):
-            theirs[name] = _added_to_a_page(as_text(name, content), pages).encode(errors="replace")
+            theirs[name] = _added_to_a_page(as_text(content), pages).encode()
         elif name.lower().endswith(NOTEBOOK):
             theirs[name] = own_cells(content, starters)
         else:
@@ -68,3 +77,36 @@ def _added_to_a_page(text: str, pages: Collection[str]) -> str:
     matcher = SequenceMatcher(_NOTHING.__eq__, page.split(), digests, autojunk=False)
     added = (lines[start:end] for how, _, _, start, end in matcher.get_opcodes() if how != "equal")
     return "\n".join(line for run in added for line in run)
+
+
+def comment_on(name: str, script: str, searched_at: Collection[int] = ()) -> str:
+    """In a script's own_words: the comment by a line that names a maze, or else searched it."""
+    lines = script.splitlines()
+    stem = re.escape(name.partition(".maz")[0])
+    quoted = re.compile(rf"[\"'/\\]{stem}(\.maz)?[\"']")  # "room", or the end of "mazes/room.maz"
+    naming = [i for i, line in enumerate(lines) if quoted.search(_code(line))]
+    searching = [number - 1 for number in sorted(searched_at) if number <= len(lines)]
+    return next(filter(None, (_by_line(lines, at) for at in naming + searching)), "")
+
+
+def _code(line: str) -> str:
+    """A line without its comment. A # within a string is a wall."""
+    hidden = _STRING.sub(lambda string: "_" * len(string[0]), line)
+    return line[: len(hidden.partition("#")[0])]
+
+
+def _by_line(lines: list[str], at: int) -> str:
+    """The comments on a line and above it, as far back as another experiment or a def."""
+    found = [_remark(lines[at])]
+    for line in reversed(lines[max(at - 20, 0) : at]):
+        if line.startswith(("def ", "if __name__")) or _ANOTHER_EXPERIMENT.search(_code(line)):
+            break
+        found.insert(0, _remark(line))
+    return " ".join(each for each in found if not (is_blank(each) or says_nothing(each)))
+
+
+def _remark(line: str) -> str:
+    """A line's comment, or the line itself if it is a docstring or is printed."""
+    is_prose = line.strip().startswith(('"""', "'''", 'print("', "print('"))
+    words = line.replace("print(", "").rstrip(")") if is_prose else line[len(_code(line)) :]
+    return words.strip().strip("#\"' ")

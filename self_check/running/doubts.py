@@ -1,4 +1,7 @@
-"""Look for signs, in one search, that a heuristic is at fault. Finding none proves nothing."""
+"""What one search shows besides its plan: a heuristic's faults, or why there is no plan.
+
+Finding no fault proves nothing.
+"""
 
 from __future__ import annotations
 
@@ -7,10 +10,10 @@ import textwrap
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from maze import BeliefState, Maze, Square, find_file
+from maze import MOVES, BeliefState, Maze, Square, find_file
 from self_check.layout import side_by_side
 from self_check.options import options
-from self_check.running.watching import Watched
+from self_check.running.search import Watched
 
 Estimate = Callable[[BeliefState], float]
 Fault = tuple[str, list[BeliefState]]  # what is wrong, and the belief states that show it
@@ -63,3 +66,27 @@ def drawn(maze: Maze, states: list[BeliefState]) -> str:
     """A fault's belief states, for when no command can draw them."""
     panels = zip(("here", "after the move"), map(maze.picture, states))
     return textwrap.indent(side_by_side(panels), "      ")
+
+
+def kept_apart(
+    maze: Maze, start: BeliefState, goal: Square | None
+) -> tuple[BeliefState, str] | None:
+    """The robots to draw, and a sentence about them. None if walls cut nobody off."""
+    first = min(start)
+    part = _joined_to(maze, first)
+    if others := start - part:
+        both = f"{first} and {min(others)}"
+        return frozenset({first, min(others)}), f"The robots on {both} can never meet."
+    if goal is not None and tuple(goal) not in part:
+        return frozenset({first}), f"The robot on {first} can never reach the goal."
+    return None
+
+
+def _joined_to(maze: Maze, square: Square) -> set[Square]:
+    floor, part, waiting = maze.floor_squares(), {square}, [square]
+    while waiting:
+        x, y = waiting.pop()
+        beside = {(x + dx, y + dy) for dx, dy in MOVES.values()} & floor
+        waiting += beside - part
+        part |= beside
+    return part

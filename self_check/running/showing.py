@@ -1,19 +1,129 @@
-"""Show one of a run's plans, as its options ask."""
+"""What a run shows, as its options ask: each plan, Part 4's table, and the page of --html."""
 
 from __future__ import annotations
 
+import atexit
+import sys
 import textwrap
+import time
 from collections.abc import Callable
+from html import escape
+from typing import Any, TextIO
 
 from maze import BeliefState, Maze
-from maze_drawing.shown import Shown
-from maze_help.showing import play
+from maze_player import page, play
+from maze_player.shown import Shown
 from self_check.layout import side_by_side
-from self_check.options import options, under_pytest
-from self_check.running.run_page import run_page
+from self_check.options import options, script_is_running, under_pytest
 
 _EXCUSE = "plans are printed (--html run.html animates them)"
 _skipping = False  # once the student has asked for no more windows
+
+
+class Table:
+    """Two mazes or two heuristics with one name, such as <lambda>, are kept apart."""
+
+    def __init__(self) -> None:
+        self.forget()
+
+    def forget(self) -> None:
+        self.rows: dict[str, dict[str, str]] = {}  # row -> heuristic -> cell
+        self._pictures: dict[str, str] = {}  # by the name that each maze is given here
+
+    def name_for(self, picture: str, name: str) -> str:
+        """A maze's name, with a number if another maze has taken it."""
+        free, number = name, 1
+        while self._pictures.setdefault(free, picture) != picture:
+            number += 1
+            free = f"{name} {number}"
+        return free
+
+    def add(self, row: str, heuristic: str, cell: str) -> None:
+        cells, column = self.rows.setdefault(row, {}), heuristic.removesuffix("_heuristic")
+        while cells.setdefault(column, cell) != cell:
+            column += "'"
+
+    def __str__(self) -> str:
+        panels = [("moves / explored", "\n".join(self.rows))]
+        for column in {name: None for cells in self.rows.values() for name in cells}:
+            panels.append((column, "\n".join(row.get(column, "-") for row in self.rows.values())))
+        return side_by_side(panels)
+
+
+table = Table()
+
+
+class _Tee:
+    """A stream that also tells someone what is written."""
+
+    def __init__(self, stream: TextIO, *listeners: Callable[[str], None]) -> None:
+        self._stream, self._listeners = stream, listeners
+
+    def write(self, text: str) -> int:
+        for listener in self._listeners:
+            listener(text)
+        return self._stream.write(text)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+
+class RunPage:
+    def __init__(self) -> None:
+        self._filename = ""  # while a run is being recorded
+        self._sections: list[str] = []
+        self._said: list[str] = []  # since the last plan
+        self._errors: list[str] = []
+        self._streams = sys.stdout, sys.stderr
+        # For a script that has no main, or crashes outside it. Python keeps its last error.
+        atexit.register(lambda: self.write(is_stopped=hasattr(sys, "last_value")))
+
+    def begin(self, filename: str) -> None:
+        if self._filename:
+            return
+        self._filename, self._streams = filename, (sys.stdout, sys.stderr)
+        sys.stdout = _Tee(sys.stdout, self._said.append)
+        sys.stderr = _Tee(sys.stderr, self._said.append, self._errors.append)
+
+    def add(self, plan: Shown) -> None:
+        if self._filename:
+            heading = f"<h2>{escape(plan.title or plan.maze.name)}</h2>"
+            self._sections += [_take(self._said), heading, page.player(plan)]
+
+    def write(self, is_stopped: bool, message: str = "") -> None:
+        """However the run ended, so that an earlier page can't pass for it. message is why."""
+        if not self._filename:
+            return
+        filename, self._filename = self._filename, ""
+        sys.stdout, sys.stderr = self._streams
+        top = [f"<p>Run on {time.strftime('%Y-%m-%d at %H:%M:%S')}.</p>"]
+        self._said.append(f"\n{message}")
+        self._errors.append(f"\n{message}")
+        why = _take(self._errors)
+        if is_stopped:
+            top.append(f'<div class="stop"><h2>The run stopped early</h2>{why}</div>')
+        if table.rows:
+            top.append(f'<pre class="table" tabindex="0">{escape(str(table))}</pre>')
+            self._said[:] = ["".join(self._said).replace(f"{table}\n", "")]  # once is enough
+        rest = _take(self._said)
+        ending = [] if is_stopped and rest == why else [rest]
+        body, self._sections = "\n".join([*top, *self._sections, *ending]), []
+        try:
+            page.write_page(filename, "Blind Robot: experiments", body)
+            print(f"\nWrote {filename}. Open it in a browser.")
+        except (OSError, ValueError) as error:
+            print(f"\nCould not write {filename}: {error}", file=sys.stderr)
+
+
+def _take(pieces: list[str]) -> str:
+    """Empty a list of printed text into HTML. As on a terminal, \\r starts a line again."""
+    lines = "".join(pieces).replace("\r\n", "\n").split("\n")
+    text = "\n".join(line.rpartition("\r")[2] for line in lines).strip("\n")
+    pieces.clear()
+    return f"<pre><samp>{escape(text)}</samp></pre>" if text.strip() else ""
+
+
+run_page = RunPage()
 
 
 def show(
@@ -29,6 +139,13 @@ def show(
         in_full()
     else:
         _skipping = play(plan, briefly or in_full, _EXCUSE, may_skip=True)
+
+
+def show_for_script(plan: Shown, print_it: Callable[[], None]) -> bool:
+    """Options such as --text apply to the script's own calls of Maze.animate too."""
+    if script_is_running():
+        show(plan, print_it)
+    return script_is_running()
 
 
 def print_side_by_side(maze: Maze, path: list[BeliefState]) -> None:

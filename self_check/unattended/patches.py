@@ -5,21 +5,31 @@ from __future__ import annotations
 import builtins
 import os
 import sys
+import threading
 import time
 import unicodedata
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path, PureWindowsPath
+from types import SimpleNamespace
 from typing import Any
 
 import maze as maze_module
 from maze import Maze
+from maze_player import belief_states
 from self_check.definition.manifest import manifest
 from self_check.failures import IN_BROWSER
 from self_check.options import Options, choose
-from self_check.unattended.threads import threads_for_processes
 
-_OURS = {"maze", "search_solution", "self_check", "sensorless_problem", "astar_search", "__main__"}
+_OURS = {
+    "maze",
+    "maze_player",
+    "search_solution",
+    "self_check",
+    "sensorless_problem",
+    "astar_search",
+    "__main__",
+}
 _MOST_INPUTS = 1000  # then a menu that waits for "quit" is told that input has ended
 
 prompts: list[object] = []  # one for each time that the script asked for input
@@ -84,12 +94,11 @@ def _patch_people() -> None:
         return ""
 
     def mention_path(maze: Maze, path: Any, *_: Any, **__: Any) -> None:
-        maze_module.belief_states(path)  # a wrong argument is an error here as at home
+        belief_states(path)  # a wrong argument is an error here as at home
 
     replace(builtins, input=press_enter)
     replace(time, sleep=lambda seconds: None)
     replace(Maze, animate=mention_path, print_path=mention_path)
-    replace(maze_module, why_no_window=lambda: "this is the grader.")
 
 
 def _patch_mazes() -> None:
@@ -109,3 +118,54 @@ def _patch_mazes() -> None:
         return uploads.get(key(filename)) or find(filename)
 
     replace(maze_module, find_file=find_upload, BUNDLED_MAZES=Path("mazes").resolve())
+
+
+class _Process(threading.Thread):
+    """A thread that passes for a process. It is never killed, but left to finish."""
+
+    exitcode, pid = 0, 1
+
+    def join(self, timeout: float | None = None) -> None:
+        super().join()  # a timeout would make the grade depend on how busy the machine is
+
+    def terminate(self) -> None:
+        pass
+
+    kill = close = terminate
+
+
+class _Manager(SimpleNamespace):
+    """Passes for multiprocessing.Manager. Threads share their objects as it is."""
+
+    def __enter__(self) -> _Manager:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        pass
+
+
+def threads_for_processes() -> dict[str, dict[str, Any]]:
+    """By module, what to replace so that a script's other processes are threads that we can see."""
+    import multiprocessing  # only now: few scripts need these, and they are slow to import
+    from concurrent.futures import ThreadPoolExecutor
+    from multiprocessing import dummy, pool
+
+    def one_thread_pool(
+        processes: Any = None, initializer: Any = None, initargs: Any = (), **_: Any
+    ) -> Any:
+        return pool.ThreadPool(1, initializer, initargs)
+
+    def one_thread_executor(*_: Any, initializer: Any = None, initargs: Any = (), **__: Any) -> Any:
+        return ThreadPoolExecutor(1, initializer=initializer, initargs=initargs)
+
+    members = {
+        "Process": _Process,
+        "Pool": one_thread_pool,
+        "Manager": lambda: _Manager(**vars(dummy)),
+        "get_context": lambda method=None: multiprocessing,
+    }
+    queues = dict.fromkeys(("Queue", "SimpleQueue", "JoinableQueue"), dummy.Queue)
+    return {
+        "multiprocessing": {**members, **queues, "Pipe": dummy.Pipe},
+        "concurrent.futures": {"ProcessPoolExecutor": one_thread_executor},
+    }

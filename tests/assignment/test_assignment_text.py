@@ -8,9 +8,10 @@ import pytest
 from conftest import ROOT
 from searches import solve
 
-from grading.handing_out.editions import their_answers, todays
+from grading.handing_out.editions import their_answers
 from grading.starter import starter_files
 from maze import Maze
+from self_check.definition.manifest import assignment
 
 TEXT = (ROOT / "ASSIGNMENT.md").read_text("utf-8")
 SMALL = Maze("small.maz")
@@ -57,6 +58,6 @@ def test_the_table(name):
 
 def test_it_ships_and_only_what_a_student_adds_is_an_answer():
     shipped = starter_files(tools=False)["ASSIGNMENT.md"]
-    assert their_answers({"ASSIGNMENT.md": shipped.encode()}, todays()) == ""
-    added = their_answers({"ASSIGNMENT.md": f"{shipped}1. Mine.".encode()}, todays())
+    assert their_answers({"ASSIGNMENT.md": shipped.encode()}, assignment()) == ""
+    added = their_answers({"ASSIGNMENT.md": f"{shipped}1. Mine.".encode()}, assignment())
     assert added == "[In ASSIGNMENT.md]\n1. Mine."

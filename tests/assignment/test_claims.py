@@ -57,7 +57,7 @@ def test_with_no_tools_the_fault_is_drawn(capsys, monkeypatch, tmp_path):
 
 
 def test_the_player_shows_the_box_and_h(qt):
-    from maze_window.player import Player
+    from maze_player.player import Player
 
     maze, path = Maze("small.maz"), [{(0, 0), (1, 1)}, {(0, 0), (0, 1)}, {(0, 0)}]
     player = Player(maze, path)

@@ -178,7 +178,7 @@ def test_a_window_offers_to_skip_the_rest(student, display):
     press = """
 from PyQt6.QtCore import QTimer
 from PyQt6.QtWidgets import QPushButton
-from maze_window import application
+from maze_player.window import application
 def skip():
     buttons = [b for b in application().allWidgets() if isinstance(b, QPushButton)]
     next(b for b in buttons if b.text().startswith("Skip")).click()

@@ -25,7 +25,7 @@ from grading.grader import grade
 from grading.storage.attempts import readable
 from grading.storage.folder import Attempt, Record
 from grading.uploads import read_class
-from self_check.hand_in.packing import chosen_files
+from self_check.hand_in import chosen_files
 from self_check.hand_in.trying import Trial
 
 ANSWERS = "".join(f"# {n}. My reason for number {n}.\n" for n in range(2, 7))

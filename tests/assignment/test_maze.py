@@ -1,5 +1,4 @@
 import pytest
-from conftest import ROOT
 
 from maze import MOVES, Maze
 
@@ -116,12 +115,3 @@ def test_a_hidden_ending_on_a_provided_name(tmp_path, monkeypatch, capsys):
     (tmp_path / "small.maz.txt").write_text("..")
     assert Maze("small.maz").width == 4
     assert "small.maz.txt is there" in capsys.readouterr().err
-
-
-def test_copied_alone_it_loads_a_maze_and_prints_a_path(python, tmp_path):
-    (tmp_path / "maze.py").write_bytes((ROOT / "maze.py").read_bytes())
-    (tmp_path / "mazes").mkdir()
-    (tmp_path / "mazes/a.maz").write_text("..")
-    (tmp_path / "a.maz.txt").write_text("..")
-    program = "from maze import *; Maze('a.maz').animate([{(0, 0), (1, 0)}, {(0, 0)}])"
-    assert "Move 1 of 1: west" in python("-S", "-c", program, PYTHONPATH=None).stdout

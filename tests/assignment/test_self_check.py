@@ -23,11 +23,10 @@ from submissions import (
     write,
 )
 
-from grading.checks.make_examples import examples_text
+from grading.handing_out.make_examples import examples_text
 from grading.starter import starter_files
 from maze import Maze
-from self_check.checks.cases import Subject
-from self_check.checks.examples import FILE, examples
+from self_check.checks.cases import FILE, Subject, examples
 from self_check.checks.methods import CHECKS
 from self_check.failures import Failure
 
@@ -232,7 +231,7 @@ def test_the_examples_catch_every_small_edit_that_is_wrong():
 
 
 def test_the_stored_examples_are_current_and_right():
-    assert FILE.read_text() == examples_text(), "run: python -m grading.checks.make_examples"
+    assert FILE.read_text() == examples_text(), "run: python -m grading.handing_out.make_examples"
     for example in examples()[::7]:
         for move, after in example.expected.get("get_successors", {}).items():
             assert after == oracle.ends(example.maze, [move], example.state)

@@ -19,17 +19,17 @@ from grading.handing_out import editions, old_starters
 from grading.handing_out.markers import replace_blocks
 from grading.marking.evidence import exhibits
 from grading.marking.marker import Marker
-from grading.rubric import POINTS
 from grading.starter import starter_files
+from grading.storage.showing import BLANK, UNSPLIT
 from maze import Maze
 from self_check.definition import manifest
 from self_check.definition.assignment import LINES
 from self_check.definition.ini import read_assignment
-from self_check.reading.answers import BLANK, OTHER_VERSION, UNSPLIT, split
+from self_check.reading.answers import OTHER_VERSION, split
 
 INI = (ROOT / "assignment.ini").read_text("utf-8")
 HEAD = INI.partition("[q1]")[0]
-NEEDED = "*.py *.ini *.md mazes self_check maze_window maze_drawing maze_help blindrobot grading"
+NEEDED = "*.py *.ini *.md mazes self_check maze_player blindrobot grading"
 
 
 @pytest.fixture
@@ -108,8 +108,16 @@ def full_marks(grades):
 
 
 def test_as_shipped_it_is_the_handout():
-    assert editions.todays() == old_starters.handout()
-    assert [*editions.todays().worths.values()] == [10, 20, 15, 20, 15, 20, *[3.25, 3.5, 3.25] * 2]
+    assert editions.assignment() == old_starters.handout()
+    assert [*editions.assignment().worths.values()] == [
+        10,
+        20,
+        15,
+        20,
+        15,
+        20,
+        *[3.25, 3.5, 3.25] * 2,
+    ]
 
 
 def test_the_old_manifests_are_those_of_the_released_zips():
@@ -119,13 +127,13 @@ def test_the_old_manifests_are_those_of_the_released_zips():
             files = {name: archive.read(name) for name in archive.namelist()}
         expected = asdict(manifest.Manifest.of(old_starters.handout(), files))
         assert stored.pop(path.stem[8:]).items() <= expected.items()
-        assert editions.their_answers(files, editions.todays()) == ""
+        assert editions.their_answers(files, editions.assignment()) == ""
         assert fake_grade(files).feedback == ""
     assert not stored
 
 
 def test_no_other_source_names_a_required_maze_or_a_question():
-    for package in ("self_check", "maze_window", "maze_drawing", "blindrobot", "grading"):
+    for package in ("self_check", "maze_player", "blindrobot", "grading"):
         for path in ROOT.glob(f"{package}/**/*.py"):
             named = r"maze2|split\.maz|[\"']q\d|[Qq]uestion \d[^ ]|six (questions|answers)"
             assert not re.search(named, path.read_text("utf-8")), path
@@ -161,14 +169,14 @@ def test_a_mistake_gets_one_sentence(define, old, new, said):
 def test_it_is_read_as_people_type_it(define):
     typed = INI.replace("own_mazes = 3", "Own_Mazes: 3  # three").replace("[q1]", "[Q1]")
     define("\ufeff" + typed.replace(", split.maz", "\n  split.maz").replace("\n", "\r\n"))
-    assert editions.todays() == old_starters.handout()
+    assert editions.assignment() == old_starters.handout()
 
 
 def test_a_question_has_its_points_and_the_others_share_the_rest(define):
     define(HEAD + "[q1]\nprompt = A\npoints = 8\n[q2]\nprompt = B\n[q3]\nprompt = C")
 
     def questions(**chosen):
-        return [*editions.todays().with_points(chosen).worths.values()][5:]
+        return [*editions.assignment().with_points(chosen).worths.values()][5:]
 
     assert questions() == [20, 8, 6, 6]
     assert questions(answers=10) == [10, 4, 3, 3]
@@ -334,7 +342,7 @@ def test_random_definitions_from_starter_to_totals(define, command, tmp_path, se
     lines += [f"{line} = {worth}" for line, worth in points.items()]
     questions = [f"[q{n}]\nprompt = Why is {n}% of # {seed} so?" for n in range(1, count + 1)]
     define("\n".join([*lines, *chance.sample(questions, count)]))
-    asked, starter = editions.todays(), starter_files(tools=False)
+    asked, starter = editions.assignment(), starter_files(tools=False)
     assert {name[6:] for name in starter if name.endswith(".maz")} == {
         "small.maz",
         "maze1.maz",
@@ -370,9 +378,9 @@ def test_evidence_and_model_answers_follow_a_reordered_question(define, command,
 
 def test_another_versions_prompts(define):
     old = starter_files(tools=False)[SCRIPT]
-    work = answered(old, editions.todays())
+    work = answered(old, editions.assignment())
     define(HEAD + "[q1]\nprompt = Something new\n[q2]\nprompt = And more")
-    asked = editions.todays()
+    asked = editions.assignment()
     assert fake_grade({SCRIPT: old.encode()}).answers == ""
     report = fake_grade({SCRIPT: work.encode()})
     shown = split(report.answers, asked).shown("q2")
@@ -380,13 +388,13 @@ def test_another_versions_prompts(define):
 
 
 def test_a_question_added_since_their_starter_is_flagged(define):
-    work = answered(starter_files(tools=False)[SCRIPT], editions.todays())
+    work = answered(starter_files(tools=False)[SCRIPT], editions.assignment())
     define(f"{INI}[q7]\nprompt = New")
     assert fake_grade({SCRIPT: work.encode()}).review == OTHER_VERSION
 
 
 def test_an_answer_in_brackets_is_no_prompt():
-    answers = split("1. [North, East] merges them.\n2. [Answer] Yes.", editions.todays())
+    answers = split("1. [North, East] merges them.\n2. [Answer] Yes.", editions.assignment())
     assert not answers.unsplit and answers.by_question["q2"] == "2. [Answer] Yes."
 
 
@@ -399,13 +407,6 @@ def test_a_1_2_folder_keeps_the_handout_and_can_drop_a_question(define, command,
     assert totals(grades) == ["100", "86.25"] and "q3" not in Marker(grades).queues
     command("finish", grades, "--points", "q3=3.25")
     assert totals(grades) == ["97.75", "84"]
-
-
-def test_an_edited_points_table_still_counts(monkeypatch, command, demo):
-    monkeypatch.setitem(POINTS, "astar", 5)
-    command("finish", demo)
-    assert rows(demo / "final.csv")[0]["astar"] == "5"
-    assert "| astar | 5 |" in starter_files(tools=False)["README.md"]
 
 
 @pytest.mark.slow

@@ -9,9 +9,7 @@ from pathlib import Path
 import pytest
 import submissions
 from conftest import ROOT
-from submissions import CORRECT, END, PROBLEM, SCRIPT, edited, write, zipped
-
-from grading.rubric import POINTS
+from submissions import CORRECT, END, HANDOUT, PROBLEM, SCRIPT, edited, write, zipped
 
 NO_MINUS = edited((PROBLEM, "len(state) - 1", "len(state)"))
 
@@ -37,13 +35,21 @@ def test_a_canvas_zip(command, tmp_path):
     table = rows(tmp_path / "out")
     good, late = table["good"], table["'=sum"]
     assert status == 0
-    assert list(good) == ["student", "canvas_id", "late", *POINTS, "total", "possible", "review"]
+    assert list(good) == [
+        "student",
+        "canvas_id",
+        "late",
+        *HANDOUT.points,
+        "total",
+        "possible",
+        "review",
+    ]
     assert (good["total"], good["answers"], good["late"]) == (good["possible"], "", "no")
     assert (late["late"], late["canvas_id"], table["escape"]["total"]) == ("yes", "2", "")
     assert (
         "None of the" in table["escape"]["review"] and "1 of 3 need a look" in out.splitlines()[-1]
     )
-    assert float(late["heuristics"]) < POINTS["heuristics"]
+    assert float(late["heuristics"]) < HANDOUT.points["heuristics"]
     assert "Subtract 1" in (tmp_path / "out/_sum_2.txt").read_text()
     assert "[3/3]" in out and "1  heuristics: Subtract 1" in out
 

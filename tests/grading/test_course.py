@@ -15,10 +15,10 @@ from submissions import PROBLEM, SCRIPT, inside, rows, write
 from test_finish import final, mark, save, totals
 from test_week_after import ANSWERS
 
+from grading.files import write_whole
 from grading.finishing import survey
 from grading.gradescope import _SETUP
 from grading.marking.marker import Marker
-from grading.storage.atomic import write_whole
 from grading.storage.folder import GradeFolder
 from grading.storage.seating import numbered
 

@@ -7,11 +7,11 @@ import time
 import pytest
 
 from grading import documents
-from grading.grader import read_prose
-from grading.handing_out.editions import todays
+from grading.scoring.prose import read_prose
+from grading.storage.showing import BLANK, split_answers
 from grading.uploads.entries import Entry
 from grading.uploads.tidy import as_upload, tidy
-from self_check.reading.answers import BLANK, split_answers
+from self_check.definition.manifest import assignment
 
 SIX = "".join(f"{n}. Answer number {n}.\n" for n in range(1, 7))
 CELLS = [
@@ -22,7 +22,7 @@ NOTEBOOK = json.dumps({"cells": CELLS}).encode()
 
 
 def shown(files):
-    return split_answers(read_prose(as_upload(files), todays()).answers, todays())
+    return split_answers(read_prose(as_upload(files), assignment()).answers, assignment())
 
 
 def run(text, style=""):

@@ -6,10 +6,10 @@ import oracle
 import pytest
 
 from grading.documents import read_document
-from grading.handing_out.editions import todays
 from grading.marking.evidence import exhibits
 from grading.report import Report
 from grading.storage.folder import Record
+from self_check.definition.manifest import assignment
 from self_check.reading.answers import split
 from self_check.reading.comments import UNREAD, find_answers
 
@@ -19,7 +19,7 @@ ANSWERS = [f"Answer number {n}." for n in range(1, 7)]
 
 def shown(answer):
     report = Report({}, answer, "", mazes={"open_room.maz": ROOM})
-    return exhibits(Record("a", "a", "a", "", report=report), "q1", answer, todays())
+    return exhibits(Record("a", "a", "a", "", report=report), "q1", answer, assignment())
 
 
 def test_the_maze_that_they_name_is_used():
@@ -43,7 +43,7 @@ def test_a_drawn_belief_state(picture, name):
 
 
 def under_their_questions(name, content):
-    answers = split(find_answers({name: content}, read_document), todays()).by_question.values()
+    answers = split(find_answers({name: content}, read_document), assignment()).by_question.values()
     return all(right in found for right, found in zip(ANSWERS, answers))
 
 

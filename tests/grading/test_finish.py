@@ -7,17 +7,16 @@ import zipfile
 from collections import defaultdict
 
 import pytest
-from submissions import CORRECT, PROBLEM, SCRIPT, edited, inside, rows, write, zipped
+from submissions import CORRECT, HANDOUT, PROBLEM, SCRIPT, edited, inside, rows, write, zipped
 
 from grading.finishing import survey
 from grading.finishing.totals import Final
-from grading.handing_out.editions import todays
 from grading.marking.marker import Marker
 from grading.report import AUTOMATIC, Line, Report
-from grading.rubric import POINTS
 from grading.storage.folder import Attempt, Record
 from grading.storage.marks import Mark
 from grading.uploads import our_solution
+from self_check.definition.manifest import assignment
 
 
 def save(path, table, separator=",", end="\r\n"):
@@ -48,11 +47,11 @@ def totals(folder):
 FULL = ["100", "96.25", "97", "100", "96.25", "81.25", "95", "100"]
 
 
-def by_hand(name="a", canvas_id="", late=False, percent=0, points=POINTS, **given):
+def by_hand(name="a", canvas_id="", late=False, percent=0, points=HANDOUT.points, **given):
     """A student with every automatic point, and the marks that are given."""
     report = Report({line: Line(line, 1) for line in AUTOMATIC}, "", "").worth(points)
     marks = defaultdict(Mark, {item: Mark(each) for item, each in given.items()})
-    asked = todays().with_points(points)
+    asked = assignment().with_points(points)
     return Final(
         Record(name, name, name, canvas_id, attempts=[Attempt("", late=late)], attempt=1),
         report,
@@ -94,7 +93,7 @@ def test_a_total_stops_at_zero(case, penalty):
 
 
 def test_the_late_penalty_is_a_share_of_the_possible_points():
-    student = by_hand(late=True, percent=10, points={**POINTS, "answers": 120}, answers=30)
+    student = by_hand(late=True, percent=10, points={**HANDOUT.points, "answers": 120}, answers=30)
     assert (student.possible, student.late_penalty, student.total) == (200, 20, 90)
 
 
@@ -102,7 +101,7 @@ def test_the_sheet(demo):
     marks = rows(demo / "marks.csv")
     assert ",".join(marks[0]) == "student,item,points,comment,out_of,text,attempt,ticks,marked_by"
     assert len(marks) == 8 * 6 + 1 and not any(row["points"] for row in marks)
-    assert sum(float(row["out_of"]) for row in marks[:6]) == POINTS["answers"]
+    assert sum(float(row["out_of"]) for row in marks[:6]) == HANDOUT.points["answers"]
     assert marks[4]["text"].startswith("5. 2^n")
     assert [row["student"] for row in marks if row["item"] == "astar"] == ["student04"]
 
@@ -119,7 +118,7 @@ def test_the_whole_job(command, demo):
         "student",
         "canvas_id",
         "late",
-        *POINTS,
+        *HANDOUT.points,
         "adjust",
         "late_penalty",
         "total",
@@ -205,8 +204,8 @@ def test_a_changed_answer_keeps_its_mark_and_is_flagged(command, tmp_path, grade
 
 
 def test_a_folder_from_release_1_0(command, tmp_path, grader):
-    header = f"student,canvas_id,late,{','.join(POINTS)},total,possible"
-    lines = "".join(f"{line}: {n} / {n}\n\n" for line, n in [*POINTS.items()][:5])
+    header = f"student,canvas_id,late,{','.join(HANDOUT.points)},total,possible"
+    lines = "".join(f"{line}: {n} / {n}\n\n" for line, n in [*HANDOUT.points.items()][:5])
     lines += "Total without the answers: 80 / 80\n\n"
     feedback = f"{lines}answers: not scored; a person awards up to 20 more\n\n"
     feedback += "\nOpening comments, with the feedback:\nMy note"

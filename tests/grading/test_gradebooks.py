@@ -4,8 +4,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from grading.finishing.gradebooks import read_gradebook
 from grading.finishing.matching import match
+from grading.uploads.gradebooks import read_gradebook
 
 CANVAS = "Student,ID,SIS User ID,SIS Login ID,Section,Mazes (7)\n    Points Possible,,,,,50\n"
 CLASS = CANVAS + "Ann,1,0042,ann,A,\nBo,2,42,bo,A,EX\nCy,3,007,mary-cy,A,8.50\n"

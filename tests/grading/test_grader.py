@@ -11,9 +11,9 @@ from conftest import ROOT
 from submissions import CORRECT, DIFFERENT, END, PROBLEM, SCRIPT, SEARCH, WRONG, edited
 
 from grading.grader import grade
-from grading.running import processes, sandbox
 from grading.running.job import Outcome
-from grading.running.processes import Workers
+from grading.scoring import processes, sandbox
+from grading.scoring.processes import Workers
 
 
 def graded(*edits, seconds=60, sandboxed=None):

@@ -11,16 +11,15 @@ from conftest import ROOT
 from submissions import rows, write
 
 from grading.finishing.totals import Final
-from grading.handing_out.editions import todays
 from grading.marking.evidence import exhibits
 from grading.marking.keys import latin
 from grading.marking.marker import Marker
-from grading.marking.ordering import like_with_like
-from grading.marking.students import without_name
+from grading.marking.students import like_with_like, without_name
 from grading.report import AUTOMATIC, Line, Report
 from grading.storage.marks import Mark
 from grading.storage.sheet import editing
 from maze import Maze
+from self_check.definition.manifest import assignment
 from self_check.reading.comments import find_answers
 
 
@@ -78,14 +77,16 @@ def points(window, item="q1"):
 
 
 def test_keys_save_on_enter_and_move_on(window):
-    assert "student" not in window.answer.toPlainText()
+    assert "student" not in window.work.answer.toPlainText()
     keys(window, "f\nh\n2\np1,5\n12\n")
     assert points(window)[:5] == ["3.25", "1.5", "2", "1.5", ""]
-    assert "from 0 to 3.25" in window.message.text() and "4 left" in window.queues.currentText()
+    assert (
+        "from 0 to 3.25" in window.rubric.message.text() and "4 left" in window.queues.currentText()
+    )
     keys(window, "<0\n<<\b\n")
     assert points(window)[2:4] == ["", "0"]
     window.names.setChecked(True)
-    assert window.marker.record.key in window.answer.toPlainText()
+    assert window.marker.record.key in window.work.answer.toPlainText()
 
 
 def test_stray_typing_does_no_harm_and_a_mark_is_undone(window, folder):
@@ -102,10 +103,10 @@ def test_stray_typing_does_no_harm_and_a_mark_is_undone(window, folder):
 def test_comments_are_reused_and_reworded(window):
     keys(window, "c=why?\n1\nq2\nq\nq\n3\nQ\n")
     assert [comment for _, comment in saved(window)[:3]] == ["'=why?", "'=why?", ""]
-    window.comment.setText("<b>Say why.")
+    window.rubric.comment.setText("<b>Say why.")
     keys(window, "\n<<")
     assert [comment for _, comment in saved(window)[:2]] == ["<b>Say why."] * 2
-    assert "<b>Say why." in window.answer.toPlainText()
+    assert "<b>Say why." in window.work.answer.toPlainText()
 
 
 def test_ticks_follow_the_guide_unless_typed_over(window, folder, command):
@@ -159,8 +160,8 @@ def test_marking_everything_lets_finish_succeed(qt, command, demo):
 
     window = MarkingWindow(Marker(demo))
     keys(window, ("f\n" * 8 + "n\n") * 6)
-    assert "looked at a search" in window.answer.toPlainText()
-    assert "def get_successors" in window.evidence.toPlainText()
+    assert "looked at a search" in window.work.answer.toPlainText()
+    assert "def get_successors" in window.work.evidence.toPlainText()
     keys(window, "f\n")
     assert "All marked" in window.progress.text() and command("finish", demo)[0] == 0
 
@@ -170,7 +171,7 @@ def test_two_markers_get_different_students_and_overwrite_nothing_unseen(folder)
     assert (first.place, second.place) == (0, 1)
     second.move(-1)
     first.give(1)
-    second.comment("Why?")
+    second.rubric.comment("Why?")
     with pytest.raises(ValueError, match=r"Someone else \(Ann"):
         second.give(2)
     with pytest.raises(ValueError, match="changed since"):
@@ -195,13 +196,13 @@ for queue in sys.argv[1:]:
 def test_evidence(demo):
     record = Marker(demo).folder.records[0]
     for state in ({(2, 2), (3, 2), (2, 1), (3, 1)}, {(0, 0), (3, 2)}):
-        shown = exhibits(record, "q1", f"Take {state}, which ends on (0, 1).", todays())[0]
+        shown = exhibits(record, "q1", f"Take {state}, which ends on (0, 1).", assignment())[0]
         truth = oracle.shortest(str(Maze("small.maz")), None, state)
         assert (
             shown.state == state and f"estimate {len(state) - 1}, true cost {truth}:" in shown.text
         )
-    assert "not a floor square" in exhibits(record, "q1", "(1, 2) and (0, 0)", todays())[0].text
-    *mazes, printed, _ = exhibits(record, "q4", "", todays())
+    assert "not a floor square" in exhibits(record, "q1", "(1, 2) and (0, 0)", assignment())[0].text
+    *mazes, printed, _ = exhibits(record, "q4", "", assignment())
     (room,) = (each for each in mazes if "room.maz" in each.title)
     assert str(room.maze) == record.files["room.maz"].strip() and room.text.startswith("One pillar")
     assert "moves / explored" in printed.text
@@ -246,7 +247,7 @@ def test_marking_with_the_mouse(window):
     keys(window, "why?")
     click(window.next)
     assert saved(window)[2:6] == [("1", ""), ("0", ""), ("2.5", "why?"), ("", "")]
-    click_row(window.bank, 0)
+    click_row(window.rubric.bank, 0)
     click(rubric.half)
     assert saved(window)[5] == ("1.5", "why?")
     click(window.undo)
@@ -259,9 +260,9 @@ def test_what_is_typed_is_saved_on_leaving_or_the_window_asks(window):
     keys(window, "oops")
     click(window.next)
     assert points(window)[:2] == ["3.25", ""] and window.marker.place == 1
-    assert "not saved" in window.message.text()
+    assert "not saved" in window.rubric.message.text()
     keys(window, "correct\n")
-    assert saved(window)[1] == ("", "") and "a comment?" in window.message.text()
+    assert saved(window)[1] == ("", "") and "a comment?" in window.rubric.message.text()
     keys(window, "j")
     assert window.close() and saved(window)[1] == ("2.25", "orrect")
 

@@ -11,7 +11,7 @@ from conftest import fake_grade
 from submissions import PROBLEM, SCRIPT, rows
 
 from grading.classroom import grade_students
-from grading.finishing import finish
+from grading.finishing.final_files import finish
 from grading.report import Line
 from grading.storage.folder import GradeFolder
 from grading.uploads import Student

@@ -5,7 +5,7 @@ from submissions import CORRECT, SCRIPT, SEARCH
 
 from grading.grader import grade
 from grading.handing_out.editions import our_searches
-from self_check.reading.provided_search import is_near_copy, is_provided
+from self_check.reading.citation import is_near_copy, is_provided
 
 VERSIONS = sorted({*our_searches()})
 

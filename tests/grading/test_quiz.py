@@ -8,7 +8,7 @@ from random import Random
 import oracle
 import pytest
 
-from blindrobot.cli.practice import _same
+from blindrobot.cli.quiz import _same
 from grading.quiz import questions
 from grading.quiz.heuristics import UNSEEN
 from grading.quiz.pages import page

@@ -3,10 +3,11 @@
 import pytest
 from submissions import HANDOUT, PROBLEM, QUESTIONS, SCRIPT
 
+from grading.handing_out.editions import find_feedback
+from grading.storage.showing import UNSPLIT, split_answers
 from self_check.names import CITATION_PROMPT
-from self_check.reading.answers import UNSPLIT, split_answers
 from self_check.reading.citation import find_citation
-from self_check.reading.comments import find_answers, find_feedback
+from self_check.reading.comments import find_answers
 
 
 def encoded(files):

@@ -5,8 +5,8 @@ from submissions import PROBLEM, SCRIPT, rows, write
 from test_finish import final, mark, save
 from test_week_after import ANSWERS
 
-from grading.finishing.gradebooks import read_gradebook
 from grading.storage.folder import GradeFolder
+from grading.uploads.gradebooks import read_gradebook
 
 pytestmark = pytest.mark.usefixtures("grader")
 

@@ -14,7 +14,7 @@ from submissions import END, QUICK, SCRIPT, SEARCH, WRONG, edited, rows, write
 from test_finish import mark
 
 from grading.grader import grade
-from grading.running import sandbox
+from grading.scoring import sandbox
 from grading.storage.copies import about_the_latest, keep_copy
 
 

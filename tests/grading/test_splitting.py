@@ -7,9 +7,10 @@ from collections import Counter
 import pytest
 from submissions import HANDOUT, QUESTION_PROMPTS, QUESTIONS
 
+from grading.handing_out.editions import find_feedback
 from self_check.names import SCRIPT
 from self_check.reading.answers import split, unanswered
-from self_check.reading.comments import find_answers, find_feedback
+from self_check.reading.comments import find_answers
 
 FORMS = ["{}.", "{})", "({})", "Q{}:", "Question {}.", "**{}.**", "5.{}"]
 PICTURE = ["*#**", "****", "**#*"]

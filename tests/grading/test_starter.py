@@ -41,7 +41,7 @@ def test_nothing_leaks(starter):
     blocks = re.findall(r"# BEGIN SOLUTION.*?\n(.*?)# END SOLUTION", solution, re.S)
     secrets = {line.strip() for block in blocks for line in block.splitlines() if ". [" not in line}
     assert len(secrets) > 50 and not {line for line in secrets & everything if len(line) > 20}
-    proofs = (ROOT / "docs/planners.md").read_text().splitlines()
+    proofs = (ROOT / "docs/tools.md").read_text().splitlines()
     assert not [line for line in proofs if len(line) > 60 and line in "".join(starter.values())]
     assert "def destination" not in starter["maze.py"]
 
@@ -56,7 +56,7 @@ def test_untouched_it_says_what_to_write(starter, python, script, blank):
 
 
 def test_the_window_is_complete(starter, python, qt):
-    assert python("-c", "import maze_window", PYTHONPATH=None).returncode == 0
+    assert python("-c", "import maze_player.window", PYTHONPATH=None).returncode == 0
 
 
 @pytest.mark.slow

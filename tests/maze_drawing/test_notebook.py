@@ -13,12 +13,12 @@ import pytest
 from conftest import ROOT
 from submissions import CORRECT, PROBLEM, SCRIPT, write, zipped
 
-from grading.grader import read_prose
-from grading.handing_out.editions import todays
+from grading.files import write_our_zip
+from grading.scoring.prose import read_prose
 from grading.starter import starter_files
-from grading.storage.zips import write_our_zip
 from grading.uploads.tidy import as_upload
 from maze import Maze
+from self_check.definition.manifest import assignment
 from self_check.names import GUIDE
 
 
@@ -32,14 +32,14 @@ def test_the_starters_notebook_is_nobodys_answer(tmp_path):
     for cell in saved["cells"]:
         cell["source"] = cell["source"].splitlines(keepends=True)
     upload = as_upload(files | {GUIDE: json.dumps(saved).encode()})
-    assert not upload.unread and not read_prose(upload, todays()).answers
+    assert not upload.unread and not read_prose(upload, assignment()).answers
     Maze("small.maz").save_html([], tmp_path / "run.html")
     clutter = {"run.html": (tmp_path / "run.html").read_bytes(), "blindrobot.zip": zipped(files)}
-    assert not read_prose(as_upload(files | clutter), todays()).answers
+    assert not read_prose(as_upload(files | clutter), assignment()).answers
     assert GUIDE in as_upload({GUIDE: files[GUIDE]})  # so that the student is told what came
     saved["cells"].append({"cell_type": "markdown", "source": "1. It says 9, and 6 will do."})
     upload = as_upload(files | {GUIDE: json.dumps(saved).encode()})
-    assert read_prose(upload, todays()).answers == f"[In {GUIDE}]\n1. It says 9, and 6 will do."
+    assert read_prose(upload, assignment()).answers == f"[In {GUIDE}]\n1. It says 9, and 6 will do."
 
 
 def run_cells(folder, *cells):

@@ -13,8 +13,8 @@ from submissions import CORRECT, PROBLEM, SCRIPT, write
 from blindrobot.planners import find_plan
 from grading.starter import starter_files
 from maze import Maze
-from maze_drawing.shown import Shown
-from maze_drawing.svg import still
+from maze_player.shown import Shown
+from maze_player.svg import still
 from sensorless_problem import SensorlessProblem
 
 MAZE = Maze("maze1.maz")

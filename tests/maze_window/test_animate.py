@@ -6,7 +6,7 @@ import pytest
 from searches import solve
 
 from maze import Maze
-from maze_help.windows import pyqt_advice
+from maze_player import pyqt_advice
 
 SETUP = "from maze import Maze; maze = Maze('small.maz'); path = [{(0, 0), (0, 1)}, {(0, 0)}]\n"
 ANIMATE = SETUP + "maze.animate(path)"
@@ -61,7 +61,7 @@ print(app.exec())
 
 def test_ctrl_c(python, display):
     program = """
-import signal, threading, time, maze_window
+import signal, threading, time, maze_player.window
 signal.signal(signal.SIGINT, signal.default_int_handler)
 def interrupt():
     while signal.getsignal(signal.SIGINT) is signal.default_int_handler:

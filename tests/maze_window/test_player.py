@@ -11,8 +11,8 @@ from PyQt6.QtTest import QTest
 from qt_driver import LEFT, click_square, press, wait_until
 
 from maze import Maze
-from maze_window.painter import dot_position, theme_for
-from maze_window.player import Player
+from maze_player.painter import dot_position, theme_for
+from maze_player.player import Player
 
 MAZE = Maze("small.maz")
 PLAN = ["north", "west", "north", "south", "west", "west"]

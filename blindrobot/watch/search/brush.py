@@ -8,7 +8,7 @@ from PyQt6.QtCore import QLineF, QPointF, QRectF, Qt
 from PyQt6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPolygonF
 
 from blindrobot.planners.belief_bits import BitMaze, Bits, cells_of
-from maze_window.painter import Theme, pen
+from maze_player.painter import Theme, pen
 
 LEFT = Qt.AlignmentFlag.AlignLeft
 CENTRE = Qt.AlignmentFlag.AlignHCenter

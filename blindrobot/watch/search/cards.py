@@ -13,8 +13,8 @@ from blindrobot.watch.search.brush import CENTRE, RIGHT, Brush
 from blindrobot.watch.search.recording import NEVER, Fate
 from blindrobot.watch.search.replay import Replay
 from maze import Square
-from maze_drawing.shown import in_moves
-from maze_window.painter import Grid, Scene, paint_scene
+from maze_player.painter import Grid, Scene, paint_scene
+from maze_player.shown import in_moves
 
 _FATES = {
     Fate.NEW: "new",

@@ -14,7 +14,7 @@ from blindrobot.watch.search.recording import Recording, record
 from blindrobot.watch.search.replay import Replay
 from blindrobot.watch.search.view import SearchView
 from maze import Maze, Square
-from maze_window.player import button
+from maze_player.player import button
 
 _ALONE = "nobody"
 

@@ -11,12 +11,12 @@ from pathlib import PurePath
 
 from blindrobot.checks.verdict import ROUNDING
 from blindrobot.planners import Plan, survey
-from blindrobot.planners.assignment import IN_STARTER
+from blindrobot.planners.astar import IN_STARTER
 from blindrobot.planners.belief_bits import NAMES
 from blindrobot.planners.planning import Planning
 from blindrobot.watch.search.recording import Fate, Recording
 from maze import BeliefState, Square
-from maze_drawing.shown import in_moves
+from maze_player.shown import in_moves
 
 _BLOCK = 256  # nodes that frontier can rule out at once
 

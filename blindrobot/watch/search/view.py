@@ -13,7 +13,7 @@ from blindrobot.watch.search.brush import RIGHT, Brush
 from blindrobot.watch.search.cards import columns, cut
 from blindrobot.watch.search.replay import Replay
 from blindrobot.watch.search.tree_view import TreeView
-from maze_window.painter import theme_for, write
+from maze_player.painter import theme_for, write
 
 
 class SearchView(QWidget):

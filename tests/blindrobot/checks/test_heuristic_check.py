@@ -5,10 +5,10 @@ import oracle
 import pytest
 from submissions import PROBLEM, edited
 
-from blindrobot.checks.true_costs import TrueCosts
 from blindrobot.checks.verdict import check_heuristic
 from blindrobot.cli.check import _print_verdict
 from blindrobot.planners.belief_bits import BitMaze
+from blindrobot.watch.search.recording import TrueCosts
 from maze import Maze
 
 

@@ -5,8 +5,9 @@ from pathlib import Path
 import pytest
 
 import pair_planner
+from blindrobot.checks import tables as comparison
 from blindrobot.checks.challenge import LADDER, best_known, ladder
-from blindrobot.planners import comparison, find_plan
+from blindrobot.planners import find_plan
 from maze import Maze
 
 

@@ -8,11 +8,11 @@ import sys
 import pytest
 from conftest import ROOT
 
-from blindrobot.children import kill_child, start_child
+from blindrobot.background import kill_child, start_child
 
 CHILD = """
 import json, subprocess, sys, time
-from blindrobot.children import end_with_the_parent, take_pipes
+from blindrobot.background import end_with_the_parent, take_pipes
 
 def main():
     from_parent, to_parent = take_pipes()

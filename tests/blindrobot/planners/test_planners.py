@@ -10,14 +10,13 @@ from conftest import ROOT
 
 import pair_planner
 from astar_search import astar_search
-from blindrobot.background import BackgroundPlanner
 from blindrobot.planners import PLANNERS, GiveUp, Stop, exact, find_plan, subset_index, survey
-from blindrobot.planners.belief_bits import BitMaze
+from blindrobot.planners.belief_bits import BitMaze, separate_parts
 from blindrobot.planners.corner import _chase, walk_to_corner
-from blindrobot.planners.floor_routes import separate_parts
 from blindrobot.planners.pairs import pair_heuristic
 from blindrobot.planners.planning import Planning
-from blindrobot.watch.random_mazes import corridors, scatter
+from blindrobot.watch.maze_menu import corridors, scatter
+from blindrobot.watch.trial import BackgroundPlanner
 from maze import Maze
 from sensorless_problem import SensorlessProblem
 

@@ -14,7 +14,7 @@ from PIL import Image, ImageDraw, ImageOps
 
 from blindrobot.routes.drawing import ROUTE, draw_route
 from blindrobot.routes.finder import NoRoute, RouteGaveUp, find_route
-from blindrobot.watch.route_gif import search_gif
+from blindrobot.routes.gif import search_gif
 
 FLOOR = pixels(cells())
 SIDE = len(FLOOR)
@@ -192,7 +192,7 @@ def test_the_gif(save, method):
 
 
 def test_a_gif_shrinks_to_fit(save, monkeypatch):
-    monkeypatch.setattr("blindrobot.watch.route_gif.MAX_BYTES", 15_000)
+    monkeypatch.setattr("blindrobot.routes.gif.MAX_BYTES", 15_000)
     assert len(search_gif(find_route(save(picture(FLOOR))))) <= 15_000
 
 

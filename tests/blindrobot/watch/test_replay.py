@@ -7,7 +7,8 @@ import pytest
 
 import astar_search
 from blindrobot.checks.loader import load_heuristic
-from blindrobot.watch.search import recording, tree
+from blindrobot.watch.search import recording
+from blindrobot.watch.search import tree_view as tree
 from blindrobot.watch.search.recording import Fate, record
 from blindrobot.watch.search.replay import Replay
 from maze import Maze

@@ -1,0 +1,68 @@
+"""blindrobot quiz"""
+
+from __future__ import annotations
+
+import random
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from blindrobot.cli.quiz import PRACTICE_HELP, practise
+from grading.files import write_whole
+from grading.quiz.pages import Sheet, page
+from grading.quiz.sheets import practice_json, sheet, small_mazes
+from grading.storage.folder import GradeFolder
+from grading.storage.seating import identity, in_printed_order, numbered
+from grading.storage.sheet import Sheet as MarkSheet
+from grading.storage.teams import Teams
+from self_check.definition.assignment import QUIZ, Assignment
+from self_check.definition.manifest import assignment
+
+_MOST_SHEETS = 2000
+_USUAL_POINTS = 10
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    what = parser.add_mutually_exclusive_group(required=True)
+    what.add_argument("--sheets", type=int, metavar="N", help="write this many unnamed sheets")
+    what.add_argument("--grades", metavar="FOLDER", help="write a sheet for each graded student")
+    what.add_argument("--practice", action="store_true", help=PRACTICE_HELP)
+    parser.add_argument("--seed", type=int, metavar="S", help="the same seed gives the same quiz")
+    parser.add_argument("--out", default="quiz", metavar="DIR", help="(default: quiz)")
+
+
+def _sheets(arguments: Namespace, seed: int) -> tuple[list[Sheet], Assignment]:
+    """Each sheet's name and questions, and the definition that says what the quiz is worth."""
+    if arguments.grades is None:
+        if not 1 <= arguments.sheets <= _MOST_SHEETS:
+            raise ValueError(f"--sheets must be from 1 to {_MOST_SHEETS}")
+        return [("", sheet(seed, number)) for number in range(arguments.sheets)], assignment()
+    folder = GradeFolder(arguments.grades)
+    if not folder.records:
+        raise ValueError(f"{arguments.grades} holds no results. Give the folder that grade wrote")
+    seats = Teams(folder, MarkSheet(folder.path / "marks.csv")).seats
+    people = in_printed_order([seat.person for seat in seats])
+    numbers = numbered([*map(identity, people.values())], folder.logs.quiz.read())
+    mazes = {name: small_mazes(each.report.mazes.values()) for name, each in people.items()}
+    return [
+        (name, sheet(seed, numbers[identity(people[name])], mazes[name])) for name in people
+    ], folder.asked
+
+
+def run(arguments: Namespace) -> int:
+    seed = random.randrange(10**6) if arguments.seed is None else arguments.seed
+    if arguments.practice:
+        return practise(practice_json(seed), seed)
+    sheets, asked = _sheets(arguments, seed)
+    points = asked.points.get(QUIZ) or _USUAL_POINTS
+    files = {
+        Path(arguments.out, name): page(sheets, seed, key, points).encode(errors="replace")
+        for name, key in (("sheets.html", False), ("key.html", True))
+    }
+    for path, content in files.items():
+        # It may be the only key to sheets that have been printed.
+        if path.exists() and path.read_bytes() != content:
+            raise ValueError(f"{path} exists, and is not this quiz. Choose another --out")
+    for path, content in files.items():
+        write_whole(path, content)
+    print(f"Wrote {' and '.join(map(str, files))}. Sheets: {len(sheets)}. Seed: {seed}.")
+    return 0

@@ -1,1 +1,0 @@
-"""Windows and GIFs. Each module imports PyQt6 or Pillow only if it needs it."""

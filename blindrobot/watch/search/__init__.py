@@ -1,1 +1,0 @@
-"""Watch A* think. recording, replay and tree know nothing of Qt; the others draw them."""

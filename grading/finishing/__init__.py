@@ -1,3 +1,0 @@
-"""blindrobot finish: final grades, each student's feedback, the uploads, and a report."""
-
-from grading.finishing.final_files import finish as finish

@@ -1,1 +1,0 @@
-"""A quiz to be done by hand, whose keys are computed."""

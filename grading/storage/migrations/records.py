@@ -1,0 +1,52 @@
+"""Read the results and the definition that an earlier release stored. Nothing here writes."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection
+from typing import Any
+
+from grading.handing_out.old_starters import handout
+from grading.storage.logs import Logs
+from self_check.definition.assignment import Assignment
+from self_check.definition.manifest import assignment
+
+
+def upgraded_record(fields: dict[str, Any]) -> dict[str, Any]:
+    """A result of version 1, 2 or 3, with today's fields."""
+    fields.pop("typed", None)
+    report = fields["report"]
+    report["answers"] = re.sub(
+        r"(?m)^(\[In .*), (which is not UTF-8.*)\]$", r"\1]\n(\2)", report["answers"]
+    )
+    late, return_as = fields.pop("late", False), fields.pop("return_as", "")
+    if not fields.get("attempts"):  # version 1. It has no files until the folder is migrated
+        fields["attempts"] = [{"files": "", "late": late, "return_as": return_as, "upgraded": True}]
+        fields["attempt"] = 1
+    for attempt in fields["attempts"]:  # these releases kept only sentences about unread files
+        attempt["unread"] = _reasons(r"(.*?) \((?!\d+\))(.*)\)", attempt.get("unread", []))
+        attempt["not_read"] = _reasons(
+            r"Not read: (.*?) \((?!\d+\))(.*)\)\.", attempt.get("notes", [])
+        )
+    return fields
+
+
+def _reasons(pattern: str, sentences: list[str]) -> dict[str, str]:
+    matches = (re.fullmatch(pattern, sentence, re.S) for sentence in sentences)
+    return {match[1]: match[2] for match in matches if match}
+
+
+def earlier_definition(logs: Logs, version: int, chosen: Collection[str]) -> Assignment:
+    """What a folder was graded with. chosen are the lines that --points has set.
+
+    Until 1.3, points could also be set in the source. The last rows written show what they were.
+    """
+    if kept := logs.assignment.read():
+        asked = Assignment.from_dict(kept)
+    else:  # 1.3's has been moved away. Releases before that followed the handout
+        asked = assignment() if version == 3 else handout()
+    edited: dict[str, float] = {}
+    for table in logs.tables.values():
+        last = next((rows[-1].points for rows in table.read().values()), {})
+        edited |= {line: last[line] for line in last if last[line] != asked.points.get(line)}
+    return asked.with_points({line: edited[line] for line in edited if line not in chosen})

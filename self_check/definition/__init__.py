@@ -1,1 +1,0 @@
-"""What the assignment asks, and which files came with it."""

@@ -1,1 +1,0 @@
-"""Running experiments: each search, what it shows about a heuristic, the table, and the plans."""
