@@ -98,7 +98,7 @@ def is_launcher(content: bytes) -> bool:
 
 def our_searches() -> list[str]:
     """The source of every A* of ours that a student could have."""
-    return [each.search for each in starters()]
+    return [our_text(SEARCH), *(each.search for each in starters())]
 
 
 def their_words(files: Mapping[str, bytes]) -> dict[str, bytes]:
