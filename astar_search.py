@@ -11,12 +11,13 @@ from search_solution import SearchSolution
 
 def astar_search(problem: Any, heuristic: Callable[[Any], float]) -> SearchSolution:
     """Find a path from the start to a goal: a cheapest one, if the heuristic is consistent."""
-    heuristic_name = getattr(heuristic, "__name__", "a heuristic")  # not every one has a name
+    heuristic_name = getattr(heuristic, "__name__", "a heuristic")  # only for printing
     solution = SearchSolution(problem, f"A* with {heuristic_name}")
     start = problem.start_state
 
-    # An entry is (priority, steps, count, path cost, state, parent state). Among equal priorities,
-    # fewer steps win. No two counts are equal, so heapq never has to compare states.
+    # An entry is (priority, steps, count, path cost, state, parent state), and the least comes out
+    # first. The priority is f = g + h, where g is the path cost. steps is the moves made so far,
+    # and breaks ties. count is the pushes so far: no two are equal, so states are never compared.
     count = 0
     frontier = [(heuristic(start), 0, count, 0, start, None)]
     explored: dict[Any, Any] = {}  # state -> parent state
@@ -29,7 +30,7 @@ def astar_search(problem: Any, heuristic: Callable[[Any], float]) -> SearchSolut
         explored[state] = parent
         solution.nodes_visited += 1
 
-        # Test for the goal here, not on push: until now a cheaper way to it could turn up.
+        # Test here, not on push: a goal still in the frontier may yet be reached more cheaply.
         if problem.is_goal(state):
             solution.path = backchain(start, state, explored)
             solution.cost = path_cost
@@ -38,7 +39,7 @@ def astar_search(problem: Any, heuristic: Callable[[Any], float]) -> SearchSolut
         for cost, next_state in problem.get_successors(state):
             if next_state in explored:
                 continue
-            # Many entries may hold equal states. To save memory, they all share the first copy.
+            # This line only saves memory: entries with equal states all share the first copy.
             next_state = copies.setdefault(next_state, next_state)
             g = path_cost + cost
             f = g + heuristic(next_state)

@@ -56,7 +56,7 @@ class Maze:
         return "\n".join(lines)
 
     def print_path(self, path: Any, moves: Sequence[str | None] = ()) -> None:
-        """Print each belief state of a path, or of a solution's path, under the move to it."""
+        """Print each belief state under the move to it. path is a list of them, or a solution."""
         states = maze_player.belief_states(path)
         if not states:
             print("There is no plan: the path is empty.")
@@ -66,7 +66,9 @@ class Maze:
             if number == 0:
                 heading = "Start"
             else:
-                move = moves[number - 1] or f"no move explains step {number}; check get_successors"
+                move = moves[number - 1]
+                if move is None:
+                    move = f"no move explains step {number}; check get_successors"
                 heading = f"Move {number} of {len(states) - 1}: {move}"
             size = "1 square" if len(state) == 1 else f"{len(state)} squares"
             print(f"{heading} ({size})\n{self.picture(state)}\n")
@@ -74,13 +76,13 @@ class Maze:
     def animate(
         self, path: Any, text: bool = False, *, title: str = "", goal: Square | None = None
     ) -> None:
-        """Play a path, or a solution's path: in a window, in a notebook, or else as text."""
+        """Play a list of belief states, or a solution: in a window, a notebook, or else as text."""
         if text:
             self.print_path(path)
         else:
             maze_player.animate(self, path, title, goal)
 
-    # The handout asks for nothing below this line, so you can stop reading here.
+    # The assignment needs only the methods above. The rest draws pages, and reads files.
 
     @staticmethod
     def from_text(text: str, name: str = "maze text") -> Maze:
@@ -124,7 +126,7 @@ class Maze:
         arrived = {(x, y) for x, y in after if (x - dx, y - dy) in before and self.is_floor(x, y)}
         stuck = {(x, y) for x, y in before if not self.is_floor(x + dx, y + dy)}
         nobody_is_lost = len(arrived) + len(stuck) == len(before)
-        return nobody_is_lost and after == arrived | stuck
+        return nobody_is_lost and after == (arrived | stuck)
 
 
 def find_file(filename: str | Path) -> Path:
@@ -141,7 +143,7 @@ def find_file(filename: str | Path) -> Path:
                 print(f"Using the provided {filename}, although {advice}.", file=sys.stderr)
             return place
         # Notepad and TextEdit add an ending to the name, and the system then hides it.
-        for ending in (".txt", ".rtf"):
+        for ending in (".txt", ".rtf", ".maz"):
             if Path(f"{place}{ending}").is_file():
                 advice = f"{place.name}{ending} is there: save it as plain text, named {place.name}"
 
@@ -168,7 +170,8 @@ def rows_of(text: str, name: str) -> list[str]:
         if row == "" or row.startswith("\\robot"):  # Dartmouth's files have such lines
             continue
         rows.append(row)
-        if row.strip(".#") != "" or len(row) != len(rows[0]):
+        has_other_marks = not set(row) <= {".", "#"}
+        if has_other_marks or len(row) != len(rows[0]):
             column, why = what_is_wrong(row, len(rows[0]))
             indent = line.index(row)
             raise ValueError(f"{name}, line {number}, column {indent + column + 1}: {why}")
@@ -191,7 +194,7 @@ def what_is_wrong(row: str, width: int) -> tuple[int, str]:
         why = "not UTF-8 text; save the file as plain text in UTF-8"
     elif row.startswith("{\\rtf"):
         why = "this is rich text (RTF); save the file as plain text"
-    elif re.match(r"#+(\s+\w|\s*[A-Za-z]{2})", row):  # such as "# my maze"
+    elif row.startswith("#") and re.search("[a-z]{3}", rest):  # a word, as in "# my maze"
         why = "a maze file can't hold a comment, because # is a wall"
     else:
         why = f"unexpected character {rest[0]!r}; use . and # only"

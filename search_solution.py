@@ -11,7 +11,7 @@ class SearchSolution:
     def __init__(self, problem: object = None, search_method: str = "") -> None:
         self.problem_name = "" if problem is None else str(problem)
         self.search_method = search_method
-        self.goal = getattr(problem, "goal", None)  # if it has one, an animation shows it
+        self.goal = getattr(problem, "goal", None)  # the problem's goal, or None; for drawing
         self.path: list[Any] = []  # the states from the start to the goal; empty if there is none
         self.cost: float = 0
         self.nodes_visited = 0  # how many states were explored

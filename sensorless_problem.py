@@ -60,10 +60,10 @@ class SensorlessProblem:
         # END SOLUTION
 
     def bounding_box_heuristic(self, state: BeliefState) -> int:
-        """Width plus height (largest minus smallest coordinate) of the box around the squares.
+        """The size of the box around the squares: (max x - min x) + (max y - min y).
 
-        With a goal location: that or the Manhattan distance from the goal to the square
-        farthest from it, whichever is larger.
+        With a goal location, return the larger of the box and the Manhattan distance from
+        the goal to the square that is farthest from it.
         """
         # BEGIN SOLUTION bounding_box_heuristic
         xs = [x for x, _ in state]

@@ -19,15 +19,17 @@ pytest test_sensorless.py                   only check the results
 Each function whose name starts with test_ is run, from the top down.
 """
 
-from self_check import check, count_states, experiment, main  # first, to explain faults below
+# Keep this import first: it explains any error in the files that follow.
+from self_check import check, count_states, experiment, main
 
 from astar_search import astar_search
 from maze import MOVES, BeliefState, Maze
 from sensorless_problem import SensorlessProblem
 
-pytest_plugins = "self_check.plugin"  # so that pytest says what is missing too
+pytest_plugins = "self_check.plugin"  # leave this: it makes pytest say what is missing
 
-# A heuristic takes (state) or (problem, state). Write one of your own in the same way.
+# There is nothing to fill in here: two of these just call your methods. experiment takes a
+# function of (state) or of (problem, state), so you can add a heuristic of your own.
 
 
 def null_heuristic(state: BeliefState) -> int:
@@ -53,7 +55,7 @@ def test_part_1_the_problem() -> None:
 
 
 def test_part_2_the_search() -> None:
-    # small.maz tests the search, with no heuristic to hide behind.
+    # small.maz tests the search alone, with h = 0. moves=6 checks the length of its plan.
     experiment("small.maz", null_heuristic, moves=6)
 
 
@@ -91,7 +93,7 @@ def test_part_4_experiments() -> None:
 
 
 if __name__ == "__main__":
-    main(globals())
+    main(globals())  # runs the test_ functions above
 
 
 # Part 5: answers

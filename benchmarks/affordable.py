@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from astar_search import astar_search
 from benchmarks.measure import heading, row
 from blindrobot.planners.astar import CheckedProblem, named_heuristic
-from blindrobot.watch.maze_menu import corridors, scatter
+from blindrobot.watch.random_mazes import corridors, scatter
 from maze import Maze
 from self_check.experiments import LIMIT
 from self_check.running.search import TooMuchMemory, Watched

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from benchmarks.measure import heading, measure, row
 from blindrobot.planners import Plan, find_plan
-from blindrobot.watch.maze_menu import corridors, scatter
+from blindrobot.watch.random_mazes import corridors, scatter
 from maze import MOVES, Maze
 from sensorless_problem import SensorlessProblem
 from tests.searches import solve

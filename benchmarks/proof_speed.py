@@ -18,7 +18,7 @@ from pathlib import Path
 from benchmarks.measure import heading, measure, row
 from benchmarks.planning_speed import length
 from blindrobot.planners import GiveUp, Plan, find_plan
-from blindrobot.watch.maze_menu import corridors, scatter
+from blindrobot.watch.random_mazes import corridors, scatter
 from maze import MOVES, Maze
 
 KINDS = ((corridors, 13), (corridors, 15), (scatter, 11), (scatter, 12))

@@ -17,7 +17,7 @@ from skimage.graph import route_through_array
 from benchmarks.measure import Measurement, heading, measure, row
 from blindrobot.routes.finder import find_route
 from blindrobot.routes.problem import Mask, Point
-from blindrobot.watch.maze_menu import corridors
+from blindrobot.watch.random_mazes import corridors
 
 
 def _floor(path: Path) -> Mask:

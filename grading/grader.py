@@ -52,8 +52,10 @@ def grade(
 
 
 def _unless_in_doubt(line: Line, upload: Upload) -> Line:
-    if line.failures and upload.unread:  # what was lost may be in a file that we couldn't read
-        unread = "; ".join(f"{path} ({why})" for path, why in upload.unread.items())
+    if (
+        line.failures and upload.may_hold_work
+    ):  # what was lost may be in a file that we couldn't read
+        unread = "; ".join(f"{path} ({why})" for path, why in upload.may_hold_work.items())
         return Line.for_review(line.name, f"Could not read {unread[:300]}.")
     return line
 

@@ -1,4 +1,4 @@
-"""Text for a terminal: columns, and a line of progress."""
+"""Printing to a terminal: columns, a line of progress, and what may go wrong there."""
 
 from __future__ import annotations
 

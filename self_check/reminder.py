@@ -80,8 +80,9 @@ def for_a_person(files: Files, own_mazes: Mapping[str, Collection[int]]) -> Iter
 
 
 def missing_answers(files: Files) -> Iterator[str]:
-    for name in (name for name in files if is_unreadable_text(name, files[name])):
-        yield f"Save {name} again, as plain text in UTF-8. It can't be read as it is."
+    if unreadable := [name for name in files if is_unreadable_text(name, files[name])]:
+        yield f"Save {', '.join(unreadable)} again, as plain text in UTF-8, so that it can be read."
+        return
     answers = find_answers(files)
     asked = assignment()
     if asked.questions and has_other_prompts(answers, asked):

@@ -23,7 +23,7 @@ Exploring fewer is better, but only an admissible heuristic promises a shortest 
 "unproved" means that only some were checked, and none of those was wrong.
 """
 _PLANNERS = ("pairs", "beam", "exact")
-SEE_BELOW = "see below"
+_SEE_BELOW = "see below"
 
 
 def comparison_table(mazes: Sequence[Maze], goal: Square | None, seconds: float) -> Iterator[str]:
@@ -41,19 +41,19 @@ def comparison_table(mazes: Sequence[Maze], goal: Square | None, seconds: float)
     yield line("maze", [*(f"A* {heuristic}" for heuristic in HEURISTICS), *_PLANNERS])
     notes: list[str] = []
     for name, maze in zip(names, mazes):
-        searches = [search_cell(maze, goal, each, seconds, notes) for each in HEURISTICS]
+        searches = [_search_cell(maze, goal, each, seconds, notes) for each in HEURISTICS]
         plans = (find_plan(maze, goal, planner, seconds=seconds) for planner in _PLANNERS)
         yield line(name, [*searches, *map(_planner_cell, plans)])
-    yield from footnotes(notes)
+    yield from _footnotes(notes)
 
 
-def footnotes(notes: Sequence[str]) -> Iterator[str]:
+def _footnotes(notes: Sequence[str]) -> Iterator[str]:
     """Each different note once, after a blank line."""
     for note in dict.fromkeys(notes):
         yield from ["", *note.splitlines()]
 
 
-def search_cell(
+def _search_cell(
     maze: Maze, goal: Square | None, heuristic: str, seconds: float, notes: list[str]
 ) -> str:
     """A*'s moves and explored count. If it can't run, the reason is added to notes."""
@@ -61,7 +61,7 @@ def search_cell(
         plan = find_plan(maze, goal, "astar", heuristic=heuristic, seconds=seconds)
     except ValueError as error:  # a method of the student's is blank or wrong
         notes.append(str(error))
-        return SEE_BELOW
+        return _SEE_BELOW
     if stopped := _stopped(plan):
         return stopped
     moves = "no plan" if plan.moves is None else len(plan.moves)
@@ -99,9 +99,9 @@ def heuristic_table(
         for end in (None, square):
             checks = _check_cells(text, maze, end, seconds, notes)
             yours = _your_cell(text, maze, end, seconds, notes)
-            ours = [search_cell(maze, end, name, seconds, notes) for name in ("box", "pair")]
+            ours = [_search_cell(maze, end, name, seconds, notes) for name in ("box", "pair")]
             yield table_row([Path(maze.name).name, end or "none", *checks, yours, *ours], layouts)
-    yield from footnotes(notes)
+    yield from _footnotes(notes)
 
 
 def _south_east(maze: Maze) -> Square:
@@ -116,7 +116,7 @@ def _check_cells(
         verdict = within(seconds, _check, text, maze, goal, seconds)
     except ValueError as error:
         notes.append(str(error))
-        return [SEE_BELOW, SEE_BELOW]
+        return [_SEE_BELOW, _SEE_BELOW]
     if verdict is None or verdict.too_little:
         return ["can't tell", "can't tell"]
     examples = (verdict.overestimate, verdict.inconsistency)
@@ -133,7 +133,7 @@ def _your_cell(text: str, maze: Maze, goal: Square | None, seconds: float, notes
         return within(seconds, _search, text, maze, goal) or Stop.OUT_OF_TIME.value
     except ValueError as error:
         notes.append(str(error))
-        return SEE_BELOW
+        return _SEE_BELOW
 
 
 # Each of these runs in a child of its own, so a table kept in a global never meets a second maze.

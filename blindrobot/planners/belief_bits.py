@@ -1,4 +1,7 @@
-"""A belief state as one integer with a bit per square, so that a move is two masks and a shift."""
+"""A maze as bits: a belief state is one integer, so that a move is two masks and a shift.
+
+The ways of one robot over the floor are found on the same bits.
+"""
 
 from __future__ import annotations
 

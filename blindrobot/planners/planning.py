@@ -22,7 +22,6 @@ class Stop(str, Enum):
     ASTAR_MEMORY = "A* needs too much memory"
     ASTAR_SIZE = "A* is limited to 100,000 floor squares"
     PAIRS_SIZE = "a table of pairs is limited to 10,000 floor squares"
-    PROOF_MEMORY = "a proof needs too much memory"  # only earlier releases give this
     PROOF_SIZE = "the maze is too large for a proof"
 
     __str__ = str.__str__

@@ -18,8 +18,7 @@ from PyQt6.QtWidgets import (
 
 from blindrobot.planners import HEURISTICS, Plan
 from blindrobot.planners.belief_bits import separate_parts
-from blindrobot.watch.editor import Editor
-from blindrobot.watch.maze_menu import MazeMenu
+from blindrobot.watch.editor import Editor, MazeMenu
 from blindrobot.watch.search.panel import SearchPanel
 from blindrobot.watch.search.recording import SECONDS
 from blindrobot.watch.trial import BackgroundPlanner, Trial

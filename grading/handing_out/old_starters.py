@@ -1,6 +1,7 @@
 """The starters of the releases before this one, which students may still hold.
 
-old_starters.json has a manifest for each, and the handout's definition, which they all followed.
+old_starters.json has a manifest for each, and the handout's definition, which each had as it
+was shipped.
 """
 
 from __future__ import annotations

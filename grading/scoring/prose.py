@@ -11,7 +11,7 @@ from grading.report import Report
 from grading.uploads.tidy import Upload
 from self_check.definition.assignment import Assignment
 from self_check.reading.answers import OTHER_VERSION, has_other_prompts
-from self_check.reading.comments import PROSE, UNREAD
+from self_check.reading.comments import PROSE, UNREAD, is_unreadable_text
 
 
 def read_prose(upload: Upload, asked: Assignment) -> Report:
@@ -20,6 +20,8 @@ def read_prose(upload: Upload, asked: Assignment) -> Report:
     answers = "\n\n".join(filter(None, [answers, *_unshown(upload, answers)]))
     feedback = find_feedback(editions.their_words(upload))
     doubts = [OTHER_VERSION] if asked.questions and has_other_prompts(answers, asked) else []
+    for name in (name for name in upload if is_unreadable_text(name, upload[name])):
+        doubts.append(f"{name} is not UTF-8 text, so it must be read from the original.")
     return Report({}, answers, feedback, [*upload.notes], upload.doubts + doubts)
 
 
@@ -28,7 +30,7 @@ def _unshown(upload: Upload, answers: str) -> list[str]:
     names = [name for name in worth_showing(upload) if not name.lower().endswith(PROSE)]
     names += [name for name in upload if _may_answer(name)]
     lines = [f"[In {_as_source(name)}]\n{UNREAD}" for name in names if f"[In {name}" not in answers]
-    for name, why in upload.not_read.items():
+    for name, why in upload.skipped.items():
         lines.append(f"[In {_as_source(name)}]\n{UNREAD} It was not read: {why}.")
     return lines
 

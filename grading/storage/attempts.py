@@ -34,7 +34,7 @@ def store(folder: GradeFolder, files: Files) -> str:
 
 def as_attempt(folder: GradeFolder, student: Student) -> Attempt:
     upload = as_upload(student.files)
-    remarks = upload.notes, upload.doubts, upload.unread, upload.not_read
+    remarks = upload.notes, upload.doubts, upload.may_hold_work, upload.skipped
     return Attempt(
         store(folder, upload), student.attempt, student.late, student.return_as, *remarks
     )
@@ -135,10 +135,10 @@ def _completed(folder: GradeFolder, attempt: Attempt, others: list[Attempt]) -> 
         files = _unzip(folder.results / "attempts" / each.files)
         while lacking := [name for name in files if _lacks(upload, name, folder.asked)]:
             upload.update({name: files[name] for name in lacking})
-    upload.not_read = {**attempt.not_read}
-    upload.unread = {
+    upload.skipped = {**attempt.skipped}
+    upload.may_hold_work = {
         path: why
-        for path, why in attempt.unread.items()
+        for path, why in attempt.may_hold_work.items()
         if path not in upload or path.lower().endswith(NOTEBOOK)  # which is there, but is not run
     }
     return upload

@@ -48,8 +48,8 @@ class Attempt:
     return_as: str = ""
     notes: list[str] = field(default_factory=list)  # these four are its Upload's
     doubts: list[str] = field(default_factory=list)
-    unread: dict[str, str] = field(default_factory=dict)
-    not_read: dict[str, str] = field(default_factory=dict)
+    may_hold_work: dict[str, str] = field(default_factory=dict)
+    skipped: dict[str, str] = field(default_factory=dict)
     upgraded: bool = False  # from a release that kept only part of it
     by_instructor: bool = False  # a mended copy, with the time of the attempt that it mends
     as_earlier: bool = field(default=False, compare=False)  # the same work had come on time

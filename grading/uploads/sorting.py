@@ -118,7 +118,7 @@ def _student(platform: str, claims: list[Claim], download: Download) -> Student:
     files = tidy(_entries(latest, download))
     earlier = {module_name(entry.parts[-1]) for entry in _entries(claims, download)}
     left_behind = sorted(earlier & {PROBLEM, SCRIPT} - files.keys())
-    files.unread |= dict.fromkeys(left_behind, "only an earlier attempt has it")
+    files.may_hold_work |= dict.fromkeys(left_behind, "only an earlier attempt has it")
     late = any(claim.late for claim in latest)
     student = Student(last.name, last.id, late, files, platform, _return_as(platform, latest))
     student.attempt = last.attempt

@@ -36,8 +36,8 @@ class Upload(Files):
     def __init__(self) -> None:
         self.notes: list[str] = []
         self.doubts: list[str] = []  # for a person to look at, though the scores stand
-        self.not_read: dict[str, str] = {}  # why, by path
-        self.unread: dict[str, str] = {}  # those that may hold work: lost points go to review
+        self.skipped: dict[str, str] = {}  # why, by path
+        self.may_hold_work: dict[str, str] = {}  # likewise. Lost points then go to review
 
 
 def our_solution() -> Files:
@@ -127,12 +127,12 @@ def _read(entries: Iterable[Entry], upload: Upload) -> dict[Entry, bytes]:
             if len(contents) > 1 and own_cells(contents.get(entry, b""), starters()) == NO_CELLS:
                 del contents[entry]  # the starter's, beside the work
             else:  # its words are read, but it may hold code too
-                upload.unread[entry.path] = "a notebook's code is not run"
+                upload.may_hold_work[entry.path] = "a notebook's code is not run"
         if trouble:
             upload.notes.append(f"Not read: {entry.path} ({trouble}).")
-            upload.not_read[entry.path] = trouble
+            upload.skipped[entry.path] = trouble
             if _MAY_HOLD_WORK.search(entry.path) or _CANNOT_OPEN.search(entry.path):
-                upload.unread[entry.path] = trouble
+                upload.may_hold_work[entry.path] = trouble
     if dropped:
         _note_dropped(dropped, contents, upload)
     return contents
@@ -143,12 +143,12 @@ def _note_dropped(dropped: list[Entry], contents: Mapping[Entry, bytes], upload:
     limit = f"the limit is {_MAX_FILES} files and {_MAX_SIZE // 2**20} MB"
     which = f"{len(dropped):,} files, from {dropped[0].path} on"
     upload.notes.append(f"Not read: {which} ({limit}).")
-    upload.not_read[which] = limit
+    upload.skipped[which] = limit
     words = set(re.findall(rb"[\w-]+", b" ".join([*contents.values()][:3])))
     stems = {entry.path: entry.parts[-1].partition(".")[0] for entry in dropped}
     for path, stem in stems.items():
         if stem.encode(errors="replace") in words and _MAY_HOLD_WORK.search(path):
-            upload.unread[path] = limit
+            upload.may_hold_work[path] = limit
 
 
 def _choose(name: str, contents: Mapping[Entry, bytes], upload: Upload) -> Entry | None:

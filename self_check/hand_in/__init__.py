@@ -44,10 +44,10 @@ def hand_in(path: Path, folder: Path, extras: Sequence[str]) -> bool:
     if IN_BROWSER:
         print(NO_TIME_LIMIT)
     print("Running your work, to see which files it needs...", flush=True)
-    files = chosen_files(folder, try_in_place(folder), extras)
+    files = _chosen_files(folder, try_in_place(folder), extras)
     _write(path, files)
     print(f"\nWrote {path.resolve()}, which holds: {', '.join(files)}")
-    if others := left_out(folder, files):
+    if others := _left_out(folder, files):
         more = f", and {len(others) - _MOST_NAMED} more" if len(others) > _MOST_NAMED else ""
         print(f"Left out, since the run didn't use them: {', '.join(others[:_MOST_NAMED])}{more}")
         print(f"To add one: --hand-in {path} {others[0]}")
@@ -77,7 +77,7 @@ def _print_line(line: str, verdict: str, details: str) -> None:
 
 def _print_answers(files: Mapping[str, bytes]) -> bool:
     missing = [*missing_answers(their_words(files))]
-    documents = [name for name in files if is_unread_answer(name)]
+    documents = [name for name in files if _is_unread_answer(name)]
     if missing and documents:
         unseen = f"This can't read {', '.join(documents)}. Check that it does these:"
         _print_line("answers", "for a person to mark", "\n".join([unseen, *missing]))
@@ -109,9 +109,9 @@ def _write(path: Path, files: Mapping[str, bytes]) -> None:
     path.write_bytes(content.getvalue())
 
 
-def chosen_files(folder: Path, trial: Trial, extras: Sequence[str]) -> dict[str, bytes]:
+def _chosen_files(folder: Path, trial: Trial, extras: Sequence[str]) -> dict[str, bytes]:
     """By their names in the zip. One from outside the folder goes at the top."""
-    theirs = their_files(folder)
+    theirs = _their_files(folder)
     paths = [folder / PROBLEM, folder / SCRIPT]
     paths += [folder / SEARCH] if has_own_search() or not in_starter() else []
     paths += [path for path in sorted(trial.opened) if _is_needed(path, folder)]
@@ -125,17 +125,17 @@ def chosen_files(folder: Path, trial: Trial, extras: Sequence[str]) -> dict[str,
     return files
 
 
-def left_out(folder: Path, files: Mapping[str, bytes]) -> list[str]:
-    names = (_name(path, folder) for path in their_files(folder) if path.suffix != ".zip")
+def _left_out(folder: Path, files: Mapping[str, bytes]) -> list[str]:
+    names = (_name(path, folder) for path in _their_files(folder) if path.suffix != ".zip")
     return [name for name in names if name not in files and name != SEARCH]
 
 
-def their_files(folder: Path) -> list[Path]:
+def _their_files(folder: Path) -> list[Path]:
     """All that the student has added or written in, but no cache or installed package."""
     return [path for path in files_in(folder) if not _is_ours(path, folder)]
 
 
-def is_unread_answer(name: str) -> bool:
+def _is_unread_answer(name: str) -> bool:
     """Whether a file in the hand-in may hold answers that we can't read here."""
     return name.lower().endswith(_UNREAD) and bool(_ANSWERS.search(name))
 

@@ -114,7 +114,7 @@ def _write(folder: Path, files: dict[str, bytes]) -> None:
 
 
 def _try_line(line: str, folder: Path, out_of_bounds: Path | None, trial: Trial) -> None:
-    try_it = try_in_this_process if IN_BROWSER else _try_in_a_child
+    try_it = _try_in_this_process if IN_BROWSER else _try_in_a_child
     result = try_it(line, folder, str(out_of_bounds or ""))
     trial.missing[line] = result["missing"].replace(f"{folder}{os.sep}", "")
     trial.opened |= {*map(Path, result.get("opened", []))}
@@ -138,7 +138,7 @@ def _try_in_a_child(line: str, folder: Path, out_of_bounds: str) -> dict[str, An
         return {"missing": f"Python crashed, or was made to exit. {why}".strip()}
 
 
-def try_in_this_process(line: str, folder: Path, out_of_bounds: str) -> dict[str, Any]:
+def _try_in_this_process(line: str, folder: Path, out_of_bounds: str) -> dict[str, Any]:
     """All of the folder's code is imported anew, ours too, so no run sees what another left."""
     with ExitStack() as undo:
         for names in (*map(vars, (builtins, os, sys, time)), os.environ):

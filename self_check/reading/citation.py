@@ -29,7 +29,11 @@ _NEAR = 0.9  # searches written apart from the handout's description come out be
 
 def find_citation(files: Mapping[str, bytes]) -> tuple[bool, str]:
     """Whether the script's opening comments clearly cite. If not, any words that might."""
-    script, other = (as_text(files.get(name, b"")) for name in (SCRIPT, PROBLEM))
+    # A citation is plain ASCII, so it counts even in a file that is not UTF-8.
+    script, other = (
+        as_text(files.get(name, b"").decode(errors="replace").encode())
+        for name in (SCRIPT, PROBLEM)
+    )
     opening = _sentences(opening_comments(script))
     if any(map(_clearly_cites, opening)):
         return True, ""

@@ -16,6 +16,7 @@ from search_solution import SearchSolution
 from self_check.checks.astar import replay
 from self_check.failures import Failure, ask_to_fix, stop
 from self_check.layout import ProgressLine
+from self_check.options import say
 
 _KEPT = 2000
 _ENTRY = 300  # bytes for a frontier entry, and the dictionaries that lead to it
@@ -90,7 +91,7 @@ class Progress:
             self.line.show(line)
             self._due = time.monotonic() + 0.2
         else:
-            print(line, flush=True)
+            say(line)
             self._due = time.monotonic() + 4
 
 

@@ -23,7 +23,6 @@ from self_check.options import Options, choose
 
 _OURS = {
     "maze",
-    "maze_player",
     "search_solution",
     "self_check",
     "sensorless_problem",
@@ -80,7 +79,7 @@ def _patch_processes(source: str) -> None:
     process, exit_now = os.getpid(), os._exit
     replace(os, _exit=lambda code: (sys.exit if os.getpid() == process else exit_now)(code))
     if not IN_BROWSER and ("multiprocessing" in source or "ProcessPoolExecutor" in source):
-        for module, members in threads_for_processes().items():
+        for module, members in _threads_for_processes().items():
             replace(import_module(module), **members)
 
 
@@ -144,7 +143,7 @@ class _Manager(SimpleNamespace):
         pass
 
 
-def threads_for_processes() -> dict[str, dict[str, Any]]:
+def _threads_for_processes() -> dict[str, dict[str, Any]]:
     """By module, what to replace so that a script's other processes are threads that we can see."""
     import multiprocessing  # only now: few scripts need these, and they are slow to import
     from concurrent.futures import ThreadPoolExecutor

@@ -107,20 +107,32 @@ def _paint_link(brush: Brush, grid: Grid, a: Square, b: Square) -> None:
 
 
 def _paint_card(
-    brush: Brush, room: QRectF, replay: Replay, node: int, lines: list[str], faded: bool = False
+    brush: Brush,
+    room: QRectF,
+    replay: Replay,
+    node: int,
+    lines: list[str],
+    fate: Fate | None = None,
+    falls: bool = False,
 ) -> QRectF:
-    """A small maze over some lines of text. Returns where the maze went."""
+    """A small maze over some lines of text. Returns where the maze went.
+
+    A successor's three lines are its move, its fate, and its h, which may fall too far.
+    """
+    faded = fate is not None and fate >= Fate.WAITING
     picture, caption = cut(room, room.height() - 1.1 * brush.unit * len(lines), 0.15 * brush.unit)
     box = brush.fitted(picture)
     brush.small_maze(box, replay.run.state[node], 0.45 if faded else 1)
     if replay.overestimates(node):
         brush.triangle(box.topRight(), 0.45 * brush.unit)
-    for line in lines:
+    for place, line in enumerate(lines):
         strip, caption = cut(caption, 1.1 * brush.unit)
         colour = brush.theme.text if faded else brush.ink
-        if line.startswith("h falls"):
+        if falls and place == 2:
             colour = brush.warning
-        brush.text(strip, line, CENTRE, 0.85, colour, bold=line in ("new", "cheaper"))
+        brush.text(
+            strip, line, CENTRE, 0.85, colour, bold=fate is not None and not faded and place == 1
+        )
     return box
 
 
@@ -136,7 +148,7 @@ def paint_successors(brush: Brush, room: QRectF, replay: Replay, step: int) -> N
         h, falls = replay.run.h[after], replay.is_inconsistent(node, after)
         third = f"h falls {figure(replay.run.h[node] - h)}!" if falls else f"h {figure(h)}"
         lines = [move, _FATES[fate], third]
-        box = _paint_card(brush, place, replay, after, lines, faded=fate >= Fate.WAITING)
+        box = _paint_card(brush, place, replay, after, lines, fate, falls)
         if falls:
             brush.frame(box, brush.warning, 0.15, dashed=True)
 

@@ -24,8 +24,8 @@ def upgraded_record(fields: dict[str, Any]) -> dict[str, Any]:
         fields["attempts"] = [{"files": "", "late": late, "return_as": return_as, "upgraded": True}]
         fields["attempt"] = 1
     for attempt in fields["attempts"]:  # these releases kept only sentences about unread files
-        attempt["unread"] = _reasons(r"(.*?) \((?!\d+\))(.*)\)", attempt.get("unread", []))
-        attempt["not_read"] = _reasons(
+        attempt["may_hold_work"] = _reasons(r"(.*?) \((?!\d+\))(.*)\)", attempt.pop("unread", []))
+        attempt["skipped"] = _reasons(
             r"Not read: (.*?) \((?!\d+\))(.*)\)\.", attempt.get("notes", [])
         )
     return fields
@@ -45,8 +45,5 @@ def earlier_definition(logs: Logs, version: int, chosen: Collection[str]) -> Ass
         asked = Assignment.from_dict(kept)
     else:  # 1.3's has been moved away. Releases before that followed the handout
         asked = assignment() if version == 3 else handout()
-    edited: dict[str, float] = {}
-    for table in logs.tables.values():
-        last = next((rows[-1].points for rows in table.read().values()), {})
-        edited |= {line: last[line] for line in last if last[line] != asked.points.get(line)}
-    return asked.with_points({line: edited[line] for line in edited if line not in chosen})
+    last = next((rows[-1].points for rows in logs.tables["grades.csv"].read().values()), {})
+    return asked.with_points({line: last[line] for line in last if line not in chosen})

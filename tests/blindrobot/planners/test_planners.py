@@ -15,7 +15,7 @@ from blindrobot.planners.belief_bits import BitMaze, separate_parts
 from blindrobot.planners.corner import _chase, walk_to_corner
 from blindrobot.planners.pairs import pair_heuristic
 from blindrobot.planners.planning import Planning
-from blindrobot.watch.maze_menu import corridors, scatter
+from blindrobot.watch.random_mazes import corridors, scatter
 from blindrobot.watch.trial import BackgroundPlanner
 from maze import Maze
 from sensorless_problem import SensorlessProblem
