@@ -59,7 +59,7 @@ def main() -> None:
         pdfs = {
             each.key: {"a.pdf": pdf(Path(folder, "a.pdf"), n)} for n, (each, _) in enumerate(coming)
         }
-        with patch("grading.marking.window.originals", lambda _, each: pdfs.get(each.key, {})):
+        with patch("grading.marking.work.originals", lambda _, each: pdfs.get(each.key, {})):
             seconds = seconds_a_move(window, 5)
         row("the same, with 20-page PDFs", f"{seconds:.3f}", f"{seconds / 0.1:.2f}")
         marker.tasks[marker.place + 1][0].report.answers = f"1. {'x' * 300_000}\n2. No."

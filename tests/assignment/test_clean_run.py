@@ -99,7 +99,7 @@ def test_a_clean_run_gets_full_marks(student, tmp_path, edits):
         ("c.maz (a copy of small.maz)", [("c.maz", None, ".#..\n....\n..#.")]),
         ("provided maze2.maz", [("maze2.maz", None, "....")]),
         ("is not checked", [(SCRIPT, "def test_part_1", f"{CORRECT[SEARCH]}def test_part_1")]),
-        ("Fix astar_search", [(SEARCH, "return path[::-1]", "return path")]),
+        ("Fix astar_search", [(SEARCH, "path.reverse()", "pass")]),
         (
             "Put back the starter's maze.py",
             [("maze.py", "MOVES = ", "ONE = 1\nMOVES = "), (SCRIPT, "import MOVES", "import ONE")],

@@ -20,7 +20,7 @@ from grading.handing_out.markers import replace_blocks
 from grading.marking.evidence import exhibits
 from grading.marking.marker import Marker
 from grading.starter import starter_files
-from grading.storage.showing import BLANK, UNSPLIT
+from grading.storage.showing import BLANK, UNSPLIT, split_answers
 from maze import Maze
 from self_check.definition import manifest
 from self_check.definition.assignment import LINES
@@ -122,10 +122,11 @@ def test_as_shipped_it_is_the_handout():
 
 def test_the_old_manifests_are_those_of_the_released_zips():
     stored = json.loads(old_starters.FILE.read_bytes())["starters"]
-    for path in ROOT.glob("tests/released/starter-*.zip"):
+    for path in ROOT.glob("tests/released/starter-?.?.zip"):
         with zipfile.ZipFile(path) as archive:
             files = {name: archive.read(name) for name in archive.namelist()}
-        expected = asdict(manifest.Manifest.of(old_starters.handout(), files))
+        listed = {name: files[name] for name in files if name != manifest.MANIFEST}
+        expected = asdict(manifest.Manifest.of(old_starters.handout(), listed))
         assert stored.pop(path.stem[8:]).items() <= expected.items()
         assert editions.their_answers(files, editions.assignment()) == ""
         assert fake_grade(files).feedback == ""
@@ -221,8 +222,8 @@ def slow(*values):
         ("assignment.ini", ", maze1.maz", "", r"test_sensorless.py, line \d+: .* uses maze1.maz"),
         (
             SEARCH,
-            "_NO_PARENT =",
-            "# BEGIN SOLUTION astar_search\n# END SOLUTION\n_NO_PARENT =",
+            "def backchain",
+            "# BEGIN SOLUTION astar_search\n# END SOLUTION\ndef backchain",
             "provided = no",
         ),
         ("assignment.ini", "open.maz, s", "maze1.maz, s", r"py, line \d+: .* free points"),
@@ -300,7 +301,7 @@ def test_a_change_since_their_starter_costs_students_nothing(clone, tmp_path):
 def test_the_variant_from_starter_to_gradebook(clone, tmp_path):
     shutil.copytree(ROOT / "examples/own_search", clone.folder, dirs_exist_ok=True)
     (starter, said), asked = clone.starter(), read_assignment(clone.folder)
-    assert "Warning" not in said and "_backchain" not in "".join(starter.values())
+    assert "Warning" not in said and "def backchain" not in "".join(starter.values())
     assert not any(
         item[4:] in "".join(starter.values())
         for q in asked.questions.values()
@@ -383,7 +384,7 @@ def test_another_versions_prompts(define):
     asked = editions.assignment()
     assert fake_grade({SCRIPT: old.encode()}).answers == ""
     report = fake_grade({SCRIPT: work.encode()})
-    shown = split(report.answers, asked).shown("q2")
+    shown = split_answers(report.answers, asked)["q2"]
     assert report.review == OTHER_VERSION and UNSPLIT in shown and "r1x" in shown and "r6x" in shown
 
 

@@ -126,12 +126,13 @@ def test_an_edited_feedback_file_is_kept(command, tmp_path):
     assert "more.txt" in (tmp_path / "out/a.txt").read_text()
 
 
-def start(tmp_path, *options, **variables):
+def start(tmp_path, *options, stderr=None, **variables):
     return subprocess.Popen(
         [sys.executable, ROOT / "blindrobot.py", "grade", "class", "--out", "out", *options],
         cwd=tmp_path,
         env={**os.environ, **variables},
         stdout=subprocess.PIPE,
+        stderr=stderr,
         # A shell's background job ignores Ctrl-C, and its children would inherit that.
         preexec_fn=None
         if os.name == "nt"
@@ -139,13 +140,23 @@ def start(tmp_path, *options, **variables):
     )
 
 
-@pytest.mark.parametrize("closed", [False, True])
-def test_the_console_cannot_stop_the_run(tmp_path, closed):
+def test_a_name_that_the_console_cannot_show_does_not_stop_the_run(tmp_path):
     for name in ("zoë", "李"):
         write(tmp_path / "class" / name, {"notes.txt": ""})
     with start(tmp_path, PYTHONIOENCODING="ascii") as process:
-        process.stdout.close() if closed else process.stdout.read()
+        assert rb"\u674e" in process.stdout.read()
     assert process.returncode == 0 and [*rows(tmp_path / "out")] == ["zoë", "李"]
+
+
+def test_a_run_that_a_closed_pipe_stopped_can_be_taken_up_again(command, tmp_path):
+    for name in ("a", "b"):
+        write(tmp_path / "class" / name, {"notes.txt": ""})
+    with start(tmp_path, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert process.stderr.read() == b""
+    assert process.returncode == 141
+    assert command("grade", "class", "--out", "out")[0] == 0
+    assert [*rows(tmp_path / "out")] == ["a", "b"]
 
 
 @pytest.mark.parametrize("how", ["terminate", "kill", "interrupt"])

@@ -142,7 +142,7 @@ def test_experiments_are_changed_beside_question_4(window, folder):
 def test_an_original_is_opened_without_its_name(window):
     marker = window.marker
     marker.move([each.key for each, _ in marker.tasks].index("student7"))
-    with patch("grading.marking.window._open") as opened:
+    with patch("grading.marking.work.open_file") as opened:
         keys(window, "o\n")
     path = opened.call_args[0][0]
     assert (path.name, path.read_text()) == ("document1.png", "x")
@@ -171,7 +171,7 @@ def test_two_markers_get_different_students_and_overwrite_nothing_unseen(folder)
     assert (first.place, second.place) == (0, 1)
     second.move(-1)
     first.give(1)
-    second.rubric.comment("Why?")
+    second.comment("Why?")
     with pytest.raises(ValueError, match=r"Someone else \(Ann"):
         second.give(2)
     with pytest.raises(ValueError, match="changed since"):

@@ -175,10 +175,11 @@ def test_the_starter_only_asks(python, tmp_path):
     for name, text in files.items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text, encoding="utf-8")
-    program = """import io, sys, blindrobot
+    program = """import io, sys
+from blindrobot.cli import main
 sys.stdin = io.StringIO("\\n" * 5)
-blindrobot.main(["quiz", "--practice"])
-blindrobot.main(["quiz", "--help"])"""
+main(["quiz", "--practice"])
+main(["quiz", "--help"])"""
     printed = python("-S", "-c", program, PYTHONPATH=None).stdout
     assert "0 of 5 right" in printed and "--practice" in printed and "--sheets" not in printed
     assert not re.search("admissib|overestim", files["blindrobot/cli/practice.json"])

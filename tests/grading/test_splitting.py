@@ -104,7 +104,7 @@ def test_a_long_report_is_read_to_its_end():
     assert answers.by_question["q6"] == "[In a/b/report.txt]\n6. Answer 6."
 
 
-def test_a_file_that_is_not_utf8_is_said_to_be_garbled():
+def test_a_file_that_is_not_utf8_is_named():
     assert "not UTF-8" in find_answers({"a.txt": "1. Café".encode("cp1252")})
 
 

@@ -100,7 +100,8 @@ def test_one_allowance_covers_nested_zips(tmp_path, monkeypatch):
         "b_2_2_w.zip": zipped(CORRECT),
     }
     (a, b), _ = read_class(write(tmp_path, {"all.zip": zipped(download)}) / "all.zip")
-    assert "too large" in a.files.unread[0] and is_clean(b.files)
+    (why,) = a.files.unread.values()
+    assert "too large" in why and is_clean(b.files)
 
 
 @pytest.mark.slow

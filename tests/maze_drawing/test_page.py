@@ -141,11 +141,11 @@ def test_only_a_proved_plan_is_called_shortest(tab, tmp_path, planner, verdict):
 
 def test_a_proof_is_of_one_goal_and_odd_attributes_are_passed_over():
     to_corner, anywhere = find_plan(MAZE, (5, 0)), find_plan(MAZE)
-    shown = Shown.of(MAZE, to_corner.path, to_corner, "", None)
+    shown = Shown.of(MAZE, to_corner, "", None)
     assert shown.goal == (5, 0) and shown.is_shortest
-    assert not Shown.of(MAZE, anywhere.path, anywhere, "", (5, 0)).is_shortest
-    odd = SimpleNamespace(goal=frozenset({(5, 0)}), moves=[(0, 1)] * 14)
-    assert Shown.of(MAZE, PATH, odd, "", None) == Shown(MAZE, PATH, MAZE.move_names(PATH))
+    assert not Shown.of(MAZE, anywhere, "", (5, 0)).is_shortest
+    odd = SimpleNamespace(path=PATH, goal=frozenset({(5, 0)}), moves=[(0, 1)] * 14)
+    assert Shown.of(MAZE, odd, "", None) == Shown(MAZE, PATH, MAZE.move_names(PATH))
 
 
 def test_the_page_has_the_printed_moves(tab, command, tmp_path):
@@ -204,8 +204,12 @@ def test_with_no_plan_there_are_no_controls(tab, command, tmp_path):
 
 def test_a_still_of_a_large_maze_can_be_read():
     maze = Maze.from_text("\n".join(["." * 50] * 50))
-    plan = find_plan(maze, (3, 4), "pairs")
-    picture = ElementTree.fromstring(still(Shown.of(maze, plan.path, plan, "", (3, 4))))
+    moves = ["west"] * 49 + ["south"] * 49 + ["east"] * 3 + ["north"] * 4
+    path = [maze.floor_squares()]
+    for move in moves:
+        path.append({maze.destination(square, move) for square in path[-1]})
+    plan = SimpleNamespace(path=path, moves=moves)
+    picture = ElementTree.fromstring(still(Shown.of(maze, plan, "", (3, 4))))
     assert all(int(each.get("width")) > 600 for each in picture if each.tag.endswith("svg"))
     words = " ".join(picture.itertext())
     assert all(each in words for each in ("2,500 squares", "(3, 4)", plan.moves[0]))

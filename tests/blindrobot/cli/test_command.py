@@ -91,16 +91,16 @@ def test_the_version(python, way):
 
 
 @pytest.mark.parametrize(
-    ("arguments", "unwanted"),
+    ("arguments", "module", "unwanted"),
     [
-        (["plan", "small.maz"], "grading|robot.checks|PyQt6|numpy"),
-        (["gradescope"], "robot.checks|PyQt6|numpy"),
+        (["plan", "small.maz"], "plan", "grading|robot.checks|PyQt6|numpy"),
+        (["gradescope"], "clone_only.gradescope", "robot.checks|PyQt6|numpy"),
     ],
 )
-def test_a_subcommand_imports_only_what_it_needs(python, arguments, unwanted):
-    program = f"import sys; from blindrobot import main; main({arguments}); print(*sys.modules)"
+def test_a_subcommand_imports_only_what_it_needs(python, arguments, module, unwanted):
+    program = f"import sys; from blindrobot.cli import main; main({arguments}); print(*sys.modules)"
     modules = python("-c", program).stdout.splitlines()[-1]
-    assert f"blindrobot.cli.{arguments[0]}" in modules and not re.search(unwanted, modules)
+    assert f"blindrobot.cli.{module}" in modules.split() and not re.search(unwanted, modules)
 
 
 def test_compare_expands_patterns(command, tmp_path):
@@ -112,15 +112,13 @@ def test_compare_expands_patterns(command, tmp_path):
     ]
 
 
-@pytest.mark.parametrize(
-    ("arguments", "status"), [("plan split.maz", 1), ("plan maze1.maz --steps --json", 0)]
-)
-def test_a_closed_pipe_does_not_change_the_status(arguments, status):
+@pytest.mark.parametrize("arguments", ["plan split.maz", "plan maze1.maz --steps --json"])
+def test_a_closed_pipe_stops_a_command_quietly(arguments):
     command = [sys.executable, ROOT / "blindrobot.py", *arguments.split()]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.close()
         assert process.stderr.read() == b""
-    assert process.returncode == status
+    assert process.returncode == 141
 
 
 def test_a_killed_command_leaves_no_child(tmp_path):
