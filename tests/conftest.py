@@ -6,6 +6,13 @@ import uuid
 from pathlib import Path
 
 import pytest
+from clones import Clone
+from grade_folders import Course
+from submissions import write
+
+from grading.handing_out import editions
+from grading.scoring import sandbox
+from self_check.definition import manifest
 
 ROOT = Path(__file__).resolve().parent.parent
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
@@ -113,7 +120,7 @@ def grader(monkeypatch):
 
 
 def fake_the_demo(folder, monkeypatch):
-    """Give each student by hand what the real grader gives them, as test_finish.py checks."""
+    """Give each student by hand what the real grader gives them, as test_demo.py checks."""
     from grading.demo import demo_class
     from grading.report import Line
     from grading.uploads.tidy import as_upload
@@ -154,3 +161,36 @@ def graded_demo(tmp_path_factory):
 def demo(graded_demo, tmp_path):
     """The made-up class, graded and unmarked, in the folder "grades"."""
     return shutil.copytree(graded_demo, tmp_path / "grades", copy_function=shutil.copyfile)
+
+
+@pytest.fixture
+def course(command, tmp_path, grader):
+    return Course(command, tmp_path)
+
+
+@pytest.fixture
+def define(tmp_path, monkeypatch):
+    """Put another assignment.ini in force, in this process."""
+    folder = tmp_path / "definition"
+    shutil.copytree(ROOT / "mazes", folder / "mazes")
+
+    def use(text):
+        write(folder, {"assignment.ini": text, "maze.py": "", "search_solution.py": ""})
+        manifest.look_in(folder)
+        editions.starters.cache_clear()
+
+    monkeypatch.setattr("grading.classroom.grade", fake_grade)
+    yield use
+    manifest.look_in(ROOT)
+    editions.starters.cache_clear()
+
+
+@pytest.fixture
+def clone(tmp_path):
+    return Clone(tmp_path / "clone")
+
+
+@pytest.fixture
+def bubblewrap():
+    if not sandbox.bubblewrap():
+        pytest.skip("needs bubblewrap")

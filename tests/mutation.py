@@ -23,14 +23,19 @@ from cosmic_ray.mutating import mutate_code
 from cosmic_ray.plugins import get_operator, operator_names
 
 ROOT = Path(__file__).resolve().parent.parent
-GRADING = "safeguards week_after finish model gradebooks classroom"
+GRADING = (
+    "tests/grading/storage tests/grading/finishing tests/grading/uploads/test_worksheets.py "
+    "tests/grading/test_model.py tests/grading/test_classroom.py"
+)
 AREAS = {  # the sources, and the tests that answer for them
     "assignment": (
         "astar_search.py sensorless_problem.py search_solution.py maze.py",
-        "astar_search sensorless_problem maze safeguards_at_home claims clean_run",
+        "tests/assignment/test_astar_search.py tests/assignment/test_sensorless_problem.py "
+        "tests/assignment/test_maze.py tests/self_check/test_experiments.py "
+        "tests/self_check/test_clean_run.py",
     ),
     "script": ("test_sensorless.py", "test_sensorless.py"),
-    "storage": ("grading/storage/*.py", f"{GRADING} marking"),
+    "storage": ("grading/storage/**/*.py", f"{GRADING} tests/grading/marking"),
     "finishing": ("grading/finishing/*.py", GRADING),
 }
 DECIDE_NO_GRADE = {"class_page.py", "likeness.py", "survey.py"}
@@ -39,7 +44,7 @@ SLIPS = re.compile(  # the rest, such as + to << or | to ** in a type, are nobod
     r"|IsNot_Is|Delete_Not|Delete_USub|AddNot|With(True|False|And|Or|Break|Continue)"
     r"|NumberReplacer|ZeroIterationForLoop)$"
 )
-PATIENCE = 30  # seconds, after which a mutant is taken to be in an endless loop
+PATIENCE = 90  # seconds, after which a mutant is taken to be in an endless loop
 
 
 def mutants():
@@ -56,9 +61,7 @@ def mutants():
 
 
 def passes(copy, area, **variables):
-    names = AREAS[area][1].split()
-    patterns = [name if name.endswith(".py") else f"tests/*/test_{name}.py" for name in names]
-    tests = [path for pattern in patterns for path in copy.glob(pattern)]
+    tests = AREAS[area][1].split()
     command = [sys.executable, "-m", "pytest", "-xq", "--tb=no", "--assert=plain", *tests]
     environment = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"} | variables
     try:

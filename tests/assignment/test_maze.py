@@ -3,6 +3,8 @@ import pytest
 from maze import MOVES, Maze
 
 SMALL = ".#..\n....\n..#."
+
+
 COLUMN = frozenset({(3, 0), (3, 1), (3, 2)})
 
 
@@ -115,3 +117,9 @@ def test_a_hidden_ending_on_a_provided_name(tmp_path, monkeypatch, capsys):
     (tmp_path / "small.maz.txt").write_text("..")
     assert Maze("small.maz").width == 4
     assert "small.maz.txt is there" in capsys.readouterr().err
+
+
+def test_nothing_beyond_the_edge_is_floor():
+    maze = Maze.from_text("...\n...")
+    floor = {(x, y) for x in range(-2, 5) for y in range(-2, 4) if maze.is_floor(x, y)}
+    assert floor == maze.floor_squares() == {(x, y) for x in range(3) for y in range(2)}

@@ -9,6 +9,8 @@ import zipfile
 import pytest
 from submissions import DIFFERENT, PROBLEM, SCRIPT, SEARCH, edited, inside, write
 
+from grading.gradescope import _SETUP
+
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux")
 
 
@@ -65,3 +67,14 @@ def test_setup_takes_the_newest_python_that_it_can_get(submit, tmp_path, availab
     setup = ["bash", tmp_path / "source/setup.sh"]
     printed = subprocess.check_output(setup, env=variables, text=True)
     assert last in printed.splitlines()[-1]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux")
+def test_setup_does_not_trust_apts_status(tmp_path):
+    for name in ("apt-get", "add-apt-repository", "python3"):
+        write(tmp_path, {name: "#!/bin/sh\n"})
+        (tmp_path / name).chmod(0o755)
+    done = subprocess.run(
+        ["/bin/bash", "-c", _SETUP], env={"PATH": str(tmp_path)}, capture_output=True
+    )
+    assert b"No newer Python" in done.stdout

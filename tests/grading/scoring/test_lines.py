@@ -1,38 +1,21 @@
-import errno
-import os
+"""Each mistake costs only its own line, and what can't be told goes to a person."""
+
 import re
 import sys
-import time
 from functools import cache
 
 import pytest
 import submissions
 from conftest import ROOT
-from submissions import CORRECT, DIFFERENT, END, PROBLEM, SCRIPT, SEARCH, WRONG, edited
+from real_grader import graded, lost, quick_if
+from submissions import CORRECT, DIFFERENT, PROBLEM, SCRIPT, SEARCH, WRONG
 
 from grading.grader import grade
-from grading.running.job import Outcome
-from grading.scoring import processes, sandbox
-from grading.scoring.processes import Workers
-
-
-def graded(*edits, seconds=60, sandboxed=None):
-    return grade(
-        {name: text.encode() for name, text in edited(*edits).items()}, seconds, sandboxed=sandboxed
-    )
-
-
-def lost(report):
-    return [name for name, line in report.lines.items() if line.share != 1]
 
 
 @cache
 def graded_wrong(edit):
     return graded(edit, seconds=8 if "while True" in edit[-1] else 60)
-
-
-def quick_if(quick, *values, id):
-    return pytest.param(*values, id=id, marks=[] if quick else pytest.mark.slow)
 
 
 FIRST_OF_EACH_LINE = {line: edit for line, _, edit in reversed(WRONG)}.values()
@@ -64,6 +47,8 @@ def test_a_missing_problem_file_is_not_replaced_by_ours():
 
 
 NOTEBOOK = '{"cells": [{"cell_type": "code", "source": ["x = 1"]}]}'
+
+
 METHODS = ["is_goal", "get_successors", "heuristics"]
 
 
@@ -103,30 +88,6 @@ def test_the_smallest_case_is_drawn():
     text = str(graded((PROBLEM, submissions.AFTER, submissions.IN_PLACE)))
     assert re.search(r"state +expected after \w+ +actual", text)
     assert re.search(r"get_successors\(frozenset\({\(\d, \d\), \(\d, \d\)}\)\)", text)
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="needs /proc and a memory limit")
-@pytest.mark.slow
-def test_memory_is_limited_and_no_process_is_left(tmp_path):
-    program = """import subprocess
-print(subprocess.Popen(["sleep", "60"]).pid)
-bytearray(3 * 2**30)"""
-    report = graded((SCRIPT, END, program), sandboxed=False)
-    assert "out of memory" in str(report)
-    time.sleep(0.2)
-    stat = f"/proc/{int(report.printed)}/stat"
-    if os.path.exists(stat):
-        with open(stat) as file:
-            assert file.read().split()[2] == "Z"
-
-
-@pytest.mark.slow
-def test_pytest_grades_the_students_files(python, tmp_path):
-    folder = submissions.write(tmp_path / "s", edited((PROBLEM, "len(state) - 1", "len(state)")))
-    result = python("-m", "pytest", ROOT / "grading", "--submission", folder)
-    assert "1 failed, 4 passed, 1 skipped" in result.stdout
-    assert "Subtract 1" in result.stdout and "One move can merge" in result.stdout
-    assert sorted(path.name for path in folder.iterdir()) == sorted(CORRECT)
 
 
 def body(method, new):
@@ -205,19 +166,6 @@ def test_newer_syntax_is_for_review(version, line):
 
 
 @pytest.mark.slow
-def test_a_search_too_slow_to_try_is_for_review():
-    report = graded((SEARCH, "done.add(state)", "done = {*done, state}"))
-    assert report.total is None and "too slow" in report.review
-
-
-@pytest.mark.slow
-def test_a_short_limit_for_scripts_leaves_the_search_its_time():
-    works = "import time\nwhile time.process_time() < 3: pass\n"
-    report = grade({SEARCH: (works + CORRECT[SEARCH]).encode()}, seconds=1)
-    assert report.lines["astar"].share == 1, str(report)
-
-
-@pytest.mark.slow
 def test_missing_methods_are_named():
     text = str(graded((PROBLEM, "def size_h", "def a"), (PROBLEM, "def bounding_box_h", "def b")))
     assert "no method size_heuristic" in text and "no method bounding_box_heuristic" in text
@@ -247,36 +195,3 @@ def test_what_cannot_be_told_is_left_empty(edits, why):
     report = graded(*edits)
     assert report.total is None and why in report.review
     assert all(line.share in (1, None) for line in report.lines.values())
-
-
-@pytest.mark.slow
-def test_a_slow_start_costs_nothing(monkeypatch, tmp_path):
-    (tmp_path / "sitecustomize.py").write_text("import time; time.sleep(2.5)")
-    monkeypatch.setitem(sandbox._SETTINGS, "PYTHONPATH", str(tmp_path))
-    files = {PROBLEM: CORRECT[PROBLEM].replace("    def size", "    def a").encode()}
-    assert grade(files, seconds=1, sandboxed=False).lines["get_successors"].share == 1
-
-
-@pytest.mark.slow
-def test_waiting_is_not_working():
-    waits = "import threading; threading.Event().wait(2.5)\nclass"
-    files = {PROBLEM: CORRECT[PROBLEM].replace("class", waits).encode()}
-    assert grade(files, seconds=1).lines["is_goal"].share == 1
-
-
-def test_a_wait_is_tried_again_before_it_counts(monkeypatch):
-    first, really = [Outcome(review="It waited.", waited=True)], Workers._run_once
-    monkeypatch.setattr(Workers, "_run_once", lambda *each: first.pop() if first else really(*each))
-    assert graded((PROBLEM, "\n", "# Once more.\n")).total == 80 and not first
-
-
-def test_a_fault_of_the_machine_is_no_grade(monkeypatch):
-    def full(*_, **__):
-        raise OSError(errno.ENOSPC, "No space left on device")
-
-    with monkeypatch.context() as patch, pytest.raises(OSError, match="No space left"):
-        patch.setattr("tempfile.mkdtemp", full)
-        graded(sandboxed=False)
-    monkeypatch.setattr(processes, "_WORKER", "our_lost_module")
-    with pytest.raises(OSError, match="our_lost_module"):
-        graded()

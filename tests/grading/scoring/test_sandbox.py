@@ -1,7 +1,6 @@
 """Harmless submissions, aimed only at what each test sets up."""
 
 import json
-import os
 import socket
 import time
 import uuid
@@ -10,51 +9,11 @@ from pathlib import Path
 
 import pytest
 from conftest import ROOT
-from submissions import END, QUICK, SCRIPT, SEARCH, WRONG, edited, rows, write
-from test_finish import mark
+from real_grader import tries
+from submissions import SCRIPT, WRONG, edited, write
 
 from grading.grader import grade
 from grading.scoring import sandbox
-from grading.storage.copies import about_the_latest, keep_copy
-
-
-@pytest.fixture
-def bubblewrap():
-    if not sandbox.bubblewrap():
-        pytest.skip("needs bubblewrap")
-
-
-def tries(code, sandboxed):
-    """Without an A* of its own, which is quicker."""
-    files = edited((SCRIPT, END, code), (SEARCH,))
-    return grade({n: text.encode() for n, text in files.items()}, asked=QUICK, sandboxed=sandboxed)
-
-
-ACCIDENTS = """
-import os, shutil, pathlib, tempfile, maze
-for action in (
-    lambda: open(P, "w"), lambda: open(P, "a").write("x"), lambda: os.remove(P),
-    lambda: os.rename(P, "mine"), lambda: shutil.copy("a.maz", P), lambda: os.mkdir(P + "2"),
-    lambda: shutil.rmtree(os.path.dirname(P)), lambda: os.environ["OUR_SECRET"],
-):
-    try: print("got", action())
-    except (OSError, KeyError): pass
-for folder in (pathlib.Path.home(), tempfile.gettempdir(), os.path.dirname(maze.__file__)):
-    pathlib.Path(folder, "beside.maz").write_text("..")
-"""
-
-
-@pytest.mark.parametrize("sandboxed", [False, True])
-def test_accidents_change_nothing(tmp_path, monkeypatch, request, sandboxed):
-    if sandboxed:
-        request.getfixturevalue("bubblewrap")
-    monkeypatch.setenv("OUR_SECRET", "1")
-    path = write(tmp_path / "ours", {"marks.csv": "kept"}) / "marks.csv"
-    report = tries(f"P = {str(path)!r}{ACCIDENTS}", sandboxed)
-    assert "got" not in report.printed and report.lines["experiments"].share == 1
-    assert os.listdir(path.parent) == ["marks.csv"] and path.read_text() == "kept"
-    assert not (ROOT / "beside.maz").exists() and str(path) in report.lines["experiments"].note
-    assert report.protection == ("bubblewrap" if sandboxed else "guard")
 
 
 def test_the_sandbox_holds_against_other_programs(bubblewrap, tmp_path):
@@ -108,11 +67,6 @@ def test_a_refusal_goes_to_a_person(bubblewrap, code, said):
     assert line.share is None and said in str(line)
 
 
-def test_a_fault_of_the_machine_is_graded_again():
-    report = tries('raise RuntimeError("can\'t start new thread")', None)
-    assert report.total is None and not report.settled
-
-
 @pytest.mark.slow
 @pytest.mark.parametrize("edit", [edit for _, _, edit in WRONG[::9] if "True" not in edit[-1]])
 def test_both_levels_give_the_same_feedback(bubblewrap, edit):
@@ -131,26 +85,6 @@ def test_the_options(command, tmp_path, monkeypatch):
     monkeypatch.setattr(sandbox, "_tried", lambda: ([], "install it"))
     assert "For more, install it" in command("grade", "class", "--out", "out")[1]
     assert command("grade", "class", "--out", "other", "--sandbox")[0] == 2
-
-
-@pytest.mark.parametrize("damage", ["my results", "student,item,points"])
-def test_the_latest_copy_of_the_marks_is_named(command, demo, damage):
-    mark(demo)
-    command("finish", demo)
-    kept = rows(demo / "marks.csv")
-    for _ in range(2):
-        (demo / "marks.csv").write_text(damage)
-        said = "".join(command("finish", demo)[1:])
-        copy = said.partition(" marks: ")[2].partition("\n")[0]
-        assert rows(copy) == kept
-
-
-def test_the_fullest_copy_of_the_marks_outlasts_the_others(tmp_path):
-    for number, marks in enumerate([90, *[3] * 60]):
-        keep_copy(tmp_path, b"%d" % number, marks, None)
-    kept = sorted((tmp_path / "results/marks").iterdir())
-    assert kept[0].name == "0001-with-90-marks.csv" and len(kept) == 52
-    assert about_the_latest(tmp_path).endswith(f"has 90: {kept[0]}")
 
 
 def test_every_thread_is_given_the_same_kit():

@@ -142,7 +142,7 @@ def test_a_closed_pipe_is_quiet():
 
 @pytest.mark.slow
 def test_every_known_solution_gets_the_graders_verdict(python, tmp_path):
-    """test_grader.py holds the grader to the same two tables."""
+    """test_lines.py holds the grader to the same two tables."""
     cases = [
         (LINES[line], [edit])
         for line, _, edit in WRONG

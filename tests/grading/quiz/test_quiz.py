@@ -7,6 +7,7 @@ from random import Random
 
 import oracle
 import pytest
+from grade_folders import WORK
 
 from blindrobot.cli.quiz import _same
 from grading.quiz import questions
@@ -15,6 +16,7 @@ from grading.quiz.pages import page
 from grading.quiz.sheets import make, practice_json, sheet, small_mazes
 from grading.starter import starter_files
 from grading.storage.folder import GradeFolder
+from grading.storage.seating import numbered
 
 OWN = "...#...\n.#.....\n.....#.\n..#....\n.......\n.#..#..\n......."
 
@@ -193,3 +195,34 @@ def test_each_sheet_is_one_page(tab, tmp_path, paper, key):
     tab.set_content(page(sheets, 2, key))
     tab.pdf(path=tmp_path / "quiz.pdf", format=paper)
     assert len(pytest.importorskip("pypdf").PdfReader(tmp_path / "quiz.pdf").pages) == 16
+
+
+def test_the_seed_is_on_the_key_and_not_on_the_sheets(command, tmp_path):
+    assert command("quiz", "--sheets", 1, "--seed", 918273)[0] == 0
+    assert "918273" in (tmp_path / "quiz/key.html").read_text("utf-8")
+    assert "918273" not in (tmp_path / "quiz/sheets.html").read_text("utf-8")
+
+
+def test_a_late_student_changes_nobody_elses_sheet(course, command, tmp_path):
+    def sheets(out):
+        command("quiz", "--grades", "out", "--seed", 1, "--out", out)
+        found = re.findall(
+            r"<bdi>(.*?)</bdi>(.*?)</section>",
+            (tmp_path / out / "sheets.html").read_text("utf-8"),
+            re.S,
+        )
+        return dict(found)
+
+    course.grade(**{"zoë_1": WORK, "émile_2": WORK, "bo_3": WORK})
+    first = sheets("a")
+    course.grade(cy_4=WORK)
+    second = sheets("b")
+    assert [*second] == ["bo", "cy", "émile", "zoë"] and first.items() <= second.items()
+
+
+def test_neighbours_differ_however_the_class_grows():
+    numbers, names = {}, []
+    for name in Random(0).sample(range(60), 60):
+        names = sorted([*names, name])
+        numbers = numbered(names, numbers)
+        assert all((numbers[a] - numbers[b]) % 4 for a, b in zip(names, names[1:]))

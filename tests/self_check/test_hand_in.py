@@ -186,23 +186,3 @@ def test_the_zip_on_each_platform_and_back(tmp_path, name):
             assert returned == name and zipfile.ZipFile(outer.open(name)).read("feedback.txt")
         else:
             assert outer.read(returned) == b"Well done"
-
-
-@pytest.mark.parametrize(
-    ("files", "said"),
-    [
-        ({f"ann_1_{n}_{name}": text for n, (name, text) in enumerate(CORRECT.items())}, "5 passed"),
-        (edited((PROBLEM, "state):", "state)")), "does not load"),
-        ({"notes.txt": "Sorry."}, "None of the assignment's files"),
-        pytest.param(
-            {"a/work.zip": zipped(CORRECT), "b.zip": zipped(CORRECT)},
-            "10 passed",
-            marks=pytest.mark.slow,
-        ),
-    ],
-)
-def test_pytest_reads_what_grade_reads(python, tmp_path, files, said):
-    result = python(
-        "-m", "pytest", ROOT / "grading", f"--submission={write(tmp_path / 's', files)}"
-    )
-    assert said in result.stdout and (result.returncode == 0) == ("passed" in said)

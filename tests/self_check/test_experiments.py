@@ -45,7 +45,7 @@ def test_a_faulty_heuristic_gets_a_warning_and_a_command(capsys, heuristic, faul
     (warning,) = (line for line in capsys.readouterr().out.split("Warning: ")[1:])
     name = heuristic.__name__
     assert warning.startswith(f"{name} {fault}")
-    assert f'check "small.maz" --heuristic test_claims.py:{name} --goal 0,1' in warning
+    assert f'check "small.maz" --heuristic test_experiments.py:{name} --goal 0,1' in warning
 
 
 def test_with_no_tools_the_fault_is_drawn(capsys, monkeypatch, tmp_path):
@@ -67,3 +67,13 @@ def test_the_player_shows_the_box_and_h(qt):
     player.box.toggle()
     assert player.count_label.text() == "h: 1.5   moves left: 1"
     assert player.view.grab().toImage() != plain
+
+
+@pytest.mark.parametrize(("fall", "is_fault"), [(1, False), (2, True)])
+def test_an_estimate_may_fall_by_the_cost_of_a_move_and_no_more(capsys, fall, is_fault):
+    def drop(problem, state):
+        return fall if state == problem.start_state else 0
+
+    experiment("small.maz", drop)
+    warning = f"drop is inconsistent: it falls from {fall} to 0"
+    assert (warning in capsys.readouterr().out) == is_fault

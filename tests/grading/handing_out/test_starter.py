@@ -3,7 +3,7 @@ import zipfile
 
 import pytest
 from conftest import ROOT
-from submissions import CORRECT, SCRIPT, SEARCH
+from submissions import CORRECT
 
 from grading.grader import grade
 from grading.starter import starter_files, write_starter
@@ -87,21 +87,6 @@ def test_the_round_trip(starter, python, tmp_path):
     script = starter["test_sensorless.py"].replace(CITATION_PROMPT, f"{CITATION_PROMPT} provided")
     (tmp_path / "test_sensorless.py").write_text(script)
     assert grade(read_folder(tmp_path)).lines["astar"].share == 1
-
-
-@pytest.mark.slow
-def test_a_whole_earlier_starter_is_graded_with_our_checks():
-    with zipfile.ZipFile(ROOT / "tests/released/starter-1.1.zip") as archive:
-        files = {name: archive.read(name) for name in archive.namelist()}
-    experiments = """from self_check import LIMIT
-    for name in "maze2 split a b c".split(): experiment(f"{name}.maz", BOTH, limit=LIMIT)"""
-    script = files[SCRIPT].decode().replace('# experiment("mine.maz", ALL_THREE)', experiments)
-    script = script.replace(CITATION_PROMPT, f"{CITATION_PROMPT} provided")
-    work = {name: text for name, text in CORRECT.items() if name != SEARCH} | {SCRIPT: script}
-    files |= {name: text.encode() for name, text in work.items()}
-    files["self_check.py"] += b"raise RuntimeError"
-    report = grade(files)
-    assert report.total == 80 and not report.answers, str(report)
 
 
 def test_the_tools_add_a_launcher_and_a_folder(starter, tmp_path):

@@ -1,0 +1,79 @@
+"""The late penalty, and who is excused from it."""
+
+from collections import defaultdict
+
+from grade_folders import WORK, final, mark, totals
+from submissions import HANDOUT
+
+from grading.finishing.totals import Final
+from grading.report import AUTOMATIC, Line, Report
+from grading.storage.folder import Attempt, Record
+from grading.storage.marks import Mark
+from self_check.definition.manifest import assignment
+
+FULL = ["100", "96.25", "97", "100", "96.25", "81.25", "95", "100"]
+
+
+def by_hand(name="a", canvas_id="", late=False, percent=0, points=HANDOUT.points, **given):
+    """A student with every automatic point, and the marks that are given."""
+    report = Report({line: Line(line, 1) for line in AUTOMATIC}, "", "").worth(points)
+    marks = defaultdict(Mark, {item: Mark(each) for item, each in given.items()})
+    asked = assignment().with_points(points)
+    return Final(
+        Record(name, name, name, canvas_id, attempts=[Attempt("", late=late)], attempt=1),
+        report,
+        marks,
+        asked,
+        percent,
+    )
+
+
+def test_the_late_penalty_is_a_share_of_the_possible_points():
+    student = by_hand(late=True, percent=10, points={**HANDOUT.points, "answers": 120}, answers=30)
+    assert (student.possible, student.late_penalty, student.total) == (200, 20, 90)
+
+
+def test_excusing_is_remembered_and_no_total_is_negative(command, demo):
+    mark(demo)
+    assert command("finish", demo, "--late-penalty", 100)[0] == 0
+    assert totals(demo)[4] == "0"
+    command("finish", demo, "--excuse", "student05")
+    command("finish", demo, "--late-penalty", 10)
+    assert totals(demo) == FULL
+
+
+def test_the_late_penalty_is_remembered(command, demo):
+    mark(demo)
+    command("finish", demo, "--late-penalty", 10)
+    penalised = totals(demo)
+    assert command("finish", demo)[0] == 0 and totals(demo) == penalised
+    assert command("finish", demo, "--late-penalty", 0)[0] == 0 and totals(demo) != penalised
+
+
+def test_a_late_penalty_cannot_add_points(command, demo):
+    mark(demo, ["student05", "late_penalty", "-0.5"])
+    status, _, err = command("finish", demo)
+    assert status == 2 and "from 0 to 100" in err
+
+
+def test_identical_work_keeps_its_earliest_time(course):
+    course.grade(oneann_1=WORK | {"a.maz": "."})
+    mark(course.out)
+    course.grade(oneann_LATE_1=WORK | {"a-1.maz": "."})  # as Canvas renames it
+    assert course.finish("--late-penalty", 10) == {"1": "100"}
+    course.grade(oneann_LATE_1=WORK | {"a-2.maz": ".."})
+    assert course.finish() == {"1": "90"}
+
+
+def test_an_extension_before_the_work(course, command):
+    course.grade(oneann_1=WORK)
+    course.finish("--late-penalty", 10, "--excuse", "Bo Two")
+    course.grade(twobo_LATE_2=WORK, threecy_LATE_3=WORK)
+    mark(course.out)
+    command("finish", "out")
+    assert {name: row["total"] for name, row in final(course.out).items()} == {
+        "oneann": "100",
+        "threecy": "90",
+        "twobo": "100",
+    }
+    assert not course.finish("--excuse", "Nobody")

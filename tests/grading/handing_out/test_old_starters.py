@@ -1,0 +1,75 @@
+"""Work done in the starter of an earlier release is still graded rightly."""
+
+import ast
+import json
+import zipfile
+from dataclasses import asdict
+
+import pytest
+from conftest import ROOT, fake_grade
+from submissions import CORRECT, SCRIPT, SEARCH
+
+from grading.grader import grade
+from grading.handing_out import editions, old_starters
+from grading.handing_out.editions import our_searches
+from self_check.definition import manifest
+from self_check.names import CITATION_PROMPT
+from self_check.reading.citation import is_near_copy, is_provided
+
+
+def test_the_old_manifests_are_those_of_the_released_zips():
+    stored = json.loads(old_starters.FILE.read_bytes())["starters"]
+    for path in ROOT.glob("tests/released/starter-?.?.zip"):
+        with zipfile.ZipFile(path) as archive:
+            files = {name: archive.read(name) for name in archive.namelist()}
+        listed = {name: files[name] for name in files if name != manifest.MANIFEST}
+        expected = asdict(manifest.Manifest.of(old_starters.handout(), listed))
+        assert stored.pop(path.stem[8:]).items() <= expected.items()
+        assert editions.their_answers(files, editions.assignment()) == ""
+        assert fake_grade(files).feedback == ""
+    assert not stored
+
+
+@pytest.mark.slow
+def test_a_whole_earlier_starter_is_graded_with_our_checks():
+    with zipfile.ZipFile(ROOT / "tests/released/starter-1.1.zip") as archive:
+        files = {name: archive.read(name) for name in archive.namelist()}
+    experiments = """from self_check import LIMIT
+    for name in "maze2 split a b c".split(): experiment(f"{name}.maz", BOTH, limit=LIMIT)"""
+    script = files[SCRIPT].decode().replace('# experiment("mine.maz", ALL_THREE)', experiments)
+    script = script.replace(CITATION_PROMPT, f"{CITATION_PROMPT} provided")
+    work = {name: text for name, text in CORRECT.items() if name != SEARCH} | {SCRIPT: script}
+    files |= {name: text.encode() for name, text in work.items()}
+    files["self_check.py"] += b"raise RuntimeError"
+    report = grade(files)
+    assert report.total == 80 and not report.answers, str(report)
+
+
+VERSIONS = sorted({*our_searches()})
+
+
+@pytest.mark.parametrize("source", VERSIONS, ids=range(len(VERSIONS)))
+@pytest.mark.slow
+def test_every_released_search_needs_a_citation(source):
+    reworded = source.replace('"""Find a path', '"""Look for a path')
+    for text in (source, reworded, ast.unparse(ast.parse(source)), source.replace("\n", "\r\n")):
+        assert is_provided(text.encode(), VERSIONS)
+    files = {name: text.encode() for name, text in {**CORRECT, SEARCH: reworded}.items()}
+    assert grade(files).lines["astar"].points == 0
+
+
+def test_other_code_is_not_ours():
+    assert not is_provided(CORRECT[SEARCH].encode(), VERSIONS) and not is_provided(
+        b"def (", VERSIONS
+    )
+    assert not is_near_copy(CORRECT[SEARCH].encode(), VERSIONS)
+
+
+@pytest.mark.parametrize("source", VERSIONS, ids=range(len(VERSIONS)))
+@pytest.mark.slow
+def test_a_near_copy_needs_a_citation_or_a_look(source):
+    files = {**CORRECT, SEARCH: source.replace("frontier", "fringe")}
+    report = grade({name: text.encode() for name, text in files.items()})
+    assert report.total is None and "nearly the provided" in report.review
+    files[SCRIPT] = "# I adapted the provided A*.\n" + files[SCRIPT]
+    assert grade({name: text.encode() for name, text in files.items()}).total == 80

@@ -1,0 +1,36 @@
+"""When a worker fails through no fault of the student's."""
+
+import errno
+
+import pytest
+from real_grader import graded, tries
+from submissions import (
+    PROBLEM,
+)
+
+from grading.running.job import Outcome
+from grading.scoring import processes
+from grading.scoring.processes import Workers
+
+
+def test_a_wait_is_tried_again_before_it_counts(monkeypatch):
+    first, really = [Outcome(review="It waited.", waited=True)], Workers._run_once
+    monkeypatch.setattr(Workers, "_run_once", lambda *each: first.pop() if first else really(*each))
+    assert graded((PROBLEM, "\n", "# Once more.\n")).total == 80 and not first
+
+
+def test_a_fault_of_the_machine_is_no_grade(monkeypatch):
+    def full(*_, **__):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as patch, pytest.raises(OSError, match="No space left"):
+        patch.setattr("tempfile.mkdtemp", full)
+        graded(sandboxed=False)
+    monkeypatch.setattr(processes, "_WORKER", "our_lost_module")
+    with pytest.raises(OSError, match="our_lost_module"):
+        graded()
+
+
+def test_a_fault_of_the_machine_is_graded_again():
+    report = tries('raise RuntimeError("can\'t start new thread")', None)
+    assert report.total is None and not report.settled

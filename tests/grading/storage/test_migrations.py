@@ -1,0 +1,119 @@
+"""The folders of earlier releases open whole."""
+
+import io
+import shutil
+import zipfile
+
+from clones import HEAD
+from conftest import ROOT
+from grade_folders import mark, save, totals, type_over
+from submissions import (
+    CORRECT,
+    HANDOUT,
+    SCRIPT,
+    rows,
+    write,
+    zipped,
+)
+
+from grading.marking.marker import Marker
+
+
+def confirm(command, grades):
+    """A typed score for code that was not kept holds its student back, until it is confirmed."""
+    assert command("finish", grades)[0] == 1
+    marks = rows(grades / "marks.csv")
+    save(grades / "marks.csv", [marks[0], *((row | {"attempt": ""}).values() for row in marks)])
+
+
+def released(version, tmp_path):
+    shutil.unpack_archive(ROOT / f"tests/released/grades-{version}.zip", tmp_path)
+    return tmp_path / "grades"
+
+
+def test_a_folder_that_release_1_0_wrote(command, tmp_path, grader):
+    grades = released("1.0", tmp_path)
+    type_over(grades / "grades.csv", canvas_id="1.0")
+    assert command("finish", grades)[0] == 0 and totals(grades) == ["30.25", "21.25"]
+    assert "bo: 3.75 to 80 (a newer grader)" in command("grade", "first.zip", "--out", grades)[1]
+    confirm(command, grades)
+    assert command("finish", grades)[0] == 0 and totals(grades) == ["91.5", "97.5"]
+    command("grade", "moodle-class", "--out", "moodle")
+    confirm(command, tmp_path / "moodle")
+    assert command("finish", "moodle")[0] == 0 and totals(tmp_path / "moodle") == ["91.5"]
+
+
+def test_1_0_with_a_typed_total_and_no_feedback(command, tmp_path, grader):
+    grades = released("1.0", tmp_path)
+    (grades / "ann_1.txt").unlink()
+    status, _, err = command("grade", "first.zip", "--out", grades)
+    assert status == 2 and "ann: the total is 3.75" in err
+    type_over(grades / "grades.csv", total="12.75")
+    command("grade", "first.zip", "--out", grades)
+    confirm(command, grades)
+    assert command("finish", grades)[0] == 0 and totals(grades)[0] == "30.25"
+
+
+def test_a_folder_that_release_1_1_wrote(command, tmp_path, grader):
+    grades = released("1.1", tmp_path)
+    before = rows(grades / "final.csv")
+    status, out, _ = command("finish", grades)
+    assert status == 1 and "uploads: bo (q2)" in out
+    assert totals(grades) == [f"{float(before[0]['total']) + 7:g}", ""]
+    assert "bo: another attempt counts" in command("grade", "first.zip", "--out", grades)[1]
+    command("grade", "second.zip", "--out", grades)
+    marker = Marker(grades)
+    assert "Answer 2 of bo." in marker.marks.as_marked(marker.row)
+    marker.confirm()
+    assert command("finish", grades)[0] == 0 and totals(grades) == ["92", "95"]
+
+
+def test_an_upload_of_the_last_release_counts_as_sent(command, demo):
+    mark(demo)
+    for name, grade in (("gradebook.csv", 70), ("export.csv", 99)):
+        save(demo / name, [["Student", "ID", "Section", "Maze (1)"], ["One", 1001, "", grade]])
+    assert "changed there" in command("finish", demo, "--gradebook", demo / "export.csv")[1]
+    assert not any("1001" in name for name in zipfile.ZipFile(demo / "feedback.zip").namelist())
+
+
+def test_a_folder_from_release_1_0(command, tmp_path, grader):
+    header = f"student,canvas_id,late,{','.join(HANDOUT.points)},total,possible"
+    lines = "".join(f"{line}: {n} / {n}\n\n" for line, n in [*HANDOUT.points.items()][:5])
+    lines += "Total without the answers: 80 / 80\n\n"
+    feedback = f"{lines}answers: not scored; a person awards up to 20 more\n\n"
+    feedback += "\nOpening comments, with the feedback:\nMy note"
+    table = f"\ufeff{header}\r\na,1,no,10,20,15,20,15,17.5,80,80\r\n"
+    table += "gone,2,yes,10,20,9,20,15,12,80,80\r\n"  # astar was typed over too
+    write(tmp_path / "out", {"grades.csv": table, "a_1.txt": feedback, "gone_2.txt": feedback})
+    write(tmp_path / "class", {"a_1_7_work.zip": zipped(CORRECT)})
+    for _ in range(2):
+        assert command("grade", "class", "--out", "out")[0] == 0
+    assert command("finish", "out")[0] == 0 and totals(tmp_path / "out") == ["97.5", "86"]
+    assert rows(tmp_path / "out/grades.csv")[0]["answers"] == "17.5"
+    for name, text in (
+        ("grades-old-1.csv", table),
+        ("a_1-old-1.txt", feedback),
+        ("gone_2.txt", feedback),
+    ):
+        assert (tmp_path / "out" / name).read_bytes() == text.encode()
+    with zipfile.ZipFile(tmp_path / "out/feedback.zip") as archive:
+        inner = zipfile.ZipFile(io.BytesIO(archive.read("a_1_7_work.zip")))
+    assert inner.namelist() == ["feedback.txt", SCRIPT]
+
+
+def test_the_late_penalty_of_release_1_1(command, tmp_path):
+    shutil.unpack_archive(ROOT / "tests/released/grades-1.1-late.zip", tmp_path)
+    before = totals(tmp_path / "grades")
+    assert "late penalty of 10%" in command("finish", "grades")[1]
+    assert totals(tmp_path / "grades") == before == ["100", "90", "100"]
+
+
+def test_a_1_2_folder_keeps_the_handout_and_can_drop_a_question(define, command, tmp_path):
+    shutil.unpack_archive(ROOT / "tests/released/grades-1.2.zip", tmp_path)
+    define(HEAD.replace("astar = 15", "astar = 50") + "[q1]\nprompt = Something new")
+    grades = tmp_path / "grades"
+    assert "keeps its own" in command("finish", grades)[1] and totals(grades) == ["97.75", "84"]
+    assert command("finish", grades, "--points", "q3=0")[0] == 0
+    assert totals(grades) == ["100", "86.25"] and "q3" not in Marker(grades).queues
+    command("finish", grades, "--points", "q3=3.25")
+    assert totals(grades) == ["97.75", "84"]
