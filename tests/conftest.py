@@ -38,7 +38,8 @@ def python(tmp_path):
     """Run Python in an empty folder, with the project importable. None unsets a variable."""
 
     def run(*arguments, **variables):
-        environment = {**os.environ, "PYTHONPATH": str(ROOT), **variables}
+        ours = {"PYTHONPATH": str(ROOT), "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+        environment = {**os.environ, **ours, **variables}
         return subprocess.run(
             [sys.executable, *map(str, arguments)],
             cwd=tmp_path,

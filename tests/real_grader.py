@@ -1,15 +1,13 @@
 """Put an edited submission through the real grader."""
 
 import pytest
-from submissions import END, QUICK, SCRIPT, SEARCH, edited
+from submissions import PROBLEM, QUICK, SCRIPT, SEARCH, citing, edited, encoded
 
 from grading.grader import grade
 
 
 def graded(*edits, seconds=60, sandboxed=None):
-    return grade(
-        {name: text.encode() for name, text in edited(*edits).items()}, seconds, sandboxed=sandboxed
-    )
+    return grade(encoded(edited(*edits)), seconds, sandboxed=sandboxed)
 
 
 def lost(report):
@@ -20,7 +18,12 @@ def quick_if(quick, *values, id):
     return pytest.param(*values, id=id, marks=[] if quick else pytest.mark.slow)
 
 
+def graded_quickly(*edits):
+    """For a test that is not about A* or maze2."""
+    return grade(encoded(citing(edited(*edits))), asked=QUICK)
+
+
 def tries(code, sandboxed):
-    """Without an A* of its own, which is quicker."""
-    files = edited((SCRIPT, END, code), (SEARCH,))
-    return grade({n: text.encode() for n, text in files.items()}, asked=QUICK, sandboxed=sandboxed)
+    """A script alone, which runs some code before its searches."""
+    files = edited((SCRIPT, "big = ", f"{code}\nbig = "), (SEARCH,), (PROBLEM,))
+    return grade(encoded(files), asked=QUICK, sandboxed=sandboxed)

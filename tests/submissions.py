@@ -111,6 +111,16 @@ def edited(*edits):
     return files
 
 
+def citing(files):
+    """The same work with the provided A*, cited. An A* of one's own takes seconds to check."""
+    files = {name: text for name, text in files.items() if name != SEARCH}
+    return files | {SCRIPT: f"# I used the provided A* search.\n{files[SCRIPT]}"}
+
+
+def encoded(files):
+    return {name: text.encode() for name, text in files.items()}
+
+
 def write(folder, files):
     folder.mkdir(parents=True, exist_ok=True)
     for name, text in files.items():

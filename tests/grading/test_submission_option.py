@@ -3,7 +3,7 @@
 import pytest
 import submissions
 from conftest import ROOT
-from submissions import (
+from submissions import citing, (
     CORRECT,
     PROBLEM,
     edited,
@@ -15,8 +15,8 @@ from submissions import (
 @pytest.mark.parametrize(
     ("files", "said"),
     [
-        ({f"ann_1_{n}_{name}": text for n, (name, text) in enumerate(CORRECT.items())}, "5 passed"),
-        (edited((PROBLEM, "state):", "state)")), "does not load"),
+        ({f"ann_1_{n}_{name}": text for n, (name, text) in enumerate(citing(CORRECT).items())}, "5 passed"),
+        (citing(edited((PROBLEM, "state):", "state)"))), "does not load"),
         ({"notes.txt": "Sorry."}, "None of the assignment's files"),
         pytest.param(
             {"a/work.zip": zipped(CORRECT), "b.zip": zipped(CORRECT)},

@@ -14,6 +14,7 @@ from submissions import (
     SCRIPT,
     SEARCH,
     WRONG,
+    citing,
     edited,
     quick_starter,
     write,
@@ -31,9 +32,11 @@ from self_check.hand_in.trying import Trial
 ANSWERS = "".join(f"# {n}. My reason for number {n}.\n" for n in range(2, 7))
 
 
-def work(*edits):
+def work(*edits, own_search=False):
     """The tests' plain solution, with the starter's first import and every answer."""
     files = edited(*edits)
+    if not own_search and all(name != SEARCH for name, *_ in edits):
+        files = citing(files)
     if SCRIPT in files:
         script = files[SCRIPT].replace(
             "from astar_search", "import self_check\nfrom astar_search", 1
@@ -92,10 +95,14 @@ def test_it_agrees_with_the_grader(hand_in, edits):
     assert_agrees(*hand_in(work(*edits)))
 
 
-def test_it_holds_just_what_the_work_needs(hand_in, tmp_path, tmp_path_factory):
+@pytest.mark.parametrize("own_search", [False, pytest.param(True, marks=pytest.mark.slow)])
+def test_it_holds_just_what_the_work_needs(hand_in, tmp_path_factory, own_search):
     away = write(tmp_path_factory.mktemp("away"), {"c.maz": CORRECT["c.maz"]}) / "c.maz"
     files = work(
-        (SCRIPT, '"c.maz"', repr(str(away))), (PROBLEM, "\n", "import lib.one\n"), ("c.maz",)
+        (SCRIPT, '"c.maz"', repr(str(away))),
+        (PROBLEM, "\n", "import lib.one\n"),
+        ("c.maz",),
+        own_search=own_search,
     )
     files |= {
         "lib/one.py": "",
@@ -111,7 +118,8 @@ def test_it_holds_just_what_the_work_needs(hand_in, tmp_path, tmp_path_factory):
     }
     status, printed, packed = hand_in(files, "extra.txt")
     assert packed.keys() == {
-        *(PROBLEM, SCRIPT, SEARCH, "a.maz", "b.maz", "c.maz", "lib/one.py", "mine.py", "extra.txt")
+        *(PROBLEM, SCRIPT, "a.maz", "b.maz", "c.maz", "lib/one.py", "mine.py", "extra.txt"),
+        *([SEARCH] if own_search else []),
     }
     assert (
         "didn't use them: handout.pdf, notes.txt, old.py, unused.maz, z/a.maz\n" in printed

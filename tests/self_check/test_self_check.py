@@ -73,7 +73,7 @@ def test_a_failure_is_drawn_and_blames_the_right_method(run):
     assert re.search(r"state +expected after \w+ +actual", result.stderr)
     assert (
         "FAILED test_sensorless.py::test_part_1"
-        in run("-m", "pytest", SCRIPT, edits=[(PROBLEM, AFTER, IN_PLACE)]).stdout
+        in run("-m", "pytest", "-x", SCRIPT, edits=[(PROBLEM, AFTER, IN_PLACE)]).stdout
     )
 
 
@@ -103,9 +103,12 @@ def test_a_runaway_search_gives_up_and_the_script_goes_on(run):
 
 
 def test_a_plan_of_another_length_stops_the_run(run):
-    result = run(experiment='experiment("maze2.maz", null_heuristic, moves=99, limit=1)')
+    part_4 = ("-S", SCRIPT, "part_4")
+    result = run(
+        *part_4, experiment='experiment("maze1.maz", null_heuristic, moves=99, limit=0.0001)'
+    )
     assert result.returncode == 1 and "should take 99 moves" in result.stderr
-    result = run(experiment='experiment("small.maz", null_heuristic, moves=5)')
+    result = run(*part_4, experiment='experiment("small.maz", null_heuristic, moves=5)')
     assert result.returncode == 1 and "should take 5 moves" in result.stderr
 
 

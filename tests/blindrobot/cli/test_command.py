@@ -144,7 +144,9 @@ def test_a_starter_that_fails_leaves_no_zip(command, tmp_path, monkeypatch):
         raise OSError("No space left on device")
 
     monkeypatch.setattr("os.fsync", full)
-    assert command("starter")[0] == 2 and not [*tmp_path.iterdir()]
+    monkeypatch.setattr("blindrobot.cli.clone_only.starter.prove", lambda *_: None)
+    status, _, err = command("starter")
+    assert status == 2 and "No space left" in err and not [*tmp_path.iterdir()]
 
 
 @pytest.mark.slow

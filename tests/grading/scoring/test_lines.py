@@ -7,10 +7,11 @@ from functools import cache
 import pytest
 import submissions
 from conftest import ROOT
-from real_grader import graded, lost, quick_if
+from real_grader import graded, graded_quickly, lost, quick_if
 from submissions import CORRECT, DIFFERENT, PROBLEM, SCRIPT, SEARCH, WRONG
 
 from grading.grader import grade
+from grading.report import AUTOMATIC
 
 
 @cache
@@ -18,19 +19,23 @@ def graded_wrong(edit):
     return graded(edit, seconds=8 if "while True" in edit[-1] else 60)
 
 
-FIRST_OF_EACH_LINE = {line: edit for line, _, edit in reversed(WRONG)}.values()
-
-
-@pytest.mark.parametrize(
-    ("line", "words", "edit"),
-    [quick_if(each[2] in FIRST_OF_EACH_LINE, *each, id=each[1]) for each in WRONG],
-)
-def test_a_mistake_costs_only_its_own_line(line, words, edit):
-    report = graded_wrong(edit)
+def assert_costs_only(line, words, report):
     assert lost(report) == [line], str(report)
     assert words in str(report.lines[line])
     charged = sum(map(float, re.findall(r"\(-([\d.]+)\)$", str(report), re.M)))
     assert report.total + charged == report.possible and report.total * 4 % 1 == 0
+
+
+@pytest.mark.parametrize(("line", "words", "edit"), WRONG, ids=[each[1] for each in WRONG])
+@pytest.mark.slow
+def test_a_mistake_costs_only_its_own_line(line, words, edit):
+    assert_costs_only(line, words, graded_wrong(edit))
+
+
+@pytest.mark.parametrize("line", AUTOMATIC)
+def test_each_line_can_be_lost_alone(line):
+    words, edit = next((words, edit) for name, words, edit in WRONG if name == line)
+    assert_costs_only(line, words, graded_wrong(edit) if line == "astar" else graded_quickly(edit))
 
 
 @pytest.mark.parametrize("style", DIFFERENT)
@@ -70,7 +75,7 @@ METHODS = ["is_goal", "get_successors", "heuristics"]
     ],
 )
 def test_work_that_does_not_load_goes_to_a_person(edit, lines, cause):
-    report = graded(edit)
+    report = graded_quickly(edit) if edit[0] == PROBLEM else graded(edit)
     assert [name for name, line in report.lines.items() if line.review] == [*lines, "experiments"]
     assert lost(report) == [*lines, "experiments"] and cause in report.review
 

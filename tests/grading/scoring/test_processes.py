@@ -3,10 +3,7 @@
 import errno
 
 import pytest
-from real_grader import graded, tries
-from submissions import (
-    PROBLEM,
-)
+from real_grader import graded, graded_quickly, tries
 
 from grading.running.job import Outcome
 from grading.scoring import processes
@@ -16,7 +13,7 @@ from grading.scoring.processes import Workers
 def test_a_wait_is_tried_again_before_it_counts(monkeypatch):
     first, really = [Outcome(review="It waited.", waited=True)], Workers._run_once
     monkeypatch.setattr(Workers, "_run_once", lambda *each: first.pop() if first else really(*each))
-    assert graded((PROBLEM, "\n", "# Once more.\n")).total == 80 and not first
+    assert graded_quickly().total == 80 and not first
 
 
 def test_a_fault_of_the_machine_is_no_grade(monkeypatch):

@@ -1,17 +1,13 @@
 """Citations, answers and feedback, as students really write them."""
 
 import pytest
-from submissions import HANDOUT, PROBLEM, QUESTIONS, SCRIPT
+from submissions import HANDOUT, PROBLEM, QUESTIONS, SCRIPT, encoded
 
 from grading.handing_out.editions import find_feedback
 from grading.storage.showing import UNSPLIT, split_answers
 from self_check.names import CITATION_PROMPT
 from self_check.reading.citation import find_citation
 from self_check.reading.comments import find_answers
-
-
-def encoded(files):
-    return {name: text.encode() for name, text in files.items()}
 
 
 @pytest.mark.parametrize(
