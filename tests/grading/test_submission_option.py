@@ -3,19 +3,16 @@
 import pytest
 import submissions
 from conftest import ROOT
-from submissions import citing, (
-    CORRECT,
-    PROBLEM,
-    edited,
-    write,
-    zipped,
-)
+from submissions import CORRECT, PROBLEM, citing, edited, write, zipped
 
 
 @pytest.mark.parametrize(
     ("files", "said"),
     [
-        ({f"ann_1_{n}_{name}": text for n, (name, text) in enumerate(citing(CORRECT).items())}, "5 passed"),
+        (
+            {f"ann_1_{n}_{name}": text for n, (name, text) in enumerate(citing(CORRECT).items())},
+            "5 passed",
+        ),
         (citing(edited((PROBLEM, "state):", "state)"))), "does not load"),
         ({"notes.txt": "Sorry."}, "None of the assignment's files"),
         pytest.param(

@@ -194,3 +194,12 @@ def test_the_zip_on_each_platform_and_back(tmp_path, name):
             assert returned == name and zipfile.ZipFile(outer.open(name)).read("feedback.txt")
         else:
             assert outer.read(returned) == b"Well done"
+
+
+def test_a_folder_whose_name_the_console_cannot_show(python, tmp_path):
+    folder = write(tmp_path / "作业", quick_starter(tools=False) | work())
+    arguments = (folder / SCRIPT, "--hand-in", folder / "work.zip")
+    result = python(*arguments, PYTHONPATH=None, PYTHONIOENCODING="cp1252")
+    assert (result.returncode, result.stderr) == (0, "")
+    assert r"\u4f5c\u4e1a" in result.stdout and "Upload " in result.stdout
+    assert zipfile.is_zipfile(folder / "work.zip")

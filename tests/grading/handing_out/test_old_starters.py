@@ -2,16 +2,19 @@
 
 import ast
 import json
+import shutil
 import zipfile
 from dataclasses import asdict
 
 import pytest
+from clones import finished
 from conftest import ROOT, fake_grade
-from submissions import CORRECT, SCRIPT, SEARCH
+from submissions import CORRECT, SCRIPT, SEARCH, encoded, write
 
 from grading.grader import grade
 from grading.handing_out import editions, old_starters
 from grading.handing_out.editions import our_searches
+from grading.storage.showing import split_answers
 from self_check.definition import manifest
 from self_check.names import CITATION_PROMPT
 from self_check.reading.citation import is_near_copy, is_provided
@@ -73,3 +76,56 @@ def test_a_near_copy_needs_a_citation_or_a_look(source):
     assert report.total is None and "nearly the provided" in report.review
     files[SCRIPT] = "# I adapted the provided A*.\n" + files[SCRIPT]
     assert grade({name: text.encode() for name, text in files.items()}).total == 80
+
+
+def released(name):
+    with zipfile.ZipFile(ROOT / f"tests/released/starter-{name}.zip") as archive:
+        return {name: archive.read(name).decode() for name in archive.namelist()}
+
+
+def assert_only_their_answers(report, asked):
+    shown = split_answers(report.answers, asked)
+    own = [f"{n}. {prompt}\nMy reason is r{n}x." for n, prompt in enumerate(asked.prompts, 1)]
+    assert [*shown.values()] == own
+
+
+def test_work_in_the_1_3_starter():
+    starter, asked = released("1.3"), old_starters.handout()
+    work = starter | finished(starter, asked) | {SEARCH: starter[SEARCH]}
+    work[SCRIPT] = work[SCRIPT].replace(CITATION_PROMPT, f"{CITATION_PROMPT} provided")
+    report = grade(encoded(work))
+    assert report.total == 80 and not report.review, str(report)
+    assert_only_their_answers(report, asked)
+
+
+def test_the_1_3_search_is_the_provided_one():
+    """So it needs a citation, and is not checked as if it were the student's."""
+    search = released("1.3")[SEARCH]
+    assert search != (ROOT / SEARCH).read_text("utf-8")
+    line = grade(encoded({SEARCH: search})).lines["astar"]
+    assert line.share == 0 and "no citation was found" in str(line)
+
+
+@pytest.fixture
+def adapted(define, tmp_path):
+    """The course of examples/own_search, whose clone remembers a starter that 1.3 built."""
+    variant = ROOT / "examples/own_search"
+    shutil.copytree(variant / "mazes", tmp_path / "definition/mazes", dirs_exist_ok=True)
+    kept = (ROOT / "tests/released/handed-out-1.3-adapted.json").read_bytes()
+    write(editions.HANDED_OUT, {"earlier.json": kept})
+    define((variant / "assignment.ini").read_text("utf-8"))
+    return editions.assignment()
+
+
+def test_work_in_an_adapted_1_3_starter(adapted):
+    starter = released("1.3-adapted")
+    work = starter | finished(starter, adapted)
+    del work[manifest.MANIFEST]  # so that only the clone's copy tells our words from theirs
+    report = grade(encoded(work))
+    assert report.total == report.possible == 75 and not report.review, str(report)
+    assert_only_their_answers(report, adapted)
+
+
+def test_the_1_3_search_is_nobodys_own_in_an_adapted_course(adapted):
+    line = grade(encoded({SEARCH: released("1.3")[SEARCH]})).lines["astar"]
+    assert line.share is None and "is ours, or nearly" in line.review

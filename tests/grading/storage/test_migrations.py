@@ -1,22 +1,18 @@
 """The folders of earlier releases open whole."""
 
 import io
+import json
 import shutil
 import zipfile
 
+import pytest
 from clones import HEAD
 from conftest import ROOT
-from grade_folders import mark, save, totals, type_over
-from submissions import (
-    CORRECT,
-    HANDOUT,
-    SCRIPT,
-    rows,
-    write,
-    zipped,
-)
+from grade_folders import final, mark, save, totals, type_over
+from submissions import CORRECT, HANDOUT, SCRIPT, rows, write, zipped
 
 from grading.marking.marker import Marker
+from grading.storage.folder import GradeFolder
 
 
 def confirm(command, grades):
@@ -117,3 +113,64 @@ def test_a_1_2_folder_keeps_the_handout_and_can_drop_a_question(define, command,
     assert totals(grades) == ["100", "86.25"] and "q3" not in Marker(grades).queues
     command("finish", grades, "--points", "q3=3.25")
     assert totals(grades) == ["97.75", "84"]
+
+
+TOTALS_OF_1_3 = {"Two, Bo": "110.5", "fourdi": "117", "oneann": "116.5", "threecy": "101"}
+
+
+def outcome(grades):
+    """Every score, and all that goes to Canvas."""
+    with zipfile.ZipFile(grades / "feedback.zip") as archive:
+        returned = sorted(archive.namelist())
+    return rows(grades / "final.csv"), rows(grades / "gradebook.csv"), returned
+
+
+def given(grades):
+    columns = ("student", "item", "points", "attempt")
+    return sorted([row[each] or "" for each in columns] for row in rows(grades / "marks.csv"))
+
+
+def versions(grades):
+    return {json.loads(path.read_bytes())["version"] for path in grades.glob("results/*.json")}
+
+
+def test_a_folder_that_release_1_3_wrote(command, tmp_path):
+    """Ann and Bo are a pair, Cy resubmitted late and has an adjustment, and Di sent a .rar too."""
+    grades = released("1.3", tmp_path)
+    before = outcome(grades)
+    assert versions(grades) == {3}
+    for name in ("final.csv", "gradebook.csv", "feedback.zip"):
+        (grades / name).unlink()
+    status, out, _ = command("finish", grades, "--gradebook", "export.csv")
+    assert status == 0 and "Upgraded" in out and versions(grades) == {4}
+    assert outcome(grades) == before
+    assert {name: row["total"] for name, row in final(grades).items()} == TOTALS_OF_1_3
+    records = GradeFolder(grades).by_key
+    assert [attempt.late for attempt in records["threecy"].attempts] == [False, True]
+    unread = {"notes (1).rar": "it is no zip, Python file or maze"}
+    assert records["fourdi"].current.unread == records["fourdi"].current.not_read == unread
+    assert "Upgraded" not in command("finish", grades)[1]
+
+
+def test_grading_a_1_3_folder_again_changes_no_total_and_reopens_no_mark(command, tmp_path):
+    grades = released("1.3", tmp_path)
+    before, marks = outcome(grades), given(grades)
+    status, out, _ = command("grade", "second.zip", "--out", grades)
+    assert status == 0 and "[3/3]" in out and "Could not read notes (1).rar" in out
+    assert "Changed since" not in out and "Totals that changed" not in out
+    assert [len(record.attempts) for record in GradeFolder(grades).records] == [1, 1, 2]
+    assert command("finish", grades, "--gradebook", "export.csv")[0] == 0
+    assert outcome(grades) == before and given(grades) == marks
+
+
+@pytest.mark.parametrize("folder", ["edited_before", "edited_after"])
+def test_a_1_3_folder_keeps_the_points_of_an_edited_table(command, tmp_path, grader, folder):
+    """POINTS gave astar 5 and answers 40: before grading, or between that and finishing."""
+    released("1.3-points", tmp_path)
+    for arguments in (["finish"], ["grade", "first.zip", "--out"], ["finish"]):
+        assert command(*arguments, folder)[0] == 0
+        (row,) = final(tmp_path / folder).values()
+        scores = [row[name] for name in ("astar", "answers", "total", "possible")]
+        assert scores == ["5", "40", "110", "110"]
+    command("finish", folder, "--points", "astar=15")
+    assert totals(tmp_path / folder) == ["120"]

@@ -4,10 +4,7 @@ import re
 
 import pytest
 from grade_folders import WORK, mark, save, totals
-from submissions import (
-    HANDOUT,
-    rows,
-)
+from submissions import HANDOUT, rows
 
 from grading.marking.marker import Marker
 from grading.storage.copies import about_the_latest, keep_copy
