@@ -64,6 +64,8 @@ def imports(module):
 
 
 def group(module):
+    if module == "blindrobot.__main__":  # it only starts the command
+        return "blindrobot.cli"
     inside = [name for name in ORDER if f"{module}.".startswith(f"{name}.")]
     return max(inside, key=len, default=module.partition(".")[0])
 

@@ -243,7 +243,7 @@ class Week:
 
 
 @pytest.mark.parametrize(
-    "seed", [*range(4), *(pytest.param(n, marks=pytest.mark.slow) for n in range(4, 24))]
+    "seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in range(1, 24))]
 )
 def test_every_total_is_the_models(tmp_path, monkeypatch, seed):
     monkeypatch.setattr("grading.classroom.grade", by_skill)

@@ -30,7 +30,7 @@ def slow(*values):
             "looks like an answer",
         ),
         (SCRIPT, "SOLUTION answers", "SOLUTION", "one block marked BEGIN SOLUTION answers"),
-        (
+        slow(
             "mazes/maze1.maz",
             ".##.#.",
             "....#.",

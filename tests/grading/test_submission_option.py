@@ -13,7 +13,9 @@ from submissions import CORRECT, PROBLEM, citing, edited, write, zipped
             {f"ann_1_{n}_{name}": text for n, (name, text) in enumerate(citing(CORRECT).items())},
             "5 passed",
         ),
-        (citing(edited((PROBLEM, "state):", "state)"))), "does not load"),
+        pytest.param(
+            citing(edited((PROBLEM, "state):", "state)"))), "does not load", marks=pytest.mark.slow
+        ),
         ({"notes.txt": "Sorry."}, "None of the assignment's files"),
         pytest.param(
             {"a/work.zip": zipped(CORRECT), "b.zip": zipped(CORRECT)},

@@ -40,6 +40,7 @@ def test_qt_would_abort(python, qt, name, reason):
     assert_text(result, reason)
 
 
+@pytest.mark.slow
 def test_many_windows_inside_a_running_application(python, display):
     program = """
 def close():
@@ -82,6 +83,7 @@ def test_from_a_thread(python, qt):
     assert_text(python("-c", SETUP + program), "main thread")
 
 
+@pytest.mark.slow
 def test_esc_closes_and_a_quit_does_not_spoil_later_windows(python, display):
     program = """
 from PyQt6.QtCore import Qt

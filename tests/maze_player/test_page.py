@@ -38,6 +38,7 @@ def scrub(player, position):
     player.locator(".scrubber").evaluate(move, position)
 
 
+@pytest.mark.slow
 def test_stepping_shows_each_belief_state(tab, tmp_path):
     player, moves = opened(tab, tmp_path), MAZE.move_names(PATH)
     player.locator(".speed").fill("60")
@@ -52,6 +53,7 @@ def test_stepping_shows_each_belief_state(tab, tmp_path):
         assert dots(player) == state
 
 
+@pytest.mark.slow
 def test_dots_slide_and_bump_and_one_can_be_followed(tab, tmp_path):
     player = opened(tab, tmp_path, [{(0, 0), (2, 0)}, {(0, 0), (1, 0)}, {(5, 5)}])
     area = player.locator(".floor").bounding_box()
@@ -62,6 +64,7 @@ def test_dots_slide_and_bump_and_one_can_be_followed(tab, tmp_path):
     assert dots(player) == {(5, 5)} and "no move explains" in player.inner_text()
 
 
+@pytest.mark.slow
 def test_a_title_stays_text_and_a_phone_needs_no_scrolling(tab, tmp_path):
     title = "</title></script><img src=x onerror='throw 1'>&amp;" + "w" * 80
     tab.set_viewport_size({"width": 320, "height": 640})
@@ -105,9 +108,8 @@ def at_rest(player):
     raise AssertionError("it never came to rest")
 
 
-@pytest.mark.parametrize(
-    "seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in range(1, 8))]
-)
+@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.slow
 def test_trying_follows_pythons_rule(tab, tmp_path, seed):
     chance = random.Random(seed)
     rows = ["".join(chance.choices(".#", [3, 1], k=7)) for _ in range(5)]
@@ -130,6 +132,7 @@ def test_trying_follows_pythons_rule(tab, tmp_path, seed):
 @pytest.mark.parametrize(
     ("planner", "verdict"), [("exact", "the shortest plan"), ("pairs", "the plan shown")]
 )
+@pytest.mark.slow
 def test_only_a_proved_plan_is_called_shortest(tab, tmp_path, planner, verdict):
     plan = find_plan(MAZE, None, planner)
     player = opened(tab, tmp_path, plan)
@@ -148,6 +151,7 @@ def test_a_proof_is_of_one_goal_and_odd_attributes_are_passed_over():
     assert Shown.of(MAZE, odd, "", None) == Shown(MAZE, PATH, MAZE.move_names(PATH))
 
 
+@pytest.mark.slow
 def test_the_page_has_the_printed_moves(tab, command, tmp_path):
     (tmp_path / "m.maz").write_text("..#\n#..\n..#")
     moves = command("plan", "m.maz", "--goal", "2,1", "--html", "m.html")[1].split("\n")[0].split()
@@ -159,6 +163,7 @@ def test_the_page_has_the_printed_moves(tab, command, tmp_path):
         assert status(player).startswith(f"Move {done + 1} of {len(moves)}: {move}. {count} square")
 
 
+@pytest.mark.slow
 def test_the_keys_work_after_the_mouse(tab, tmp_path):
     player = opened(tab, tmp_path)
     for control in (".speed", ".scrubber", ".back", ".boxed"):
@@ -194,6 +199,7 @@ def test_on_a_phone(browser, tmp_path):
     tab.close()
 
 
+@pytest.mark.slow
 def test_with_no_plan_there_are_no_controls(tab, command, tmp_path):
     command("plan", "split.maz", "--html", "none.html")
     tab.goto((tmp_path / "none.html").as_uri())

@@ -72,13 +72,14 @@ def slow(*values):
     "edits",
     [
         [(SCRIPT, LAST, ""), (SCRIPT, "def test_part_1", f"{BY_HAND}\ndef test_part_1")],
-        slow([]),
-        slow([(SCRIPT, "c.maz", "deep/down/c.txt"), ("deep/down/c.txt", None, ".#.")]),
-        slow([(SCRIPT, EXPERIMENTS, FROM_TEXT)]),
-        slow([(SCRIPT, " 3 hours", ""), (PROBLEM, "from maze", "# It took a day.\nfrom maze")]),
-        slow([(SEARCH, None, CORRECT[SEARCH]), (SCRIPT, CITED, CITATION_PROMPT)]),
+        [],
+        [(SCRIPT, "c.maz", "deep/down/c.txt"), ("deep/down/c.txt", None, ".#.")],
+        [(SCRIPT, EXPERIMENTS, FROM_TEXT)],
+        [(SCRIPT, " 3 hours", ""), (PROBLEM, "from maze", "# It took a day.\nfrom maze")],
+        [(SEARCH, None, CORRECT[SEARCH]), (SCRIPT, CITED, CITATION_PROMPT)],
     ],
 )
+@pytest.mark.slow
 def test_a_clean_run_gets_full_marks(student, tmp_path, edits):
     assert CLEAN in student(*edits)
     assert "Upload work.zip" in student(*edits, arguments=["-S", SCRIPT, "--hand-in", "work.zip"])
@@ -142,11 +143,12 @@ def test_pytest_gives_the_reminder_and_opens_no_window(student, display):
     ("call", "said"),
     [
         ("size_heuristic, bounding_box_heuristic", "in one list"),
-        slow('"size_heuristic"', "no quotes"),
-        slow("[]", "name each heuristic"),
-        slow("lambda state: None", "must return a number"),
+        ('"size_heuristic"', "no quotes"),
+        ("[]", "name each heuristic"),
+        ("lambda state: None", "must return a number"),
     ],
 )
+@pytest.mark.slow
 def test_a_wrong_call_names_the_students_line(student, call, said):
     printed = student((SCRIPT, '"a.maz", BOTH', f'"a.maz", {call}'), arguments=[SCRIPT, "part_4"])
     assert said in printed and re.search(r'test_sensorless.py, line \d+: experiment\("a.m', printed)
@@ -158,6 +160,7 @@ def test_a_misspelt_class_is_explained(student, arguments):
     assert "Define SensorlessProblem, with exactly" in printed and "ImportError" not in printed
 
 
+@pytest.mark.slow
 def test_one_maze_and_the_table_alone(student):
     uses_a_result = (SCRIPT, LAST, f"{LAST}[0].path")
     printed = student(uses_a_result, arguments=[SCRIPT, "A.maz", "--table"])

@@ -72,25 +72,23 @@ def assert_agrees(status, printed, packed):
 
 
 def seeded_cases():
-    """Each known mistake and layout. A few are in the quick run."""
+    """Each known mistake and layout."""
     wrong = {words: [edit] for _, words, edit in WRONG if len(edit) > 1 or edit[0] != SCRIPT}
     endless = ("while True", "out of time", "syntax error", "slow", "counted")
     cases = {name: edits for name, edits in (wrong | DIFFERENT).items() if name not in endless}
     del cases["own_maze_py"], cases["drawing"]  # which can't be run in today's starter
     chance = random.Random(0)
-    quick, layouts = chance.sample(sorted(cases), 2), sorted(cases.keys() & DIFFERENT.keys())
+    layouts = sorted(cases.keys() & DIFFERENT.keys())
     chosen = {
-        *quick,
+        *chance.sample(sorted(cases), 2),
         *chance.sample(layouts, 10),
         *chance.sample(sorted(wrong.keys() - {*endless}), 8),
     }
-    return [
-        pytest.param(cases[name], id=name, marks=[] if name in quick else pytest.mark.slow)
-        for name in sorted(chosen)
-    ]
+    return [pytest.param(cases[name], id=name) for name in sorted(chosen)]
 
 
 @pytest.mark.parametrize("edits", seeded_cases())
+@pytest.mark.slow
 def test_it_agrees_with_the_grader(hand_in, edits):
     assert_agrees(*hand_in(work(*edits)))
 
@@ -128,6 +126,7 @@ def test_it_holds_just_what_the_work_needs(hand_in, tmp_path_factory, own_search
     assert_agrees(status, printed, packed)
 
 
+@pytest.mark.slow
 def test_unfinished_work_is_packed_with_the_mazes_that_it_never_reached(hand_in):
     status, printed, packed = hand_in(work((PROBLEM, "return result", "return None")))
     assert status == 1 and "get_successors, 20 points: not yet earned" in printed
@@ -169,6 +168,10 @@ def test_in_a_clone_the_projects_own_files_stay_out():
 def test_it_overwrites_only_its_own_zip(hand_in, tmp_path):
     assert hand_in({"work.zip": "mine"})[0] == hand_in({}, name=PROBLEM)[0] == 2
     assert (tmp_path / "work.zip").read_text() == "mine"
+
+
+@pytest.mark.slow
+def test_it_replaces_its_own_zip(hand_in):
     assert [hand_in({}, name="new.zip")[0] for _ in range(2)] == [1, 1]
 
 

@@ -102,6 +102,7 @@ def test_a_runaway_search_gives_up_and_the_script_goes_on(run):
     assert "an experiment on the" not in result.stdout
 
 
+@pytest.mark.slow
 def test_a_plan_of_another_length_stops_the_run(run):
     part_4 = ("-S", SCRIPT, "part_4")
     result = run(
@@ -113,6 +114,7 @@ def test_a_plan_of_another_length_stops_the_run(run):
 
 
 @pytest.mark.parametrize("count", [2, 3])
+@pytest.mark.slow
 def test_three_mazes_of_ones_own_are_asked_for(run, tmp_path, count):
     write(tmp_path, {f"{n}.maz": "." * n for n in range(2, 2 + count)})
     lines = [f'experiment("{n}.maz", BOTH)' for n in range(2, 2 + count)]

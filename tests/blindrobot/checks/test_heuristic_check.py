@@ -55,6 +55,7 @@ def test_admissible_but_not_consistent(command, tmp_path):
     assert "Admissible: yes" in out and "falls from 6 to 0" in out and "*#**" in out
 
 
+@pytest.mark.slow
 def test_a_method_of_the_students_own_class(command, tmp_path):
     (tmp_path / PROBLEM).write_text(edited((PROBLEM, "max(away)", "sum(away)"))[PROBLEM])
     arguments = ["check", "small.maz", "--heuristic", f"{PROBLEM}:bounding_box_heuristic"]
@@ -69,6 +70,7 @@ def test_a_large_maze_is_no_proof(command):
     assert status == 0 and "no proof" in out and "200,000 belief states or 30 s" in out
 
 
+@pytest.mark.slow
 def test_a_check_that_is_cut_short_finds_faults_but_proves_nothing(monkeypatch, capsys):
     monkeypatch.setattr("blindrobot.checks.verdict.MAX_STATES", 2000)
     _print_verdict(Maze("maze1.maz"), check_heuristic(Maze("maze1.maz"), lambda state: 0))
@@ -122,6 +124,7 @@ def test_true_costs(seed):
         ("mine.py:forget", "None, not a number"),
     ],
 )
+@pytest.mark.slow
 def test_bad_heuristics(command, tmp_path, name, cause):
     (tmp_path / "mine.py").write_text("def crash(s): 1 / 0\ndef forget(s): pass")
     status, _, err = command("check", "small.maz", "--heuristic", name)

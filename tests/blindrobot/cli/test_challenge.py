@@ -25,6 +25,7 @@ def challenge(command, tmp_path):
 
 
 @pytest.mark.parametrize("plan", ['["south", "W"]', '"SW"', '"South, west"', "[(0, -1), [-1, 0]]"])
+@pytest.mark.slow
 def test_moves_may_be_spelled_in_several_ways(challenge, plan):
     status, [row] = challenge(f"return {plan}", "ell.maz")
     assert status == 0 and row.startswith("ell.maz 3 2 ") and row.endswith("2 shortest works")
@@ -39,6 +40,7 @@ def test_moves_may_be_spelled_in_several_ways(challenge, plan):
         ("return 1 / 0", "mine.py, line 2"),
     ],
 )
+@pytest.mark.slow
 def test_a_failure_says_why(challenge, body, why):
     status, [row] = challenge(body, "ell.maz")
     assert status == 1 and "fails: " in row and why in row

@@ -75,6 +75,7 @@ def test_a_rewritten_problem_is_enough(tool):
     assert len(state) == 1 and "proved shortest" in verdict
 
 
+@pytest.mark.slow
 def test_a_mistake_that_the_checks_miss_proves_nothing(tool):
     sly = "if 'maze1' in self.grid.name: return 9 * len(state) - 9\n        far ="
     files = {PROBLEM: REWRITTEN.replace("far =", sly), "pair_planner.py": ""}  # a clone has one
@@ -82,6 +83,7 @@ def test_a_mistake_that_the_checks_miss_proves_nothing(tool):
     assert "are needed" in printed and "proved shortest" not in printed
 
 
+@pytest.mark.slow
 def test_the_window_works_on_the_first_day(tool, python, qt):
     tool("--version", {PROBLEM: REWRITTEN.replace("len(state) == 1", "True")})
     program = """if True:

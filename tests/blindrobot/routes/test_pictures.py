@@ -191,6 +191,7 @@ def test_the_gif(save, method):
     assert gif.info["duration"] >= 2000
 
 
+@pytest.mark.slow
 def test_a_gif_shrinks_to_fit(save, monkeypatch):
     monkeypatch.setattr("blindrobot.routes.gif.MAX_BYTES", 15_000)
     assert len(search_gif(find_route(save(picture(FLOOR))))) <= 15_000

@@ -52,6 +52,7 @@ def test_a_photograph_on_a_desk(tmp_path, seed):
     assert on_desk.cost == pytest.approx(alone.cost, rel=0.04) and "outer wall" not in str(alone)
 
 
+@pytest.mark.slow
 def test_cracks_are_counted_and_can_be_kept(command, tmp_path):
     floor = pixels(cells(), 2, 20)
     for y in (30, 52, 74):
@@ -162,6 +163,7 @@ def test_an_opening_where_the_walls_fade_is_a_doubt(tmp_path, blur):
 
 @pytest.mark.parametrize("name", ["maze.png", "maze.jpg"])
 @pytest.mark.parametrize("colour", seeds("#003000", "#004a3e", "#101050", "#401010"))
+@pytest.mark.slow
 def test_a_dark_mark_under_a_given_end_is_floor(tmp_path, colour, name):
     floor, ends = pixels(cells(openings=False), 4, 20), [(11, 11), (180, 180)]
     image = picture(floor, 30)

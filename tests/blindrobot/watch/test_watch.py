@@ -79,6 +79,7 @@ def test_it_plans_and_plays(opened):
     assert window.player.position == len(window.player.moves) - 1
 
 
+@pytest.mark.slow
 def test_choosing_a_heuristic(opened):
     window = opened("maze1.maz")
     assert "A*" not in planned(window)
@@ -223,6 +224,7 @@ def test_a_drag_paints_and_is_one_edit(opened):
 
 
 @pytest.mark.parametrize("kind", [0, 1])
+@pytest.mark.slow
 def test_the_maze_menu(opened, kind):
     window = opened()
     actions = {action.text(): action for action in window.mazes.choices.actions()}
@@ -255,6 +257,7 @@ def recorded(window):
     return [lane.view for lane in window.search.lanes]
 
 
+@pytest.mark.slow
 def test_stepping_through_a_race(opened):
     window = opened(mode=SEARCH, rival="size")
     box, size = recorded(window)

@@ -126,6 +126,7 @@ def test_markdown_is_blind_and_names_nothing_outside(view):
     assert "other." not in view.browser.toHtml()
 
 
+@pytest.mark.slow
 def test_a_pdf_opens_at_the_answer(view, tmp_path):
     pages = "".join(f'<p style="page-break-after: always">{x}</p>' for x in SIX.splitlines())
     opened(view, {"a.pdf": pdf(tmp_path, pages)}, 4)

@@ -24,6 +24,7 @@ from self_check.definition.ini import read_assignment
 from self_check.reading.answers import OTHER_VERSION, split
 
 
+@pytest.mark.slow
 def test_the_starters_own_words_are_no_answers_however_they_are_changed(clone, tmp_path):
     clone.edit("ASSIGNMENT.md", "Give a crowd", "Hand a crowd")
     clone.edit("ASSIGNMENT.md", "can sense a little.", "can sense a little.\n\n1. Due on Friday.")
@@ -95,7 +96,9 @@ def test_the_variant_from_starter_to_gradebook(clone, tmp_path):
     assert json.loads((tmp_path / "results/results.json").read_bytes())["score"] == 75
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize(
+    "seed", [*range(3), *(pytest.param(n, marks=pytest.mark.slow) for n in range(3, 8))]
+)
 def test_random_definitions_from_starter_to_totals(define, command, tmp_path, seed):
     chance = random.Random(seed)
     count = [0, 1, 20][seed] if seed < 3 else chance.randint(2, 19)

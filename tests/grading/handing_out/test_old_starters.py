@@ -117,6 +117,7 @@ def adapted(define, tmp_path):
     return editions.assignment()
 
 
+@pytest.mark.slow
 def test_work_in_an_adapted_1_3_starter(adapted):
     starter = released("1.3-adapted")
     work = starter | finished(starter, adapted)

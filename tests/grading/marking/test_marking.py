@@ -179,6 +179,7 @@ def test_two_markers_get_different_students_and_overwrite_nothing_unseen(folder)
     assert second.row.points == "1"
 
 
+@pytest.mark.slow
 def test_two_markers_at_once(demo):
     program = f"""import sys; from grading.marking.marker import Marker
 marker = Marker({str(demo)!r})

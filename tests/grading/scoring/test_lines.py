@@ -90,7 +90,7 @@ def test_exploring_twice_is_charged_once():
 
 @pytest.mark.slow
 def test_the_smallest_case_is_drawn():
-    text = str(graded((PROBLEM, submissions.AFTER, submissions.IN_PLACE)))
+    text = str(graded_quickly((PROBLEM, submissions.AFTER, submissions.IN_PLACE)))
     assert re.search(r"state +expected after \w+ +actual", text)
     assert re.search(r"get_successors\(frozenset\({\(\d, \d\), \(\d, \d\)}\)\)", text)
 
@@ -133,7 +133,8 @@ SEARCH_START = "    frontier, done"
 )
 @pytest.mark.slow
 def test_doing_nothing_gets_a_quarter_at_most(line, edits):
-    assert graded(*edits).lines[line].share <= 0.25
+    report = graded(*edits) if line == "astar" else graded_quickly(*edits)
+    assert report.lines[line].share <= 0.25
 
 
 @pytest.mark.slow
@@ -172,7 +173,9 @@ def test_newer_syntax_is_for_review(version, line):
 
 @pytest.mark.slow
 def test_missing_methods_are_named():
-    text = str(graded((PROBLEM, "def size_h", "def a"), (PROBLEM, "def bounding_box_h", "def b")))
+    text = str(
+        graded_quickly((PROBLEM, "def size_h", "def a"), (PROBLEM, "def bounding_box_h", "def b"))
+    )
     assert "no method size_heuristic" in text and "no method bounding_box_heuristic" in text
 
 
