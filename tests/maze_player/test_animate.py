@@ -35,6 +35,7 @@ def test_offscreen(python, qt):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="X11 only")
 @pytest.mark.parametrize(("name", "reason"), [(None, "no display"), ("nonsense", "libxcb")])
+@pytest.mark.slow
 def test_qt_would_abort(python, qt, name, reason):
     result = python("-c", ANIMATE, QT_QPA_PLATFORM="xcb", DISPLAY=name, WAYLAND_DISPLAY=None)
     assert_text(result, reason)

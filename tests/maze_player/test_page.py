@@ -176,6 +176,7 @@ def test_the_keys_work_after_the_mouse(tab, tmp_path):
     assert player.locator(".toggle").inner_text() == "Pause"
 
 
+@pytest.mark.slow
 def test_on_a_phone(browser, tmp_path):
     screen = {"width": 360, "height": 700}
     tab = browser.new_page(viewport=screen, has_touch=True, is_mobile=True, reduced_motion="reduce")

@@ -114,6 +114,7 @@ def test_lost_points_are_never_a_clean_run(student, tmp_path, said, edits):
     assert grade(read_folder(tmp_path), asked=QUICK).total != 80
 
 
+@pytest.mark.slow
 def test_what_a_person_would_miss_is_mentioned(student):
     third = QUESTION_PROMPTS[2]
     printed = student(

@@ -93,7 +93,8 @@ def test_it_agrees_with_the_grader(hand_in, edits):
     assert_agrees(*hand_in(work(*edits)))
 
 
-@pytest.mark.parametrize("own_search", [False, pytest.param(True, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("own_search", [False, True])
+@pytest.mark.slow
 def test_it_holds_just_what_the_work_needs(hand_in, tmp_path_factory, own_search):
     away = write(tmp_path_factory.mktemp("away"), {"c.maz": CORRECT["c.maz"]}) / "c.maz"
     files = work(

@@ -45,6 +45,7 @@ def test_only_students_commands_are_offered(tool):
     assert not {"route", "starter", "grade", "mark", "finish", "gradescope"} & words
 
 
+@pytest.mark.slow
 def test_what_needs_no_method_works_with_broken_files(tool):
     files = {PROBLEM: "def (", "astar_search.py": "def (", "mine.py": "def h(state): return 0"}
     assert "proved shortest" in tool("plan small.maz --goal 0,0", files)

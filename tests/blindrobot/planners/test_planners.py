@@ -135,6 +135,7 @@ def test_a_reason_is_still_its_string():
     assert stop == str(stop) == f"{stop}" == json.loads(json.dumps(stop)) == "out of time"
 
 
+@pytest.mark.slow
 def test_the_beam_shortens_the_first_plan():
     assert len(alone(walk_to_corner, str(Maze("maze2.maz"))).moves) > 30
     assert len(find_plan(Maze("maze2.maz"), planner="beam", seconds=None).moves) == 25

@@ -88,6 +88,7 @@ def test_choosing_a_heuristic(opened):
     assert "15 moves" in status and "14 moves were proved" in status and "A* explored 211" in status
 
 
+@pytest.mark.slow
 def test_cancelling_plays_the_best_plan_so_far(opened):
     window = opened(ROOT / "benchmarks/ladder/scatter30a.maz")
     wait_until(lambda: "so far" in window.status.text())

@@ -47,6 +47,7 @@ def under_their_questions(name, content):
     return all(right in found for right, found in zip(ANSWERS, answers))
 
 
+@pytest.mark.slow
 def test_a_docx_with_automatic_numbers():
     pytest.importorskip("pypandoc")
     document, file = pytest.importorskip("docx").Document(), io.BytesIO()

@@ -32,10 +32,11 @@ def test_a_mistake_costs_only_its_own_line(line, words, edit):
     assert_costs_only(line, words, graded_wrong(edit))
 
 
-@pytest.mark.parametrize("line", AUTOMATIC)
+@pytest.mark.parametrize("line", [line for line in AUTOMATIC if line != "astar"])
 def test_each_line_can_be_lost_alone(line):
+    """Checking an A* takes seconds, so that line is left to the test above."""
     words, edit = next((words, edit) for name, words, edit in WRONG if name == line)
-    assert_costs_only(line, words, graded_wrong(edit) if line == "astar" else graded_quickly(edit))
+    assert_costs_only(line, words, graded_quickly(edit))
 
 
 @pytest.mark.parametrize("style", DIFFERENT)
