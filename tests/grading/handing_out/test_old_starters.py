@@ -37,8 +37,7 @@ def test_the_old_manifests_are_those_of_the_released_zips():
 def test_a_whole_earlier_starter_is_graded_with_our_checks():
     with zipfile.ZipFile(ROOT / "tests/released/starter-1.1.zip") as archive:
         files = {name: archive.read(name) for name in archive.namelist()}
-    experiments = """from self_check import LIMIT
-    for name in "maze2 split a b c".split(): experiment(f"{name}.maz", BOTH, limit=LIMIT)"""
+    experiments = 'for name in "maze2 split a b c".split(): experiment(f"{name}.maz", BOTH)'
     script = files[SCRIPT].decode().replace('# experiment("mine.maz", ALL_THREE)', experiments)
     script = script.replace(CITATION_PROMPT, f"{CITATION_PROMPT} provided")
     work = {name: text for name, text in CORRECT.items() if name != SEARCH} | {SCRIPT: script}
