@@ -32,7 +32,7 @@ def test_the_starters_notebook_is_nobodys_answer(tmp_path):
     for cell in saved["cells"]:
         cell["source"] = cell["source"].splitlines(keepends=True)
     upload = as_upload(files | {GUIDE: json.dumps(saved).encode()})
-    assert not upload.unread and not read_prose(upload, assignment()).answers
+    assert not upload.may_hold_work and not read_prose(upload, assignment()).answers
     Maze("small.maz").save_html([], tmp_path / "run.html")
     clutter = {"run.html": (tmp_path / "run.html").read_bytes(), "blindrobot.zip": zipped(files)}
     assert not read_prose(as_upload(files | clutter), assignment()).answers

@@ -26,7 +26,7 @@ from grading.grader import grade
 from grading.storage.attempts import readable
 from grading.storage.folder import Attempt, Record
 from grading.uploads import read_class
-from self_check.hand_in import chosen_files
+from self_check.hand_in import _chosen_files
 from self_check.hand_in.trying import Trial
 
 ANSWERS = "".join(f"# {n}. My reason for number {n}.\n" for n in range(2, 7))
@@ -162,7 +162,7 @@ def test_a_helper_that_the_grader_passes_over_earns_nothing(hand_in):
 
 
 def test_in_a_clone_the_projects_own_files_stay_out():
-    packed = chosen_files(ROOT, Trial(opened={ROOT / "mazes/open.maz", ROOT / "maze.py"}), ())
+    packed = _chosen_files(ROOT, Trial(opened={ROOT / "mazes/open.maz", ROOT / "maze.py"}), ())
     assert [*packed] == [PROBLEM, SCRIPT, SEARCH, "mazes/open.maz"]
 
 

@@ -39,11 +39,12 @@ def _reasons(pattern: str, sentences: list[str]) -> dict[str, str]:
 def earlier_definition(logs: Logs, version: int, chosen: Collection[str]) -> Assignment:
     """What a folder was graded with. chosen are the lines that --points has set.
 
-    Until 1.3, points could also be set in the source. The last rows written show what they were.
+    Until 1.3, points could also be set in the source. It keeps those of its last totals.
     """
     if kept := logs.assignment.read():
         asked = Assignment.from_dict(kept)
     else:  # 1.3's has been moved away. Releases before that followed the handout
         asked = assignment() if version == 3 else handout()
-    last = next((rows[-1].points for rows in logs.tables["grades.csv"].read().values()), {})
+    written = logs.tables["final.csv"].read() or logs.tables["grades.csv"].read()
+    last = next((rows[-1].points for rows in written.values()), {})
     return asked.with_points({line: last[line] for line in last if line not in chosen})

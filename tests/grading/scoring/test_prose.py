@@ -66,8 +66,8 @@ def test_a_change_in_it_reopens_a_mark(submit, command, tmp_path, encoding, word
     assert command("finish", "out")[0] == 1
 
 
-@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
-def test_the_citation_in_such_a_script_goes_to_a_person(encoding):
-    script = "# I used the provided A* search, naïvely.\n".encode(encoding)
-    line = grade({SCRIPT: script}).lines["astar"]
+def test_the_citation_in_such_a_script_counts_or_goes_to_a_person():
+    script = "# I used the provided A* search, naïvely.\n"
+    assert grade({SCRIPT: script.encode("cp1252")}).lines["astar"].share == 1
+    line = grade({SCRIPT: script.encode("utf-16")}).lines["astar"]
     assert line.share is None and f"{SCRIPT} is not UTF-8" in line.review

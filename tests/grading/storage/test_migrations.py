@@ -148,7 +148,7 @@ def test_a_folder_that_release_1_3_wrote(command, tmp_path):
     records = GradeFolder(grades).by_key
     assert [attempt.late for attempt in records["threecy"].attempts] == [False, True]
     unread = {"notes (1).rar": "it is no zip, Python file or maze"}
-    assert records["fourdi"].current.unread == records["fourdi"].current.not_read == unread
+    assert records["fourdi"].current.may_hold_work == records["fourdi"].current.skipped == unread
     assert "Upgraded" not in command("finish", grades)[1]
 
 

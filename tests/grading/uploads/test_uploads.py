@@ -26,7 +26,7 @@ def renamed(old, new):
 
 
 def is_clean(files):
-    return CLEAN.items() <= files.items() and not files.doubts and not files.unread
+    return CLEAN.items() <= files.items() and not files.doubts and not files.may_hold_work
 
 
 UPLOADS = {
@@ -100,7 +100,7 @@ def test_one_allowance_covers_nested_zips(tmp_path, monkeypatch):
         "b_2_2_w.zip": zipped(CORRECT),
     }
     (a, b), _ = read_class(write(tmp_path, {"all.zip": zipped(download)}) / "all.zip")
-    (why,) = a.files.unread.values()
+    (why,) = a.files.may_hold_work.values()
     assert "too large" in why and is_clean(b.files)
 
 
@@ -114,7 +114,7 @@ def test_what_cannot_be_read_is_for_review(tmp_path, monkeypatch):
     write(tmp_path, {**inside("locked/", CORRECT), **inside("ok/", CORRECT), "torn/w.zip": "PK"})
     monkeypatch.setattr(Path, "read_bytes", read_bytes)
     (locked, ok, torn), _ = read_class(tmp_path)
-    assert is_clean(ok.files) and torn.files.unread
+    assert is_clean(ok.files) and torn.files.may_hold_work
     report = grade(locked.files)
     assert report.total is None and "Permission denied" in report.review
     assert 0 not in [line.points for line in report.lines.values()]
