@@ -136,20 +136,23 @@ def find_file(filename: str | Path) -> Path:
         places.append(BUNDLED_MAZES.parent / filename)
         places.append(BUNDLED_MAZES / filename)
 
-    advice = ""
+    # Notepad may add an ending to a name, and the system then hides it.
+    with_ending = [Path(f"{place}{end}") for place in places for end in (".txt", ".maz")]
+    renamed = [place for place in with_ending if place.is_file()]
     for place in places:
         if place.exists():
-            if advice:  # the student may think that their own file is being used
-                print(f"Using the provided {filename}, although {advice}.", file=sys.stderr)
+            if renamed and place.parent == BUNDLED_MAZES:  # they may think that theirs is in use
+                print(
+                    f"Using the provided {filename}, although {renamed[0].name} is there.",
+                    file=sys.stderr,
+                )
             return place
-        # Notepad and TextEdit add an ending to the name, and the system then hides it.
-        for ending in (".txt", ".rtf", ".maz"):
-            if Path(f"{place}{ending}").is_file():
-                advice = f"{place.name}{ending} is there: save it as plain text, named {place.name}"
-
-    if not advice:
-        advice = "looked for " + " and ".join(sorted({str(place) for place in places}))
-    raise FileNotFoundError(f"{filename}: no such maze file; {advice}")
+    if renamed:
+        return renamed[0]
+    if Path(f"{places[0]}.rtf").is_file():
+        raise FileNotFoundError(f"{filename}.rtf is there: save it as plain text, named {filename}")
+    looked = " and ".join(sorted({str(place) for place in places}))
+    raise FileNotFoundError(f"{filename}: no such maze file; looked for {looked}")
 
 
 def read_file(filename: str | Path) -> str:

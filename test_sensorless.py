@@ -13,6 +13,7 @@ python test_sensorless.py --text            print every move of each plan
 python test_sensorless.py --table           print just Part 4's table
 python test_sensorless.py mine.maz          run just one maze, or just one test, such as part_4
 python test_sensorless.py --html run.html   write the animations as a web page
+python test_sensorless.py --try-it a.maz    drive the robots yourself, on a web page
 python test_sensorless.py --hand-in w.zip   pack your work, and see which points it earns
 pytest test_sensorless.py                   only check the results
 

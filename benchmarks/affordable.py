@@ -10,7 +10,7 @@ from blindrobot.planners.astar import CheckedProblem, named_heuristic
 from blindrobot.watch.random_mazes import corridors, scatter
 from maze import Maze
 from self_check.experiments import LIMIT
-from self_check.running.search import TooMuchMemory, Watched
+from self_check.experiments.search import TooMuchMemory, Watched
 
 SPIRAL = "....... ######. .....#. .###.#. .#####. ......."
 

@@ -6,8 +6,7 @@ from argparse import BooleanOptionalAction
 
 import pytest
 
-from grading.grader import SECONDS, Report, grade
-from grading.scoring.lines import has_work
+from grading.grader import SECONDS, Report, grade, has_work
 from grading.uploads import Student, our_solution, read_class
 
 _STUDENTS = pytest.StashKey[list[Student]]()

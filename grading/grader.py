@@ -9,15 +9,16 @@ from contextlib import closing
 from grading.handing_out import editions
 from grading.report import AUTOMATIC, Line, Report
 from grading.scoring import sandbox
-from grading.scoring.lines import Scoring
-from grading.scoring.processes import Workers
+from grading.scoring.lines import WithStandIns
 from grading.scoring.prose import read_prose
 from grading.uploads.tidy import Files, Upload, as_upload
 from self_check.definition.assignment import Assignment
-from self_check.names import OF_A_CLONE, SCRIPT_SECONDS
+from self_check.names import OF_A_CLONE, PROBLEM, SCRIPT, SCRIPT_SECONDS, SEARCH
+from self_check.rubric import MEGABYTES, Rubric, Verdict
+from self_check.runner.processes import Workers
 
 SECONDS = SCRIPT_SECONDS
-MEGABYTES = 2048
+_HURRY_NOTE = "[Long searches were cut short: 'over N' marks one, and its plan is the grader's.]\n"
 _IMPORTS_THE_GRADER = re.compile(
     rb"(?m)^[^#\n]*(\bimport ([\w., ]*, *)?grading\b|\bfrom grading[\w.]* import"
     rb"|(import_module|__import__|sys\.modules(\.get)?)[(\[].grading\b)"
@@ -38,17 +39,46 @@ def grade(
     """
     upload, asked = as_upload(files), asked or editions.assignment()
     report = read_prose(upload, asked)
-    workers = Workers(stop or threading.Event(), sandbox.choose(sandboxed))
-    report.protection = "bubblewrap" if workers.is_sandboxed else "guard"
-    with closing(workers):
-        grading = Scoring(upload, asked, report, seconds, megabytes, workers)
+    within = sandbox.bubblewrap() if sandbox.choose(sandboxed) else []
+    report.protection = "bubblewrap" if within else "guard"
+    if not has_work(upload):
+        uploaded = ", ".join(sorted(upload))[:200] or "no files, only text or a link"
+        why = f"None of the assignment's files is here: {uploaded}."
+        report.lines = {name: Line.for_review(name, why) for name in AUTOMATIC}
+        return report
+    with closing(Workers(sandbox.kit(), stop, within, "grading.running.script_run")) as workers:
+        rubric = WithStandIns(upload, asked, workers.run, seconds)
+        rubric.megabytes = megabytes
         importer = _imports_the_grader(upload)
         for name in AUTOMATIC:
-            line = _unless_in_doubt(grading.line(name), upload)
+            line = _unless_in_doubt(_as_line(name, rubric.line(name)), upload)
             if importer:
                 line = Line.for_review(name, f"{importer} imports the grader's own modules.")
             report.lines[name] = line
+    _add_what_ran(report, rubric)
     return report
+
+
+def has_work(files: Files) -> bool:
+    return bool(files.keys() & {PROBLEM, SCRIPT, SEARCH})
+
+
+def _as_line(name: str, verdict: Verdict) -> Line:
+    if verdict.review:
+        return Line(name, None, review=verdict.review, does_not_load=verdict.does_not_load)
+    return Line.scored(name, verdict.results, verdict.note)
+
+
+def _add_what_ran(report: Report, rubric: Rubric) -> None:
+    for name, outcome in rubric.outcomes.items():
+        if report.lines[name].review and (outcome.waited or outcome.unsettled):
+            report.settled = False
+    if script := rubric.outcomes.get("experiments"):
+        report.printed = _HURRY_NOTE + script.printed if script.was_hurried else script.printed
+    for picture, name in rubric.searched.own().items():
+        if name in report.mazes:
+            name += f" ({len(report.mazes) + 1})"
+        report.mazes[name] = picture
 
 
 def _unless_in_doubt(line: Line, upload: Upload) -> Line:

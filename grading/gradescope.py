@@ -16,7 +16,7 @@ from grading.report import Line, Report, checked_points
 from grading.supplied import our_files
 from grading.uploads import read_folder
 from self_check.definition.manifest import MANIFEST, assignment
-from self_check.failures import draw_failure
+from self_check.failures import draw_failure, itemised
 from self_check.names import ANSWERS, AUTOGRADER, SCRIPT
 
 # Gradescope allows 768 MB, and 10 minutes on half a processor.
@@ -99,7 +99,7 @@ def _tests(line: Line) -> Iterator[dict[str, Any]]:
         why = f"A person will review this, for up to {line.out_of:g} points. {line.review}"
         yield {"name": f"{line.name}: needs review", "status": "failed", "output": why}
         return
-    for result, earned, most in line.itemised():
+    for result, earned, most in itemised(line.results, line.out_of):
         passed = result.credit == 1
         yield {
             "name": f"{line.name}: {result.requirement}",

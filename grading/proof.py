@@ -18,13 +18,13 @@ from grading.handing_out.editions import starters
 from grading.handing_out.markers import find_blocks, lines_within
 from grading.handing_out.model_answers import by_prompt, model_answers
 from grading.report import Report
-from grading.running.scratch import write_files
 from grading.supplied import our_text
 from grading.uploads.tidy import Files, our_solution
 from self_check.definition.assignment import NUMBERS, Assignment
 from self_check.names import INI, PROBLEM, SCRIPT, SEARCH, THEIRS
 from self_check.reading.comments import without_prompts
-from self_check.unattended.script_run import script_runs
+from self_check.rubric import script_runs
+from self_check.runner.job import write_files
 
 Starter = Mapping[str, str]
 

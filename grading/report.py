@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import math
 import textwrap
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import repeat
 from typing import Any
 
 from self_check.definition.assignment import AUTOMATIC as AUTOMATIC
-from self_check.definition.assignment import QUIZ, Assignment, share_out
+from self_check.definition.assignment import QUIZ, Assignment
 from self_check.definition.manifest import assignment
-from self_check.failures import NOTHING_HAPPENED, Result, draw_failure
+from self_check.failures import NOTHING_HAPPENED, STOPPED_FIRST, Result, draw_failure, itemised
 
 
 def number(points: float | None) -> str:
@@ -56,20 +55,13 @@ class Line:
     def out_of(self) -> float:
         return assignment().points[self.name] if self.worth is None else self.worth
 
-    def itemised(self) -> Iterator[tuple[Result, float, float]]:
-        """Each check, with the points that it earned and could have earned."""
-        shares = share_out(self.out_of, [result.weight for result in self.results])
-        for result, most in zip(self.results, shares):
-            earned = most if result.credit == 1 else math.floor(4 * most * result.credit) / 4
-            yield result, earned, most
-
     @property
     def points(self) -> float | None:
         if self.share is None:
             return None
         if not self.results:
             return round(self.share * self.out_of, 2)
-        return round(sum(earned for _, earned, _ in self.itemised()), 2)
+        return round(sum(earned for _, earned, _ in itemised(self.results, self.out_of)), 2)
 
     @property
     def heading(self) -> str:
@@ -81,9 +73,13 @@ class Line:
         parts, seen = [], set()
         costs = []
         if self.results:
-            costs = [f" (-{most - got:g})" for r, got, most in self.itemised() if r.credit < 1]
+            costs = [
+                f" (-{most - got:g})"
+                for r, got, most in itemised(self.results, self.out_of)
+                if r.credit < 1
+            ]
         for (requirement, case, hint), cost in zip(self.failures, costs or repeat("")):
-            same = (case, hint) in seen
+            same = (case, hint) in seen and case != STOPPED_FIRST
             seen.add((case, hint))
             shown = ("For the same reason as above.", "") if same else (case, hint)
             parts.append(draw_failure(requirement + cost, *shown))
@@ -178,7 +174,7 @@ def common_mistakes(reports: Sequence[Report]) -> list[Mistake]:
         theirs = {}
         for line in report.lines.values():
             for requirement, case, hint in reversed(line.failures):
-                if case != NOTHING_HAPPENED:
+                if case not in (NOTHING_HAPPENED, STOPPED_FIRST):
                     cause = hint or f"Not met: {requirement}"
                     theirs[f"{line.name}: {cause}"] = draw_failure(requirement, case, "")
         for title, drawing in theirs.items():

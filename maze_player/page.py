@@ -37,7 +37,7 @@ def fits(maze: Board) -> bool:
 
 
 def can_play(plan: Shown) -> bool:
-    return len(plan.path) > 1
+    return len(plan.path) > 1 or plan.is_a_game
 
 
 def player(plan: Shown) -> str:
@@ -62,7 +62,7 @@ def player_script(plan: Shown, places: str, in_notebook: bool) -> str:
     """places is JavaScript for the elements to play it in."""
     facts = _facts(plan) | {"inNotebook": in_notebook}
     data = json.dumps(facts, separators=(",", ":")).replace("<", "\\u003c")  # so no tag can end it
-    code = "".join((_HERE / name).read_text("utf-8") for name in ("board.js", "player.js"))
+    code = (_HERE / "player.js").read_text("utf-8")
     return f"{{\n{code}\nfor (const place of {places}) startPlayer(place, {data});\n}}"
 
 
@@ -78,6 +78,7 @@ def _facts(plan: Shown) -> dict[str, Any]:
         "title": plan.title,
         "centres": [(x + 0.5, maze.height - 0.5 - y) for x, y in squares],
         "goal": None if goal is None else number.get((goal[0], goal[1])),
+        "endings": [str(number[each]) for each in floor if goal is None or each == tuple(goal)],
         "moves": plan.moves,
         "isShortest": plan.is_shortest,
         # The script works out the belief states, except the first and any that no move explains.

@@ -18,18 +18,11 @@ function startPlayer(place, plan) {
   let track = planned, position = 0, stopAt = 0, clock = null;
   const last = () => track.moves.length;
   const isTrying = () => track !== planned;
-  const isGoal = (state) => state.length === 1 && (plan.goal === null || state[0] === plan.goal);
-
-  function boxEstimate(state) {
-    const points = state.map((square) => plan.centres[square]);
-    const [left, right, top, foot] = boundsOf(points), goal = plan.centres[plan.goal];
-    const trips = goal ? points.map(([x, y]) => Math.abs(x - goal[0]) + Math.abs(y - goal[1])) : [];
-    return Math.max(0, right - left + foot - top, ...trips);
-  }
+  const isOver = (state) => plan.endings.includes(String(state));
 
   function comparison(count) {
     const extra = count - planned.moves.length, done = `Done in ${counted(count, "move")}`;
-    if (!isGoal(planned.states.at(-1))) return `${done}.`;
+    if (!isOver(planned.states.at(-1))) return `${done}.`;
     const rival = plan.isShortest ? "the shortest plan" : "the plan shown";
     if (!extra) return `${done}: as few as ${rival}!`;
     return `${done}: ${Math.abs(extra)} ${extra > 0 ? "more" : "fewer"} than ${rival}.`;
@@ -38,13 +31,13 @@ function startPlayer(place, plan) {
   function inWords(step) {
     const state = track.states[step], left = `${counted(state.length, "square")} left.`;
     if (isTrying()) {
-      return isGoal(state) ? comparison(step) : `Your moves: ${step}. ${left} Box h: ${boxEstimate(state)}.`;
+      return isOver(state) ? comparison(step) : `Your moves: ${step}. ${left}`;
     }
     const move = track.moves[step - 1] || "no move explains this step";
     const words = `${step ? `Move ${step} of ${last()}: ${move}` : "Start"}. ${left}`;
     if (!part("boxed").checked) return words;
-    const h = plan.estimates.length ? `h: ${plan.estimates[step]}` : `Box h: ${boxEstimate(state)}`;
-    return `${words} ${h}. Moves left: ${last() - step}.`;
+    const h = plan.estimates.length ? ` h: ${plan.estimates[step]}.` : "";
+    return `${words}${h} Moves left: ${last() - step}.`;
   }
 
   function draw() {
@@ -81,7 +74,7 @@ function startPlayer(place, plan) {
   }
 
   function drive(move) {
-    if (!isTrying() || isGoal(track.states.at(-1))) return;
+    if (!isTrying() || isOver(track.states.at(-1))) return;
     position = last() + 0.001; // any earlier move is over, and this one has begun
     extend(track, move);
     runTo(last());
@@ -174,6 +167,11 @@ function startPlayer(place, plan) {
   part("chart").firstChild.setAttribute("d", `M0 ${most}L${sizes.join("L")}V${most}`);
   for (const words of root.querySelectorAll(".about-goal")) words.hidden = plan.goal === null;
   draw();
+  if (!plan.moves.length) { // there is nothing to watch
+    actions.mode();
+    part("mode").hidden = true;
+    delete tryKeys.t;
+  }
 
   if (plan.inNotebook) {
     part("title").textContent = plan.title;
@@ -195,3 +193,93 @@ function startPlayer(place, plan) {
   watcher.observe(part("maze"));
   for (const use of ["keydown", "pointerdown"]) root.addEventListener(use, () => watcher.disconnect(), true);
 }
+
+// Draw the dots. page.py says where each square goes and how dots move; this only follows that.
+// A square is a number here. A track is some moves, and the belief states before and after each.
+// position counts moves: 2.5 is halfway through the third.
+function makeBoard(svg, plan) {
+  // All the dots that move alike are one path, so even thousands of them play smoothly.
+  function addPath(name) {
+    const path = svg.appendChild(svg.querySelector(".dots").cloneNode());
+    path.setAttribute("class", name);
+    return path;
+  }
+  const [gliding, bumping, merging] = ["dots", "dots", "dots"].map(addPath);
+  const [box, trail, robot] = ["box", "trail", "robot"].map(addPath);
+  const asDots = (points) => points.map(([x, y]) => `M${+x.toFixed(2)} ${+y.toFixed(2)}h0`).join("");
+  let track, position, followed = null; // followed is the square that one robot started on
+
+  function curve(name) {
+    const samples = plan.curves[name];
+    const at = (position % 1) * (samples.length - 1), before = Math.floor(at);
+    return samples[before] + (samples[before + 1] - samples[before]) * (at - before);
+  }
+
+  const stateNow = () => track.states[Math.floor(position)];
+  const moveNow = () => (position % 1 ? track.moves[Math.floor(position)] : null);
+  const isBlocked = (square) => !moveNow() || plan.after[moveNow()][square] === square;
+
+  function pointOf(square) {
+    const [x, y] = plan.centres[square], [dx, dy] = plan.compass[moveNow()] || [0, 0];
+    const distance = curve(isBlocked(square) ? "bump" : "glide");
+    return [x + dx * distance, y - dy * distance]; // on a page, y counts downward
+  }
+
+  function trailFrom(start) {
+    const squares = [start];
+    for (const move of track.moves.slice(0, Math.floor(position))) {
+      if (move) squares.push(plan.after[move][squares.at(-1)]);
+    }
+    return squares;
+  }
+
+  function drawDots(state) {
+    const free = state.filter((s) => !isBlocked(s)), blocked = state.filter(isBlocked);
+    const arriving = new Set(free.map((s) => plan.after[moveNow()][s]));
+    gliding.setAttribute("d", asDots(free.map(pointOf)));
+    bumping.setAttribute("d", asDots(blocked.filter((s) => !arriving.has(s)).map(pointOf)));
+    merging.setAttribute("d", asDots(blocked.filter((s) => arriving.has(s)).map(pointOf)));
+    merging.setAttribute("stroke-width", 0.56 * curve("swell"));
+  }
+
+  function drawBox(state) {
+    const [left, right, top, foot] = boundsOf(state.map(pointOf));
+    box.setAttribute("d", state.length ? `M${left} ${top}H${right}V${foot}H${left}z` : "");
+  }
+
+  function drawRobot() {
+    const squares = followed === null ? [] : trailFrom(followed), here = squares.slice(-1).map(pointOf);
+    const points = [...squares.map((s) => plan.centres[s]), ...here];
+    trail.setAttribute("d", points.length ? "M" + points.join("L") : "");
+    robot.setAttribute("d", asDots(here));
+  }
+
+  function follow(square) {
+    const start = track.states[0].find((each) => trailFrom(each).at(-1) === square);
+    const isFollowed = followed !== null && trailFrom(followed).at(-1) === square;
+    followed = isFollowed || start === undefined ? null : start;
+    drawRobot();
+  }
+
+  return {
+    draw(newTrack, newPosition, isBoxed) {
+      [track, position] = [newTrack, newPosition];
+      drawDots(stateNow());
+      drawBox(isBoxed ? stateNow() : []);
+      drawRobot();
+    },
+    followNext: () => follow(stateNow()[stateNow().indexOf(trailFrom(followed).at(-1)) + 1]),
+    followNearest(event) { // a finger is wider than a dot
+      const at = new DOMPoint(event.clientX, event.clientY).matrixTransform(svg.getScreenCTM().inverse());
+      const away = (s) => Math.hypot(pointOf(s)[0] - at.x, pointOf(s)[1] - at.y);
+      const nearest = [...stateNow()].sort((a, b) => away(a) - away(b))[0];
+      const reach = Math.max(1, 40 / svg.getScreenCTM().a);
+      follow(nearest !== undefined && away(nearest) < reach ? nearest : undefined);
+    },
+  };
+}
+
+function boundsOf(points) {
+  return [0, 1].map((axis) => points.map((point) => point[axis])).flatMap((v) => [Math.min(...v), Math.max(...v)]);
+}
+

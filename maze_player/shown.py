@@ -76,6 +76,7 @@ class Shown:
     goal: Square | None = None
     estimates: Sequence[float] = ()  # h for each state, if a heuristic was given
     is_shortest: bool = False  # only if that has been proved
+    is_a_game: bool = False  # there is no plan yet, only a start to drive from
 
     @classmethod
     def of(cls, maze: Board, source: object, title: str, goal: Square | None) -> Shown:

@@ -5,31 +5,32 @@ test_sensorless.py uses check, experiment and main. The grader runs the same che
 
 from __future__ import annotations
 
+import ast
 import importlib
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
+from types import CodeType, FrameType
 from typing import Any
 
 import maze_player
 from maze_player.page import notebook
-from self_check.checks.at_home import check, doubts, passed
+from self_check.definition.assignment import METHODS
 from self_check.definition.manifest import manifest
-from self_check.experiments import count_states, experiment
-from self_check.failures import Failure, Stopped, ask_to_fix, crash, load, stop
-from self_check.hand_in import hand_in
+from self_check.experiments import check, count_states, experiment, guard, passed
+from self_check.experiments.showing import run_page, show_for_script, table, try_it
+from self_check.failures import Failure, Stopped, ask_to_fix, breakpoints, crash, load, stop
 from self_check.layout import escape_what_cannot_be_printed, reader_has_left
 from self_check.names import PROBLEM, SCRIPT, SEARCH
 from self_check.options import options, script_is_running
-from self_check.reminder import last_word
-from self_check.running.showing import run_page, show_for_script, table
-from self_check.searched import note_searches, searched
-from self_check.unattended.script_run import takes_nothing
+from self_check.runner.script_run import takes_nothing
+from self_check.searched import look_after, searched
 
 __all__ = ["check", "count_states", "experiment", "main"]
 _KEPT = ("__main__", "maze", "search_solution")  # a notebook's own cells may hold their objects
+_IS_RUNNING = "__main_is_running__"
 _is_begun = False
 
 
@@ -44,14 +45,20 @@ def begin() -> None:
     with _explaining_a_stop():
         try:
             manifest()
-        except ValueError as error:
+            if options().try_it:
+                try_it(options().try_it)
+                raise SystemExit(0)
+        except (ValueError, OSError) as error:
             raise SystemExit(str(error)) from None
         if options().hand_in:
-            _hand_in()
+            from self_check.hand_in import hand_in  # only now, since it can be run by itself
+
+            # Before any of the student's code is loaded, so that unfinished work is packed too.
+            raise SystemExit(hand_in(options().hand_in, options().extras))
+        guard()
         problem_class = _load_or_stop(PROBLEM, "SensorlessProblem")
         _load_or_stop(SEARCH, "astar_search")
-    if hasattr(problem_class, "is_goal") and hasattr(problem_class, "get_successors"):
-        note_searches(problem_class, lambda problem: getattr(problem, "maze", None))
+    look_after(problem_class, importlib.import_module("astar_search"))
 
 
 @contextmanager
@@ -68,18 +75,6 @@ def _explaining_a_stop() -> Iterator[None]:
         raise
 
 
-def _hand_in() -> None:
-    """Before any of the student's code is loaded, so that unfinished work is packed too."""
-    try:
-        is_ready = hand_in(Path(options().hand_in), options().folder, options().extras)
-    except (ValueError, OSError) as error:
-        print(f"No hand-in: {error}", file=sys.stderr)
-        raise SystemExit(2) from None
-    except KeyboardInterrupt:
-        raise SystemExit("Stopped.") from None
-    raise SystemExit(0 if is_ready else 1)
-
-
 def _load_or_stop(filename: str, member: str) -> Any:
     try:
         return load(filename, member)
@@ -90,47 +85,94 @@ def _load_or_stop(filename: str, member: str) -> Any:
 
 def main(script: dict[str, Any]) -> None:
     """Call a script's test_ functions in order. Then print the table, and what is still missing."""
+    if script.get(_IS_RUNNING):
+        return  # a second call, at the foot
     begin()
     passed.clear()  # a program may call this again, with changed code
+    foot = _foot_of(sys._getframe(1))
     with _explaining_a_stop():
-        _run(script)
+        _run(script, foot)
     run_page.write(is_stopped=False)
     end_run()
+    if foot:
+        raise SystemExit(0)  # or Python would run the foot again
 
 
-def _run(script: dict[str, Any]) -> None:
+def _foot_of(caller: FrameType) -> CodeType | None:
+    """The script's statements below its call of main. The verdict must wait for these too."""
+    path = Path(caller.f_code.co_filename)
+    if caller.f_code.co_name != "<module>" or not path.is_file():
+        return None
+    body = ast.parse(path.read_bytes()).body
+    foot: list[ast.stmt] = []
+    while body:  # into the if that holds the call
+        at = sum((each.end_lineno or 0) < caller.f_lineno for each in body)
+        foot = body[at + 1 :] + foot
+        around = body[at] if at < len(body) else None
+        body = around.body if isinstance(around, ast.If) else []
+    return compile(ast.Module(foot, []), path, "exec") if foot else None
+
+
+def _run(script: dict[str, Any], foot: CodeType | None) -> None:
+    script[_IS_RUNNING] = True
     try:
-        for test in _chosen_tests(script):
+        for test in (tests := _chosen_tests(script)):
             test()
-        _finish(Path(script.get("__file__", SCRIPT)))
+        if foot:
+            _run_foot(script, foot)
+            for test in _chosen_tests(script):
+                if test not in tests:
+                    test()
+        _finish(script)
     except KeyboardInterrupt as why:
         print(f"\n{why}" if why.args else "\nStopped.", file=sys.stderr)
         raise SystemExit(130) from None
     except Exception as error:
         if reader_has_left(error):
             raise SystemExit(141) from None
-        raise SystemExit(crash(error).case) from error
+        raise SystemExit(breakpoints[0] if breakpoints else crash(error).case) from error
+    finally:
+        del script[_IS_RUNNING]
+
+
+def _run_foot(script: dict[str, Any], foot: CodeType) -> None:
+    try:
+        exec(foot, script)
+    except SystemExit as ending:
+        if ending.code:
+            raise
+
+
+def _tests(script: dict[str, Any]) -> list[str]:
+    return [name for name in script if name.startswith("test") and takes_nothing(script[name])]
 
 
 def _chosen_tests(script: dict[str, Any]) -> list[Callable[[], None]]:
-    tests = [name for name in script if name.startswith("test") and takes_nothing(script[name])]
+    parts = options().tests or [""]
+    return [script[name] for name in _tests(script) if any(part in name for part in parts)]
+
+
+def _finish(script: dict[str, Any]) -> None:
+    tests = _tests(script)
     for part in options().tests:
         if not any(part in name for name in tests):
             stop(f"No test is named {part}. Name one of {', '.join(tests)}, or a maze's .maz file.")
-    parts = options().tests or [""]
-    return [script[name] for name in tests if any(part in name for part in parts)]
-
-
-def _finish(script: Path) -> None:
-    for name in options().mazes:
-        if name not in (each.lower() for names in searched.names.values() for each in names):
-            stop(f"No experiment that was run is on {name}.")
+    done = [each.lower() for names in searched.names.values() for each in names]
+    for name in (name for name in options().mazes if Path(name).name.lower() not in done):
+        experiment(name, script.get("BOTH") or [*map(_method, METHODS["heuristics"])])
+        print(f"No experiment names {name} yet. Add one, so that it counts.")
     if table.rows:
         print(f"\n{table}")
     if options().tests or options().mazes:
         print("\nThat was only a part. Before you upload, run the script with no names.")
-    elif options().remind and script.is_file():
-        print(f"\n{last_word(script)[1]}", flush=True)
+    elif options().remind and (path := Path(script.get("__file__", SCRIPT))).is_file():
+        from self_check.hand_in import last_word
+
+        print(f"\n{last_word(path)[1]}", flush=True)
+
+
+def _method(name: str) -> Any:
+    return getattr(importlib.import_module("sensorless_problem").SensorlessProblem, name)
 
 
 @cache
@@ -170,7 +212,8 @@ def _forget_results() -> None:
     searched.forget()
     table.forget()
     passed.clear()
-    doubts.clear()
+    breakpoints.clear()
+    guard().forget()
 
 
 def _forget_their_code() -> None:

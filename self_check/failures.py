@@ -3,27 +3,31 @@
 from __future__ import annotations
 
 import ctypes
+import inspect
 import linecache
+import math
 import re
 import sys
 import textwrap
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, wraps
 from importlib import import_module
 from pathlib import Path
-from traceback import FrameSummary, extract_tb
+from traceback import FrameSummary, extract_tb, walk_stack, walk_tb
 from types import ModuleType
 from typing import Any
 
 from maze_player.page import notebook
 from self_check.definition.assignment import AUTOMATIC as AUTOMATIC
+from self_check.definition.assignment import METHODS, share_out
 from self_check.names import SCRIPT
 from self_check.options import options, say, under_pytest
 
+STOPPED_FIRST = "The script had not done this by the time that it stopped."
 NOTHING_HAPPENED = "This can't be shown until the code does some of its job."
 
 
@@ -38,6 +42,13 @@ class Result:
     hint: str = ""
 
 
+def itemised(results: Sequence[Result], worth: float) -> Iterator[tuple[Result, float, float]]:
+    """Each of a line's checks, with the points that it earned and could have earned."""
+    for result, most in zip(results, share_out(worth, [result.weight for result in results])):
+        earned = most if result.credit == 1 else math.floor(4 * most * result.credit) / 4
+        yield result, earned, most
+
+
 class Failure(Exception):
     """A case that went wrong, drawn, and a one-line hint if one fits the evidence."""
 
@@ -48,6 +59,10 @@ class Failure(Exception):
 
 class CannotTell(Exception):
     """A check could not find out whether the code is right. The grader asks a person."""
+
+    def __init__(self, why: str, advice: str = "") -> None:
+        super().__init__(why)
+        self.advice = advice or why  # what the student can do, so that nobody need be asked
 
 
 class OutOfTime(BaseException):
@@ -69,18 +84,21 @@ NO_TIME_LIMIT = (
     "and look for an endless loop, or an A* that searches a list in place of a set or heap."
 )
 CHECK_SECONDS = 10  # of processor time for one check, here and in the grader
+NOT_WRITTEN = "A blank from the starter has not been written yet."
 TOO_SLOW = "The code ran out of time: look for a loop that never ends."
 _NAMES_OF_MOVES = (
     'MOVES is a dictionary, so a loop over it gives names, such as "north". '
     "For each (dx, dy), loop over MOVES.values()."
 )
+ONE_SQUARE = "frozenset(self.goal) holds two numbers, and {self.goal} holds one square."
+breakpoints: list[str] = []
 _HINTS: dict[type[BaseException], str] = {
     OutOfTime: TOO_SLOW,
     MemoryError: "The code ran out of memory: look for a collection that never stops growing.",
     EOFError: "The code waits for input(), but nobody types during grading.",
     SystemExit: "The code calls sys.exit before its work is done.",
     SyntaxError: f"Python {_PYTHON} finds a syntax error in the file, so none of it can run.",
-    NotImplementedError: "A blank from the starter has not been written yet.",
+    NotImplementedError: NOT_WRITTEN,
 }
 
 
@@ -129,18 +147,72 @@ def crash(error: BaseException, case: str = "", hint: str = "") -> Failure:
     if isinstance(error, Failure):
         return error
     hint = next((text for kind, text in _HINTS.items() if isinstance(error, kind)), hint)
-    if isinstance(error, ValueError) and _loops_over_names(error):
-        hint = _NAMES_OF_MOVES
-    return Failure(hint, f"{case}\n{describe(error, options().folder)}".strip())
-
-
-def _loops_over_names(error: ValueError) -> bool:
-    """As in "for dx, dy in MOVES", which tries to unpack the letters of "north"."""
-    frame = extract_tb(error.__traceback__)[-1]
-    lines = linecache.getlines(frame.filename)[max((frame.lineno or 1) - 1, 0) :][:5]
-    return "unpack" in str(error) and bool(
-        re.search(r"\bin (\w+\.)?MOVES\b(?![.\[])", "".join(lines))
+    return Failure(
+        _known_slip(error) or hint, f"{case}\n{describe(error, options().folder)}".strip()
     )
+
+
+def _known_slip(error: BaseException) -> str:
+    """A hint for some common mistakes, which the line that raised the error shows."""
+    for frame, number in [*walk_tb(error.__traceback__)][-1:]:
+        line, *following = linecache.getlines(frame.f_code.co_filename)[number - 1 :][:5] or [""]
+        loops_over_names = re.search(r"\bin (\w+\.)?MOVES\b(?![.\[])", "".join([line, *following]))
+        if isinstance(error, ValueError) and "unpack" in str(error) and loops_over_names:
+            return _NAMES_OF_MOVES
+        if isinstance(error, TypeError) and re.search(r"set\(self\.goal\)", line):
+            return f"With no goal location, self.goal is None. With one, {ONE_SQUARE}"
+        problem = frame.f_locals.get("self")
+        for name in re.findall(r"\bself\.(\w+)", line) if isinstance(error, AttributeError) else ():
+            if hasattr(problem, "start_state") and not hasattr(problem, name):
+                known = ", ".join(f"self.{each}" for each in vars(problem) if each[0] != "_")
+                return f"There is no self.{name}. The constructor sets {known}."
+    return ""
+
+
+def advising(search: Callable[..., Any]) -> Callable[..., Any]:
+    """The script's size_heuristic suits experiment, but not a call of A* itself. Say so."""
+
+    @wraps(search)
+    def astar_search(*args: Any, **kwargs: Any) -> Any:
+        try:
+            return search(*args, **kwargs)
+        except TypeError:
+            for given in filter(inspect.isfunction, (*args, *kwargs.values())):
+                if needs_the_problem(given):
+                    name = given.__name__
+                    mend = f"lambda state: {name}(problem, state)"
+                    mend = f"problem.{name}" if name in METHODS["heuristics"] else mend
+                    why = f"astar_search gives a heuristic only the state, but {name} wants more"
+                    raise TypeError(f"{why}. Pass {mend} in its place.") from None
+            raise
+
+    return astar_search
+
+
+def needs_the_problem(heuristic: Callable[..., Any]) -> bool:
+    """Whether it can't be called with a state alone."""
+    try:
+        inspect.signature(heuristic).bind(frozenset())
+    except TypeError:
+        return True
+    except ValueError:
+        pass  # a built-in function, which has no signature
+    return False
+
+
+@cache
+def watch_for_breakpoints() -> None:
+    """From now on, note in breakpoints each place where the student's code starts a debugger."""
+
+    def notice(event: str, arguments: object) -> None:
+        if event == "pdb.Pdb":
+            for frame, line in walk_stack(sys._getframe()):
+                path = Path(frame.f_code.co_filename)
+                if path.is_file() and path.resolve().parent == options().folder:
+                    breakpoints.append(f"breakpoint() was left in {path.name}, line {line}.")
+                    return
+
+    sys.addaudithook(notice)
 
 
 def attempt(action: Callable[[], Any], case: Callable[[], str] = str, hint: str = "") -> Any:

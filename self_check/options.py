@@ -23,11 +23,12 @@ class Options:
     text: bool = False  # print every move of a plan, in place of opening a window
     html: str = ""  # the page to write the plans in, in place of showing them
     hand_in: str = ""  # the zip to pack the work in, in place of running it
+    try_it: str = ""  # the maze to drive the robots in, in place of running anything
     extras: tuple[str, ...] = ()  # other files for that zip
     remind: bool = True
     table_only: bool = False
     tests: tuple[str, ...] = ()  # parts of the names of the tests to run; none means all
-    mazes: tuple[str, ...] = ()  # the names of the mazes to search, likewise
+    mazes: tuple[str, ...] = ()  # the mazes to search, likewise
 
 
 _chosen: Options | None = None
@@ -77,12 +78,15 @@ def _from_command_line(*arguments: str) -> Options:
         metavar="work.zip",
         help="pack your work, with any NAME, and try it",
     )
+    add("--try-it", default="", metavar="MAZE", help="drive the robots yourself, on a web page")
     add("-f", help=argparse.SUPPRESS)  # a notebook's, whose value is no NAME
     given, foreign = parser.parse_known_args(arguments)
     try:
         check_page_name(given.html or "none.html")
     except ValueError as error:
         parser.error(str(error))
+    if given.try_it:
+        return Options(try_it=given.try_it)
     if given.hand_in:
         return Options(hand_in=given.hand_in, extras=tuple(given.names))
     mazes = [name for name in given.names if name.lower().endswith(".maz")]
@@ -92,5 +96,5 @@ def _from_command_line(*arguments: str) -> Options:
         text=given.text,
         table_only=given.table,
         tests=() if foreign else tuple(name for name in given.names if name not in mazes),
-        mazes=tuple(Path(name).name.lower() for name in mazes),
+        mazes=tuple(mazes),
     )

@@ -5,9 +5,9 @@ from __future__ import annotations
 import pytest
 
 from self_check.failures import stop
+from self_check.hand_in import last_word
 from self_check.names import SCRIPT
 from self_check.options import options
-from self_check.reminder import last_word
 
 _LAST_WORD = pytest.StashKey[str]()
 

@@ -177,12 +177,14 @@ def define(tmp_path, monkeypatch):
 
     def use(text):
         write(folder, {"assignment.ini": text, "maze.py": "", "search_solution.py": ""})
-        manifest.look_in(folder)
+        monkeypatch.setattr(manifest, "_folder", folder)
+        manifest._own_manifest.cache_clear()
         editions.starters.cache_clear()
 
     monkeypatch.setattr("grading.classroom.grade", fake_grade)
     yield use
-    manifest.look_in(ROOT)
+    monkeypatch.setattr(manifest, "_folder", ROOT)
+    manifest._own_manifest.cache_clear()
     editions.starters.cache_clear()
 
 

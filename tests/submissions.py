@@ -77,6 +77,7 @@ from maze import Maze
 from sensorless_problem import SensorlessProblem
 
 big = SensorlessProblem(Maze("maze2.maz")); astar_search(big, big.bounding_box_heuristic)
+# A room, a corridor and a corner: which is the quickest to be sure in?
 for name in ["small.maz", "split.maz", "a.maz", "b.maz", "c.maz"]:
     problem = SensorlessProblem(Maze(name))
     problem.maze.animate(astar_search(problem, problem.bounding_box_heuristic).path)
@@ -293,6 +294,7 @@ assert astar_search(problem, lambda s: 0).nodes_visited == 13112"""
 HEAD = (
     CORRECT[SCRIPT].partition("big = ")[0]
     + """
+# A room, a corridor and a corner: which is the quickest to be sure in?
 NAMES = ["maze2.maz", "split.maz", "a.maz", "b.maz", "c.maz"]
 def run(name):
     problem = SensorlessProblem(Maze(name))

@@ -38,6 +38,9 @@ def comparison_table(mazes: Sequence[Maze], goal: Square | None, seconds: float)
         return table_row([name, *cells], [f"<{indent}", *[">17"] * len(cells)])
 
     yield "A* cells: moves / explored. Planner cells: moves, with * if proved shortest."
+    yield "The pair heuristic is the moves that the hardest two squares need to meet."
+    yield "Planners: pairs merges two robots at a time, beam tries only the most promising belief"
+    yield "states at each length, and exact rules out every shorter plan."
     yield line("maze", [*(f"A* {heuristic}" for heuristic in HEURISTICS), *_PLANNERS])
     notes: list[str] = []
     for name, maze in zip(names, mazes):

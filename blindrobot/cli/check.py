@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 import time
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict, replace
@@ -12,6 +13,8 @@ from blindrobot.checks.loader import load_heuristic
 from blindrobot.checks.verdict import Verdict, check_heuristic
 from blindrobot.cli.common import GAVE_UP, HEURISTIC, add_goal, add_json, add_seconds
 from maze import Maze, Square
+from self_check.definition.manifest import in_starter
+from self_check.names import SCRIPT
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -24,6 +27,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    if in_starter() and re.search(r"^size$|[:.]size_heuristic$", arguments.heuristic):
+        raise ValueError(
+            "the size heuristic's faults are for you to find. Try a belief state of your choice, "
+            f'in {SCRIPT}: experiment("{arguments.maze}", BOTH, start={{(0, 0), (0, 1)}})'
+        )
     maze, seconds = Maze(arguments.maze), arguments.seconds
     # In a child, since only a process can be stopped whatever the heuristic is doing.
     child = Background(_check, arguments.heuristic, maze, arguments.goal, seconds)

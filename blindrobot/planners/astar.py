@@ -16,13 +16,14 @@ from blindrobot.planners.pairs import pair_heuristic
 from blindrobot.planners.planning import GiveUp, Planning, Stop, TooLarge, check_goal
 from maze import BeliefState, Maze, Square
 from search_solution import SearchSolution
-from self_check.checks.at_home import CHECKS, what_is_wrong
 from self_check.checks.cases import make_problem
 from self_check.definition.manifest import in_starter
+from self_check.experiments import what_is_wrong
+from self_check.experiments.search import TooMuchMemory, Watched
 from self_check.failures import Failure, attempt, describe, load
 from self_check.names import PROBLEM, SEARCH
 from self_check.options import Options
-from self_check.running.search import TooMuchMemory, Watched
+from self_check.rubric import CHECKS
 
 HEURISTICS = ("null", "size", "box", "pair")
 _FEW_SQUARES = 16  # up to here, let A* find out for itself that there is no plan, as in Part 4
@@ -42,7 +43,7 @@ class NeedsWork(ValueError):
 def require(*methods: str) -> None:
     """Raise NeedsWork for the first of these methods that fails its checks."""
     for method in methods:
-        with redirect_stdout(io.StringIO()):  # a print in it would run for every example
+        with redirect_stdout(io.StringIO()):  # its file may print as it is loaded
             if message := what_is_wrong(method):
                 raise NeedsWork(message)
 

@@ -1,4 +1,4 @@
-"""How the grader reaches into a student's run, beyond self_check/unattended. Use it in a worker.
+"""How the grader reaches into a student's run, beyond self_check/runner. Use it in a worker.
 
 With these a script runs in good time, and without being charged twice for one mistake.
 """
@@ -20,10 +20,10 @@ from typing import Any
 from astar_search import astar_search
 from grading.running import stand_ins
 from maze import BeliefState
-from self_check.checks.at_home import METHODS
-from self_check.failures import load_module
+from self_check.definition.assignment import METHODS
+from self_check.failures import advising, load_module
+from self_check.runner.patches import replace
 from self_check.searched import note_searches, searched
-from self_check.unattended.patches import patch_surroundings, replace
 from sensorless_problem import SensorlessProblem
 
 _METHODS = {line: methods for line, methods in METHODS.items() if line != "astar"}
@@ -72,9 +72,7 @@ class Patches:
         self._twins: dict[int, SensorlessProblem] = {}  # our problem for each of theirs, by id
         self._alarm_at, self._on_alarm = math.inf, None
 
-    def install(self, source: str) -> None:
-        """source is all of the student's code, to see which slow imports are worth patching."""
-        patch_surroundings(source)
+    def install(self) -> None:
         self._patch_alarm()
         for name in ("sensorless_problem", "astar_search"):
             if f"{name}.py" in self._broken:
@@ -84,7 +82,7 @@ class Patches:
         self._mend_problem(import_module("sensorless_problem").SensorlessProblem)
         module = import_module("astar_search")
         search = _our_search if "astar" in self._broken else module.astar_search
-        replace(module, astar_search=self._hurried(search))
+        replace(module, astar_search=advising(self._hurried(search)))
 
     def _patch_alarm(self) -> None:
         """Keep the script's clocks on processor time, on any system."""

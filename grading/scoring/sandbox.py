@@ -1,4 +1,4 @@
-"""What a worker may see. On Linux bubblewrap enforces it; elsewhere guard.py stops accidents."""
+"""What a worker may see. On Linux bubblewrap enforces it; elsewhere only the guard does."""
 
 from __future__ import annotations
 
@@ -16,35 +16,13 @@ from pathlib import Path
 
 from grading import SOLUTION
 from grading.supplied import our_files
-from self_check.definition.manifest import MANIFEST, Manifest, assignment
 from self_check.names import ANSWERS, INI, WORKER
-
-KIT, SCRATCH = "/blindrobot", "/scratch"  # where they are, within the sandbox
+from self_check.runner.job import KIT, SCRATCH
+from self_check.runner.processes import environment
 
 _SCRATCH_BYTES = 300 * 2**20
-_INHERITED = (  # what Python needs to start, on one system or another
-    "PATH", "LANG", "LC_ALL", "LC_CTYPE", "LD_LIBRARY_PATH", "PYTHONHOME",
-    "SYSTEMROOT", "SYSTEMDRIVE", "WINDIR", "COMSPEC", "PATHEXT",
-)  # fmt: skip
-_SETTINGS = {
-    "PYTHONHASHSEED": "0",  # so that sets come out in the same order on every run
-    "MPLBACKEND": "Agg",
-    "QT_QPA_PLATFORM": "offscreen",
-    "OMP_NUM_THREADS": "1",  # this and the next keep threads from using up the memory limit
-    "MALLOC_ARENA_MAX": "1",
-    "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
-    **dict.fromkeys(("USER", "LOGNAME", "USERNAME"), "student"),
-}
-_AT_SCRATCH = ("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "TMPDIR", "TEMP", "TMP")
 _SYSTEM = ("/bin", "/lib", "/lib64", "/usr/share/fonts", "/etc/ld.so.cache", "/etc/alternatives")
 _first_time = threading.RLock()  # every student's thread asks for the same things at once
-
-
-def environment(scratch: str) -> dict[str, str]:
-    """Only what is listed here."""
-    inherited = {name: os.environ[name] for name in _INHERITED if name in os.environ}
-    libraries = {"PYTHONUSERBASE": site.getuserbase()}  # it would otherwise move with HOME
-    return inherited | libraries | _SETTINGS | dict.fromkeys(_AT_SCRATCH, scratch)
 
 
 @cache
@@ -59,7 +37,6 @@ def _kit() -> tempfile.TemporaryDirectory[str]:
                 )
                 shutil.copyfile(path, copy)
                 shutil.copystat(path, copy)  # a compiled file is good only for its source's time
-    Path(kept.name, MANIFEST).write_bytes(Manifest.of(assignment().for_students(), {}).to_bytes())
     compileall.compile_dir(kept.name, quiet=2)
     return kept
 

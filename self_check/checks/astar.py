@@ -3,20 +3,23 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from importlib import import_module
+from functools import cache, partial
 from itertools import groupby
 from typing import Any
 
-from self_check.checks.cases import small_maze
+from self_check.checks.cases import Answer, Answers, Call, Check, answer_to, examples, small_maze
 from self_check.checks.tiny_graphs import Graph, graphs_with_plans, graphs_without_plans
-from self_check.failures import TOO_SLOW, CannotTell, Failure, attempt, brief
+from self_check.definition.assignment import METHODS
+from self_check.failures import TOO_SLOW, CannotTell, Failure, attempt, brief, crash
 from self_check.layout import side_by_side
+from self_check.runner.job import unpack
 
 Search = Callable[[Any, Any], Any]
 
 _PATH = "Return the path as a list of states, from the start to the goal."
+_START_IS_GOAL, _TIES = Graph("SA1 AS1", goal="S"), Graph("SA1 SB1 SC1 AD1 BD1 CD1 DG1")
 _ONLY_THREE = "Use only start_state, is_goal and get_successors: other problems have no maze."
 
 
@@ -30,55 +33,110 @@ class _Unordered:
         return self.name
 
 
+class _SmallProblem:
+    """The blind robot on small.maz. It looks its answers up, so it needs nobody's methods."""
+
+    def __init__(self) -> None:
+        self.maze, self.goal = small_maze(), None
+        self.start_state = frozenset(self.maze.floor_squares())
+        picture = str(self.maze)
+        self._known = {e.state: e.expected for e in examples() if e.maze == picture and not e.goal}
+
+    def get_successors(self, state: Any) -> list[tuple[int, Any]]:
+        return [(1, after) for after in self._known[frozenset(state)]["get_successors"].values()]
+
+    def __getattr__(self, method: str) -> Any:
+        if method not in ("is_goal", *METHODS["heuristics"]):
+            raise AttributeError(f"the problem has no {method}")
+        return lambda state: self._known[frozenset(state)][method]
+
+
+def _observe(search: Search, graph: Graph, state: Callable[[str], Any] = str) -> dict[str, Any]:
+    """Run the student's search on a graph. Returns what it found, and asked of the problem."""
+    asked: list[str] = []
+    pried: list[str] = []
+    found: list[bool] = []
+
+    class Problem:
+        """The graph, with the three members that A* may use."""
+
+        start_state = state("S")
+
+        def is_goal(self, state: object) -> bool:
+            found.append(str(state) == graph.goal)
+            return found[-1]
+
+        def get_successors(self, origin: object) -> list[tuple[int, Any]]:
+            if not any(found):  # after that, a search may be adding up its path's cost
+                asked.append(str(origin))
+            return [(n, state(b)) for (a, b), n in graph.edges.items() if a == str(origin)]
+
+        def __getattr__(self, name: str) -> object:
+            if sys._getframe(1).f_globals["__name__"] == "search_solution":
+                raise AttributeError(name)  # it is our own class that asks, for the goal
+            if not name.startswith("__"):
+                pried.append(name)
+            # Play along if we can, so that prying doesn't fail the other checks too.
+            return getattr(_small_problem(), name)
+
+    try:
+        solution = search(Problem(), lambda each: graph.h.get(str(each), 0))
+    except Exception as error:
+        if pried:
+            raise Failure(_ONLY_THREE, crash(error).case) from error
+        raise
+    try:
+        path, cost, count = [*map(str, solution.path)], solution.cost, solution.nodes_visited
+    except (AttributeError, TypeError):
+        return {"returned": brief(solution)}
+    return {"path": path, "cost": cost, "count": count, "asked": asked, "pried": pried}
+
+
+@cache
+def _small_problem() -> _SmallProblem:
+    return _SmallProblem()
+
+
+def calls(search: Search, answers: Answers) -> dict[str, Iterable[Call]]:
+    """All that a search is tried on. answers will hold what it has made of the earlier ones."""
+
+    def on(graphs: Iterable[Graph], state: Callable[[str], Any] = str) -> Iterable[Call]:
+        return (partial(_observe, search, graph, state) for graph in graphs)
+
+    def on_a_long_search() -> object:
+        if _finds_cheapest_paths(answers):  # otherwise it is not looked at, and may be endless
+            return [*search(_LongSearch(), lambda state: 0).path][-1:]
+        return None
+
+    return {
+        "plans": on(graphs_with_plans()),
+        "maze": [lambda: path_of(search(_small_problem(), lambda state: 0))],
+        "no plans": on(graphs_without_plans()),
+        "start": on([_START_IS_GOAL]),
+        "ties": on([_TIES]),
+        "unordered": on([_TIES], _Unordered),
+        "long": [on_a_long_search],
+    }
+
+
+def _value(answer: Answer, case: str, hint: str = "") -> Any:
+    if answer.error:
+        raise answer.failure(answer.hint or hint, f"{case}\n{answer.error}")
+    return unpack(answer.value)
+
+
 class _Run:
-    """Runs the student's search on a graph, and records what it asks of the problem."""
+    """What the student's search did on one graph."""
 
-    def __init__(
-        self, search: Search, graph: Graph, state: Callable[[str], Any] = str, hint: str = ""
-    ) -> None:
-        self.graph = graph
-        self.pried: list[str] = []
-        self.asked: list[str] = []
-        problem = self._problem(state)
-        try:
-            solution = attempt(
-                lambda: search(problem, lambda s: graph.h.get(str(s), 0)), graph.__str__, hint
-            )
-        except Failure as failure:
-            raise Failure(_ONLY_THREE if self.pried else failure.hint, failure.case) from failure
-        self.path, self.cost, self.nodes_visited = attempt(
-            lambda: ([*map(str, solution.path)], solution.cost, solution.nodes_visited),
-            lambda: f"{graph}\nastar_search returned {brief(solution)}",
-            hint or "Return a SearchSolution, with path, cost and nodes_visited filled in.",
-        )
+    def __init__(self, answer: Answer, graph: Graph, hint: str = "") -> None:
+        self.graph, self._answer = graph, answer
+        seen = _value(answer, str(graph), hint) if answer.error else unpack(answer.value)
+        if "returned" in seen:
+            hint = hint or "Return a SearchSolution, with path, cost and nodes_visited filled in."
+            raise answer.failure(hint, f"{graph}\nastar_search returned {seen['returned']}")
+        self.path, self.cost, self.nodes_visited = seen["path"], seen["cost"], seen["count"]
+        self.asked, self.pried = seen["asked"], seen["pried"]
         self.expanded = [name for name, _ in groupby(self.asked)]  # twice in a row is once
-
-    def _problem(self, state: Callable[[str], Any]) -> object:
-        graph, asked, pried, found = self.graph, self.asked, self.pried, []
-
-        class Problem:
-            """The graph, with the three members that A* may use."""
-
-            start_state = state("S")
-
-            def is_goal(self, state: object) -> bool:
-                found.append(str(state) == graph.goal)
-                return found[-1]
-
-            def get_successors(self, origin: object) -> list[tuple[int, Any]]:
-                if not any(found):  # after that, a search may be adding up its path's cost
-                    asked.append(str(origin))
-                return [(n, state(b)) for (a, b), n in graph.edges.items() if a == str(origin)]
-
-            def __getattr__(self, name: str) -> object:
-                if sys._getframe(1).f_globals["__name__"] == "search_solution":
-                    raise AttributeError(name)  # it is our own class that asks, for the goal
-                if not name.startswith("__"):
-                    pried.append(name)
-                # Play along if we can, so that prying doesn't fail the other checks too.
-                return getattr(_small_problem(), name)
-
-        return Problem()
 
     def path_cost(self) -> int | None:
         """The cost of the returned path, or None if it doesn't lead from the start to the goal."""
@@ -91,21 +149,25 @@ class _Run:
     def wrong(self, hint: str, expected: str, actual: str) -> Failure:
         """The failure to raise, with the graph drawn."""
         panels = side_by_side([("expected", expected), ("actual", actual[:200])])
-        return Failure(hint, f"{self.graph}\n{panels}")
+        return self._answer.failure(hint, f"{self.graph}\n{panels}")
 
 
-def three_members(search: Search) -> None:
+def _runs(answers: Answers) -> Iterator[_Run]:
+    for place, graph in enumerate(graphs_with_plans()):
+        yield _Run(answer_to(answers, "plans", place), graph)
+
+
+def three_members(answers: Answers) -> None:
     """A* uses nothing about the problem but start_state, is_goal and get_successors."""
-    for graph in graphs_with_plans():
-        run = _Run(search, graph)
+    for run in _runs(answers):
         if run.pried:
             raise run.wrong(_ONLY_THREE, "those three", f"problem.{run.pried[0]}")
 
 
-def cheapest_path(search: Search) -> None:
+def cheapest_path(answers: Answers) -> None:
     """A* explores in order of path cost plus heuristic, and finds a cheapest path."""
-    for graph in graphs_with_plans():
-        run, costs = _Run(search, graph), graph.costs_from("S")
+    for run in _runs(answers):
+        graph, costs = run.graph, run.graph.costs_from("S")
         if run.path_cost() is None:
             hint = _PATH if run.path else ""
             raise run.wrong(hint, f"a path costing {costs['G']}", f"[{', '.join(run.path)}]")
@@ -118,17 +180,20 @@ def cheapest_path(search: Search) -> None:
                 hint = graph.hint if state == graph.symptom else ""
                 expected = f"G comes out before {state}"
                 raise run.wrong(hint, expected, f"explored {', '.join(run.expanded)}")
-    problem, case = _small_problem(), f"On this maze:\n{small_maze()}"
-    solution = attempt(lambda: search(problem, lambda state: 0), lambda: case)
-    replay(problem, solution)
-    if (moves := len(solution.path) - 1) != 6:
+    case = f"On this maze:\n{small_maze()}"
+    path = _value(answer_to(answers, "maze", 0), case)
+    replay(_small_problem(), path)
+    if (moves := len(path) - 1) != 6:
         raise Failure("", f"{case}\nA plan takes 6 moves, but the search found {max(moves, 0)}.")
 
 
-def replay(problem: Any, solution: Any) -> None:
-    """Raise a Failure unless a solution's path is empty, or is a plan that works."""
+def path_of(solution: Any) -> list[Any]:
     hint = "Return a SearchSolution, with its path left empty if there is no plan."
-    path = attempt(lambda: [*solution.path], lambda: f"A* returned {brief(solution)}", hint)
+    return attempt(lambda: [*solution.path], lambda: f"A* returned {brief(solution)}", hint)
+
+
+def replay(problem: Any, path: list[Any]) -> None:
+    """Raise a Failure unless a path is empty, or is a plan that works."""
     if not path:
         return
     if path[0] != problem.start_state:
@@ -140,23 +205,17 @@ def replay(problem: Any, solution: Any) -> None:
         raise Failure(_PATH, f"The path ends with {brief(path[-1])}, which is not a goal.")
 
 
-def _small_problem() -> Any:
-    """The grader lends its own problem. A student's has passed its checks by now."""
-    return import_module("sensorless_problem").SensorlessProblem(small_maze())
-
-
-def explores_once(search: Search) -> None:
+def explores_once(answers: Answers) -> None:
     """A* explores each state at most once."""
-    for graph in graphs_with_plans():
-        run = _Run(search, graph)
+    for run in _runs(answers):
         if len(set(run.expanded)) < len(run.expanded):
             hint = "After a pop, skip the entry if its state has already been explored."
             raise run.wrong(hint, "no state twice", f"explored {', '.join(run.expanded)}")
 
 
-def counts_explored(search: Search) -> None:
+def counts_explored(answers: Answers) -> None:
     """nodes_visited is the number of states explored."""
-    runs = [_Run(search, graph) for graph in graphs_with_plans()]
+    runs = [*_runs(answers)]
     repeats = any(len(set(run.expanded)) < len(run.expanded) for run in runs)
     for run in runs:
         # The goal may be counted or not. explores_once has charged for any state explored twice.
@@ -168,25 +227,24 @@ def counts_explored(search: Search) -> None:
             raise run.wrong(hint, expected, f"nodes_visited = {run.nodes_visited}")
 
 
-def reports_cost(search: Search) -> None:
+def reports_cost(answers: Answers) -> None:
     """cost is the sum of the costs along the path."""
-    for graph in graphs_with_plans():
-        run = _Run(search, graph)
-        paid = run.path_cost() or graph.costs_from("S")["G"]  # cheapest_path judges the path
+    for run in _runs(answers):
+        paid = run.path_cost() or run.graph.costs_from("S")["G"]  # cheapest_path judges the path
         if run.cost != paid:
             hint = "Report the goal's path cost: the sum of the costs from get_successors."
             raise run.wrong(hint, f"{paid}, for [{', '.join(run.path)}]", f"cost = {run.cost}")
 
 
-def no_plan(search: Search) -> None:
+def no_plan(answers: Answers) -> None:
     """The path is empty when there is no way to the goal, and only then."""
     for number, graph in enumerate(graphs_without_plans()):
         # Past the first graph, it is known that the plain case is handled.
         hint = "When the frontier runs out, return the SearchSolution with its path left empty."
-        run = _Run(search, graph, hint=graph.hint if number else hint)
+        run = _Run(answer_to(answers, "no plans", number), graph, graph.hint if number else hint)
         if run.path:
             raise run.wrong(hint, "[]", f"[{', '.join(run.path)}]")
-    _keeps_going(search)
+    _keeps_going(answers)
 
 
 class _LongSearch:
@@ -206,55 +264,59 @@ class _LongSearch:
         return getattr(_small_problem(), name)  # prying is another check's business
 
 
-def _keeps_going(search: Search) -> None:
-    """Only a search that is otherwise right is tried, so that one mistake fails one check."""
+def _finds_cheapest_paths(answers: Answers) -> bool:
     try:
-        cheapest_path(search)
+        cheapest_path(answers)
     except Failure:
+        return False
+    return True
+
+
+def _keeps_going(answers: Answers) -> None:
+    """Only a search that is otherwise right is tried, so that one mistake fails one check."""
+    if not _finds_cheapest_paths(answers):
         return
     case = "On a graph where A* must explore over 100,000 states before it reaches the goal:"
-    try:
-        path = attempt(lambda: [*search(_LongSearch(), lambda state: 0).path], lambda: case)
-    except Failure as failure:
-        if failure.hint == TOO_SLOW:
-            why = "The search is too slow to try on 120,000 states. Does it use a set, and heapq?"
-            raise CannotTell(why) from None
-        raise
-    if path[-1:] != ["120000"]:
+    if (answer := answer_to(answers, "long", 0)).hint == TOO_SLOW:
+        raise CannotTell(
+            "The search is too slow to try on 120,000 states. Does it use a set, and heapq?"
+        )
+    path = _value(answer, case)
+    if path != ["120000"]:
         hint = "Keep going until the frontier runs out: set no limit on states or on time."
         raise Failure(hint, f"{case}\nThe search stopped, with no path to the goal.")
 
 
-def start_is_goal(search: Search) -> None:
+def start_is_goal(answers: Answers) -> None:
     """When the start is a goal, the path is just the start, and costs 0."""
     hint = "Test the start like any other state; its path is [start], with cost 0."
-    run = _Run(search, Graph("SA1 AS1", goal="S"), hint=hint)
+    run = _Run(answer_to(answers, "start", 0), _START_IS_GOAL, hint)
     if (run.path, run.cost) != (["S"], 0):
         raise run.wrong(hint, "[S], cost 0", f"[{', '.join(run.path)}], cost {run.cost}")
 
 
-def unordered_states(search: Search) -> None:
+def unordered_states(answers: Answers) -> None:
     """A* works when priorities tie between states that can't be compared with <."""
-    graph = Graph("SA1 SB1 SC1 AD1 BD1 CD1 DG1")
     hint = "Put a counter before the state in each entry, so that heapq never compares states."
-    ordered, run = _Run(search, graph), _Run(search, graph, _Unordered, hint)
+    ordered = _Run(answer_to(answers, "ties", 0), _TIES)
+    run = _Run(answer_to(answers, "unordered", 0), _TIES, hint)
     if ordered.path_cost() == 3 and run.path_cost() != 3:  # a wrong path is another check's
         raise run.wrong("Compare states with ==, not is.", "a path costing 3", str(run.path))
 
 
-def searches_at_all(search: Search) -> bool:
+def _searches_at_all(answers: Answers) -> bool:
     """Whether it gets beyond the start, and returns some path."""
-    run = _Run(search, next(graphs_with_plans()))
+    run = next(_runs(answers))
     return len(run.expanded) > 1 and bool(run.path or run.cost)
 
 
-CHECKS = {  # with the weight of each
-    cheapest_path: 6,
-    three_members: 1.5,
-    explores_once: 1.5,
-    counts_explored: 1.25,
-    reports_cost: 1.25,
-    no_plan: 1.5,
-    start_is_goal: 1,
-    unordered_states: 1,
-}
+CHECKS = [
+    Check(cheapest_path, 6),
+    Check(three_members, 1.5, only_if=_searches_at_all),
+    Check(explores_once, 1.5, only_if=_searches_at_all),
+    Check(counts_explored, 1.25, only_if=_searches_at_all),
+    Check(reports_cost, 1.25, only_if=_searches_at_all),
+    Check(no_plan, 1.5, only_if=_searches_at_all),
+    Check(start_is_goal, 1, only_if=_searches_at_all),
+    Check(unordered_states, 1, only_if=_searches_at_all),
+]

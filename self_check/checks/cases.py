@@ -7,17 +7,30 @@ from __future__ import annotations
 
 import inspect
 import json
-from collections.abc import Iterator, Sequence
+import sys
+import textwrap
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from maze import BeliefState, Maze, Square
-from self_check.failures import Failure, attempt, brief
+from self_check.failures import (
+    Failure,
+    OutOfTime,
+    breakpoints,
+    brief,
+    cpu_limit,
+    crash,
+    watch_for_breakpoints,
+)
 from self_check.layout import side_by_side
+from self_check.runner.job import pack, unpack
 
 FILE = Path(__file__).with_name("examples.json")
+_MOST_PRINTED = 600  # characters, from one call
 MOVE_NAMES = ("north", "east", "south", "west")
 
 
@@ -75,36 +88,6 @@ def _on_one_maze(picture: str, goals: list[list[int]], rows: list[Any]) -> Itera
             yield Example(picture, state, (x, y), expected)
 
 
-@dataclass(frozen=True)
-class Case:
-    """An example, and the student's problem to try it on."""
-
-    example: Example
-    problem: Any
-
-    def drawn(self, method: str, *panels: tuple[str, str]) -> str:
-        """The call, and then the belief state beside any other panels."""
-        state, goal = self.example.state, self.example.goal
-        call = f"{method}(frozenset({{{str(sorted(state))[1:-1]}}}))"
-        call += "" if goal is None else f", with the goal location {goal}"
-        picture = Maze.from_text(self.example.maze).picture(state)
-        return f"{call}\n{side_by_side([('state', picture), *panels])}"
-
-    def ask(self, method: str) -> Any:
-        """What the student's method returns for this belief state."""
-        if not callable(getattr(self.problem, method, None)):
-            hint = f"Define {method} inside the class, with exactly that name."
-            raise Failure(hint, f"SensorlessProblem has no method {method}.")
-        call = getattr(self.problem, method)
-        return attempt(lambda: call(self.example.state), lambda: self.drawn(method))
-
-    def wrong(self, method: str, expected: object, actual: object, hint: str) -> Failure:
-        """The failure to raise for a wrong answer."""
-        hint = f"{method} returned None: is a return missing?" if actual is None else hint
-        panels = [("expected", str(expected)), ("actual", brief(actual))]
-        return Failure(hint, self.drawn(method, *panels))
-
-
 def make_problem(problem_class: type, maze: Maze, goal: Square | None) -> Any:
     """Call a SensorlessProblem's constructor, whatever it calls its parameters."""
     if goal is None:
@@ -115,21 +98,131 @@ def make_problem(problem_class: type, maze: Maze, goal: Square | None) -> Any:
     return problem_class(maze, goal)
 
 
+class Answer(NamedTuple):
+    """What one call of the student's code gave."""
+
+    value: bytes = b""  # packed
+    printed: str = ""
+    error: str = ""  # described, if it raised one
+    hint: str = ""
+    is_blank: bool = False  # whether that was the starter's NotImplementedError
+
+    @classmethod
+    def of_error(cls, error: BaseException, printed: str = "") -> Answer:
+        failure, is_blank = crash(error), isinstance(error, NotImplementedError)
+        return cls(b"", printed, failure.case, failure.hint, is_blank)
+
+    def failure(self, hint: str, case: str) -> Failure:
+        """What the call printed belongs with its case, and no other call's does."""
+        printed = textwrap.indent(self.printed.strip("\n"), "  ")
+        return Failure(hint, f"{case}\nThat call printed:\n{printed}" if printed else case)
+
+
+Answers = dict[str, list[Any]]  # each group of calls, and the fields of an Answer for each call
+Call = Callable[[], Any]
+
+
+class _Printed:
+    """Keeps what one call prints. A debugger, though, must be seen."""
+
+    def __init__(self) -> None:
+        self.text, self._console = "", sys.stdout
+
+    def write(self, text: str) -> int:
+        if breakpoints:
+            return self._console.write(text)
+        if len(self.text) < _MOST_PRINTED:
+            self.text += text
+            if len(self.text) >= _MOST_PRINTED:
+                self.text = f"{self.text[:_MOST_PRINTED]} [...]"
+        return len(text)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._console, name)
+
+
+class Recorder:
+    """Calls the student's code, and keeps what comes back, for the checks to look at later."""
+
+    def __init__(self, seconds: float) -> None:
+        self.answers: Answers = {}
+        self.errors: list[BaseException] = []
+        self._seconds = seconds
+        watch_for_breakpoints()
+
+    def record(self, groups: Mapping[str, Iterable[Call]]) -> None:
+        """After an endless call, that is the answer to all the rest."""
+        printed, groups = _Printed(), {name: iter(calls) for name, calls in groups.items()}
+        with redirect_stdout(printed), redirect_stderr(printed):
+            for place, name in enumerate(groups):
+                try:
+                    with cpu_limit(self._seconds):
+                        self._record(self.answers.setdefault(name, []), groups[name], printed)
+                except (Exception, SystemExit, OutOfTime) as error:
+                    self.errors.append(error)
+                    self.give_up([*groups][place:], Answer.of_error(error, printed.text))
+                    return
+
+    def give_up(self, groups: Iterable[str], answer: Answer) -> None:
+        for name in groups:
+            self.answers.setdefault(name, []).append(tuple(answer))
+
+    def _record(self, answers: list[Any], calls: Iterable[Call], printed: _Printed) -> None:
+        first_error = None  # only that one is ever shown, and describing each would be slow
+        for call in calls:
+            printed.text = ""
+            try:
+                answers.append((pack(call()), printed.text))
+            except (Exception, SystemExit) as error:
+                if breakpoints or isinstance(error, MemoryError):
+                    raise
+                if first_error is None:
+                    self.errors.append(error)
+                    first_error = tuple(Answer.of_error(error, printed.text))
+                answers.append(first_error)
+
+
+def answer_to(answers: Answers, group: str, place: int) -> Answer:
+    """The last of a group stands for any that are missing."""
+    return Answer(*answers[group][min(place, len(answers[group]) - 1)])
+
+
 @dataclass(frozen=True)
-class Subject:
-    """The student's class, and the examples to try it on."""
+class Check:
+    """One requirement within a line of the rubric. Its docstring is what the student reads."""
 
-    problem_class: type
-    examples: Sequence[Example]
+    run: Callable[[Any], None]  # raises Failure
+    weight: float = 1  # against the line's other checks
+    near_miss: Callable[[Any], bool] | None = None  # whether code that fails has the right idea
+    # Doing nothing breaks few rules. So some checks count only if this says something happened.
+    only_if: Callable[[Any], bool] | None = None
 
-    def problem(self, maze: Maze, goal: Square | None = None) -> Any:
-        """A new problem of the student's."""
-        call = f"SensorlessProblem(maze{'' if goal is None else f', {goal}'})"
-        return attempt(lambda: make_problem(self.problem_class, maze, goal), lambda: call)
 
-    def cases(self, method: str, with_goal: bool | None = None) -> Iterator[Case]:
-        """With a goal, without, or both. Like the states of a search, they share a problem."""
-        problem = cache(lambda text, goal: self.problem(Maze.from_text(text), goal))
-        for example in self.examples:
-            if method in example.expected and with_goal in (None, example.goal is not None):
-                yield Case(example, problem(example.maze, example.goal))
+class Case:
+    """An example, and what one of the student's methods made of it."""
+
+    def __init__(self, method: str, example: Example, answer: Answer) -> None:
+        self.method, self.example, self.answer = method, example, answer
+        self.expected = example.expected[method]
+
+    @cached_property
+    def value(self) -> Any:
+        if self.answer.error:
+            raise self.answer.failure(self.answer.hint, f"{self._drawn()}\n{self.answer.error}")
+        return unpack(self.answer.value)
+
+    def wrong(self, expected: object, actual: object, hint: str) -> Failure:
+        """The failure to raise for a wrong answer."""
+        hint = f"{self.method} returned None: is a return missing?" if actual is None else hint
+        return self.failure(hint, ("expected", str(expected)), ("actual", brief(actual)))
+
+    def failure(self, hint: str, *panels: tuple[str, str]) -> Failure:
+        return self.answer.failure(hint, self._drawn(*panels))
+
+    def _drawn(self, *panels: tuple[str, str]) -> str:
+        """The call, and then the belief state beside any other panels."""
+        state, goal = self.example.state, self.example.goal
+        call = f"{self.method}(frozenset({{{str(sorted(state))[1:-1]}}}))"
+        call += "" if goal is None else f", with the goal location {goal}"
+        picture = Maze.from_text(self.example.maze).picture(state)
+        return f"{call}\n{side_by_side([('state', picture), *panels])}"

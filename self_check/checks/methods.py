@@ -7,211 +7,296 @@ from __future__ import annotations
 
 import copy
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, partial
 from numbers import Real
 from typing import Any
 
 from maze import BeliefState, Maze
-from self_check.checks.cases import Case, Example, Subject
-from self_check.checks.move_hints import hint_for_moves, missing_moves
-from self_check.failures import Failure, attempt, brief
+from self_check.checks import hints
+from self_check.checks.cases import (
+    Answers,
+    Call,
+    Case,
+    Check,
+    Example,
+    answer_to,
+    examples,
+    make_problem,
+    small_maze,
+)
+from self_check.failures import ONE_SQUARE, Failure, brief
+from self_check.runner.job import unpack
+
+_BOX = "bounding_box_heuristic"
+_START, _CHANGES = "start_state", "changes to the maze"
+
+
+@cache
+def _examples(method: str) -> list[Example]:
+    return [each for each in examples() if method in each.expected]
+
+
+def _group(method: str, with_goal: bool) -> str:
+    return f"{method} with a goal" if with_goal else method
+
+
+def calls(method: str, problem_class: Any) -> dict[str, Iterable[Call]]:
+    """All that one method is asked. Like the states of a search, the examples share a problem."""
+    problem = cache(lambda text, goal: make_problem(problem_class, Maze.from_text(text), goal))
+
+    def ask(example: Example) -> Any:
+        if not callable(theirs := getattr(problem(example.maze, example.goal), method, None)):
+            hint = f"Define {method} inside the class, with exactly that name."
+            raise Failure(hint, f"SensorlessProblem has no method {method}.")
+        return theirs(example.state)
+
+    def changes(example: Example) -> list[str]:
+        maze = Maze.from_text(example.maze)
+        before = copy.deepcopy(vars(maze))
+        list(make_problem(problem_class, maze, None).get_successors(example.state) or ())
+        return [name for name, value in vars(maze).items() if before.get(name) != value]
+
+    asked: dict[str, Iterable[Call]] = {}
+    for with_goal in (False, True):
+        chosen = [each for each in _examples(method) if with_goal == (each.goal is not None)]
+        asked[_group(method, with_goal)] = (partial(ask, each) for each in chosen)
+    if method == "get_successors":
+        asked[_START] = [lambda: getattr(problem(str(small_maze()), None), "start_state", None)]
+        asked[_CHANGES] = [partial(changes, each) for each in _examples(method)[:30]]
+    return asked
+
+
+class Subject:
+    """What one of the student's methods answered, beside the examples that it was asked."""
+
+    def __init__(self, method: str, answers: Answers) -> None:
+        self.answers, self._cases = answers, []
+        places = {False: 0, True: 0}
+        for example in _examples(method):
+            with_goal = example.goal is not None
+            answer = answer_to(answers, _group(method, with_goal), places[with_goal])
+            self._cases.append(Case(method, example, answer))
+            places[with_goal] += 1
+
+    def cases(self, with_goal: bool | None = None) -> list[Case]:
+        """With a goal, without, or both."""
+        return [each for each in self._cases if with_goal in (None, each.example.goal is not None)]
 
 
 def goal_anywhere(subject: Subject) -> None:
     """With no goal location, is_goal says whether the belief state has one square."""
     hint = "With no goal location, any single square is a goal, and nothing larger is."
-    _check_is_goal(subject.cases("is_goal", with_goal=False), hint)
+    _check_is_goal(subject.cases(with_goal=False), hint)
 
 
 def goal_location(subject: Subject) -> None:
     """With a goal location, is_goal accepts only the belief state of just that square."""
     hint = "With a goal location, the state must be a set of that square and no other."
-    cases = [*subject.cases("is_goal", with_goal=True)]
-    if not any(case.ask("is_goal") for case in cases):
+    cases = subject.cases(with_goal=True)
+    if not any(case.value for case in cases):
         hint = "Nothing is ever a goal. A state is a set of squares, and so never equals a square."
+        hint += f" Also, {ONE_SQUARE}"
     _check_is_goal(cases, hint)
 
 
 def _check_is_goal(cases: Iterable[Case], hint: str) -> None:
     for case in cases:
-        expected, actual = case.example.expected["is_goal"], case.ask("is_goal")
-        if bool(actual) != expected:
-            raise case.wrong("is_goal", expected, actual, hint)
+        if bool(case.value) != case.expected:
+            raise case.wrong(case.expected, case.value, hint)
+
+
+def _doubtful(subject: Subject) -> Iterator[Case]:
+    """The cases of get_successors, less those that are right at a glance. That saves time."""
+    for case in subject.cases():
+        right = [(1, state) for state in case.expected.values()]
+        if case.value != right or any(type(state) is not frozenset for _, state in case.value):
+            yield case
 
 
 def _pairs(case: Case, cost_first: bool = True) -> list[Any]:
     """What get_successors returned, with any swapped pair put right unless cost_first is off."""
-    returned = case.ask("get_successors")
+    returned = case.value
     try:
-        pairs = [(first, second) for first, second in attempt(lambda: [*(returned or ())][:99])]
+        pairs = [(first, second) for first, second in returned or ()][:99]
     except (TypeError, ValueError):
         pairs = []
     if not pairs or not all(isinstance(a, Real) or isinstance(b, Real) for a, b in pairs):
         hint = "Return a list of (cost, next_state) pairs, one for each move."
-        raise case.wrong("get_successors", "[(1, frozenset(...)), ...]", returned, hint)
+        raise case.wrong("[(1, frozenset(...)), ...]", returned, hint)
     return [pair[::-1] if cost_first and isinstance(pair[1], Real) else pair for pair in pairs]
 
 
-def next_states(case: Case) -> list[BeliefState]:
+def _next_states(case: Case) -> list[BeliefState]:
     """The next states that get_successors gave, whatever kind of collection each came in."""
     states = [state for _, state in _pairs(case)]
     try:
         return [frozenset((x, y) for x, y in state) for state in states]
     except (TypeError, ValueError):
         hint = "A next state holds (x, y) pairs: every square that the robot might then be on."
-        raise case.wrong("get_successors", "frozenset({(x, y), ...})", states[0], hint) from None
+        raise case.wrong("frozenset({(x, y), ...})", states[0], hint) from None
 
 
 def four_pairs(subject: Subject) -> None:
     """get_successors returns four (cost, next_state) pairs."""
-    for case in subject.cases("get_successors"):
+    for case in _doubtful(subject):
         pairs = _pairs(case, cost_first=False)
         for pair in pairs:
             if isinstance(pair[1], Real):
                 hint = "Put the cost first: each pair is (cost, next_state)."
-                raise case.wrong("get_successors", "(1, frozenset(...))", pair, hint)
+                raise case.wrong("(1, frozenset(...))", pair, hint)
         if len(pairs) != 4:
             hint = "Return one pair for each of the four MOVES, and no others."
             if len(pairs) < 4:
                 hint = "Keep all four moves, in a list, even those that repeat or change nothing."
-            raise case.wrong("get_successors", "4 pairs", len(pairs), hint)
+            if all(len(_pairs(each)) == 1 for each in subject.cases()):
+                hint = "Only one pair ever comes back: is the return inside the loop?"
+            raise case.wrong("4 pairs", len(pairs), hint)
 
 
 def unit_costs(subject: Subject) -> None:
     """Each move from get_successors costs 1."""
-    for case in subject.cases("get_successors"):
+    for case in _doubtful(subject):
         costs = [cost for cost, _ in _pairs(case)]
         if any(cost != 1 for cost in costs):
             hint = "Every move costs 1, even a move that changes nothing."
-            raise case.wrong("get_successors", "costs [1, 1, 1, 1]", costs, hint)
+            raise case.wrong("costs [1, 1, 1, 1]", costs, hint)
 
 
 def frozensets(subject: Subject) -> None:
     """The start state and each next state from get_successors are frozensets."""
-    for case in subject.cases("get_successors"):
+    for case in _doubtful(subject):
         for _, state in _pairs(case):
             if not isinstance(state, frozenset):
                 hint = "Make each next state a frozenset, so that equal states are one dict key."
-                raise case.wrong("get_successors", "frozenset(...)", state, hint)
-    maze = Maze.from_text(subject.examples[0].maze)
-    start = getattr(subject.problem(maze), "start_state", None)
-    if not isinstance(start, frozenset) or start != maze.floor_squares():
+                raise case.wrong("frozenset(...)", state, hint)
+    answer = answer_to(subject.answers, _START, 0)
+    start = answer.error or unpack(answer.value)
+    if not isinstance(start, frozenset) or start != small_maze().floor_squares():
         hint = "Keep start_state as the frozenset of all the floor squares."
-        raise Failure(hint, f"{maze}\nstart_state is {brief(start)}")
+        raise Failure(hint, f"{small_maze()}\nstart_state is {brief(start)}")
 
 
 def squares_move(subject: Subject) -> None:
     """get_successors moves each square one step, unless a wall or the edge is in the way."""
-    answers = [(case, next_states(case)) for case in subject.cases("get_successors")]
-    wrong = [(case, actual) for case, actual in answers if missing_moves(case.example, actual)]
+    answers = [(case, _next_states(case)) for case in _doubtful(subject)]
+    wrong = [(case, got) for case, got in answers if hints.missing_moves(case.example, got)]
     if wrong:
-        hint = hint_for_moves([(case.example, actual) for case, actual in answers])
-        raise _wrong_move(*wrong[0], hint)
+        raise _wrong_move(*wrong[0], hints.for_moves([(case.example, got) for case, got in wrong]))
 
 
 def _wrong_move(case: Case, actual: list[BeliefState], hint: str) -> Failure:
     """Successors may come in any order, so draw the unexpected state that is most alike."""
-    maze, right = Maze.from_text(case.example.maze), case.example.expected["get_successors"]
-    move = missing_moves(case.example, actual)[0]
+    maze, right = Maze.from_text(case.example.maze), case.expected
+    move = hints.missing_moves(case.example, actual)[0]
     unexpected = Counter(actual) - Counter(right.values())
     alike = min(unexpected, key=lambda each: len(each ^ right[move]), default=None)
     panels = [
         (title, "(none)" if each is None else f"{maze.picture(each)}\n{brief(sorted(each))}")
         for title, each in ((f"expected after {move}", right[move]), ("actual", alike))
     ]
-    return Failure(hint, case.drawn("get_successors", *panels))
+    return case.failure(hint, *panels)
 
 
 def maze_unchanged(subject: Subject) -> None:
     """get_successors leaves the maze as it was."""
-    for example in [each for each in subject.examples if "get_successors" in each.expected][:30]:
-        maze = Maze.from_text(example.maze)
-        before = copy.deepcopy(vars(maze))
-        case = Case(example, subject.problem(maze))
+    for place, case in enumerate(subject.cases()[:30]):
         _pairs(case)
-        if changed := [name for name, value in vars(maze).items() if before.get(name) != value]:
+        case = Case(case.method, case.example, answer_to(subject.answers, _CHANGES, place))
+        if case.value:
             hint = "Every state shares one maze: read from it, but never store anything in it."
-            raise case.wrong("get_successors", "no change", f"maze.{changed[0]} changed", hint)
+            raise case.wrong("no change", f"maze.{case.value[0]} changed", hint)
 
 
-Suspects = dict[str, Callable[[Example, Any], bool]]  # a hint, and which answers it explains
-
-
-def _check_values(cases: Iterable[Case], method: str, suspects: Suspects, otherwise: str) -> None:
+def _check_values(cases: Sequence[Case], suspects: hints.Suspects, otherwise: str) -> None:
     """Draw the first wrong answer. A suspect is named only if it explains all of the answers."""
-    answers = [(case, case.ask(method)) for case in cases]
-    for case, actual in answers:
-        if actual != case.example.expected[method]:
-            numbers = all(isinstance(value, Real) for _, value in answers)
-            fitting = (
-                hint
-                for hint, explains in suspects.items()
-                if numbers and all(explains(each.example, value) for each, value in answers)
-            )
-            raise case.wrong(
-                method, case.example.expected[method], actual, next(fitting, otherwise)
-            )
+    if wrong := [case for case in cases if case.value != case.expected]:
+        are_numbers = all(isinstance(case.value, Real) for case in cases)
+        fitting = (
+            hint
+            for hint, explains in suspects.items()
+            if are_numbers and all(explains(case.example, case.value) for case in cases)
+        )
+        raise wrong[0].wrong(wrong[0].expected, wrong[0].value, next(fitting, otherwise))
 
 
 def size(subject: Subject) -> None:
     """size_heuristic is the number of squares, minus 1."""
-    hint = "Subtract 1 from the number of squares: one square is already a goal."
-    suspects: Suspects = {hint: lambda example, h: h == len(example.state)}
-    hint = "The size heuristic takes no notice of the goal location."
-    suspects[hint] = lambda e, h: e.goal is not None or h == e.expected["size_heuristic"]
     otherwise = "Count the squares of the state passed in that a plan must get rid of."
-    _check_values(subject.cases("size_heuristic"), "size_heuristic", suspects, otherwise)
+    _check_values(subject.cases(), hints.SIZE, otherwise)
 
 
 def bounding_box(subject: Subject) -> None:
     """bounding_box_heuristic is the width plus the height of the box round the squares."""
-    method = "bounding_box_heuristic"
-    suspects: Suspects = {
-        "Use the whole box, not the farthest two squares.": lambda e, h: (
-            h == max(abs(x - u) + abs(y - v) for x, y in e.state for u, v in e.state)
-        ),
-        "Measure the box, in place of counting rows and columns.": lambda e, h: (
-            sum(len(set(line)) for line in zip(*e.state)) - h in (0, 2)
-        ),
-        "Add the box's sides, in place of taking its diagonal.": lambda e, h: (
-            abs(h - sum((max(line) - min(line)) ** 2 for line in zip(*e.state)) ** 0.5) < 1e-9
-        ),
-        "Don't add 1 to a side: one square has width 0.": lambda e, h: h == e.expected[method] + 2,
-    }
     otherwise = "Width is the largest x minus the smallest, and height is the same for y. Add them."
-    _check_values(subject.cases(method, with_goal=False), method, suspects, otherwise)
+    _check_values(subject.cases(with_goal=False), hints.BOX, otherwise)
 
 
 def bounding_box_with_goal(subject: Subject) -> None:
     """With a goal, bounding_box_heuristic is the box or the farthest distance, if larger."""
-
-    def joined(how: Callable[[int, int], int]) -> Callable[[Example, Any], bool]:
-        return lambda e, h: h == how(e.expected["box"], e.expected["farthest"])
-
-    suspects: Suspects = {
-        "The goal location is ignored. The distance to it counts, even from one square, since the "
-        "robot must still walk there.": joined(lambda b, d: b),
-        "With a goal location, one square scores 0 only if it is the goal. Anywhere else the "
-        "robot must still walk there.": joined(lambda b, d: max(b, d) if b else 0),
-        "The box still counts: take the larger of it and the distance.": joined(lambda b, d: d),
-        "Take the larger of the box and the distance, not their sum.": joined(lambda b, d: b + d),
-        "Take the larger of the box and the distance, not the smaller.": joined(min),
-    }
     otherwise = "Take the larger of the box and the largest Manhattan distance to the goal."
-    cases = subject.cases("bounding_box_heuristic", with_goal=True)
-    _check_values(cases, "bounding_box_heuristic", suspects, otherwise)
+    try:
+        _check_values(subject.cases(with_goal=True), hints.BOX_WITH_GOAL, otherwise)
+    except Failure:
+        if not _is_right_but_for_the_box(subject):  # the check before has charged for that
+            raise
 
 
-# For each method: its checks, and the weight of each within its line of the rubric.
-CHECKS: dict[str, dict[Any, float]] = {
-    "is_goal": {goal_anywhere: 1, goal_location: 1},
-    "get_successors": {
-        four_pairs: 3,
-        unit_costs: 2,
-        frozensets: 3,
-        squares_move: 10,
-        maze_unchanged: 2,
-    },
-    "size_heuristic": {size: 6},
-    "bounding_box_heuristic": {bounding_box: 8, bounding_box_with_goal: 6},
+def _is_right_but_for_the_box(subject: Subject) -> bool:
+    boxes = {(each.example.maze, each.example.state): each for each in subject.cases(False)}
+    for case in subject.cases(with_goal=True):
+        box = boxes[case.example.maze, case.example.state].value
+        if not isinstance(box, Real) or case.value != max(box, case.example.expected["farthest"]):
+            return False
+    return True
+
+
+def _accepts_goals(subject: Subject, with_goal: bool) -> bool:
+    """Whether is_goal says yes to every goal, and no to at least half of the rest."""
+    right: dict[bool, list[bool]] = {True: [], False: []}
+    for case in subject.cases(with_goal):
+        if len(case.example.state) == 1 or not with_goal:
+            right[case.expected].append(bool(case.value) == case.expected)
+    return all(right[True]) and sum(right[False]) >= len(right[False]) / 2
+
+
+def _moves_rightly(subject: Subject, share: float = 0) -> bool:
+    """Whether get_successors gets more than this share of one robot's unblocked moves right."""
+    right = []
+    for case in subject.cases():
+        if len(case.example.state) == 1:
+            actual = _next_states(case)
+            right += [
+                each in actual for each in case.expected.values() if each != case.example.state
+            ]
+    return sum(right) > share * len(right)
+
+
+def _follows(subject: Subject, with_goal: bool = False) -> bool:
+    """Whether a heuristic's estimates rise with the right ones, which a constant's don't."""
+    estimates: dict[int, list[float]] = {}
+    for case in subject.cases(with_goal):
+        if not with_goal or len(case.example.state) == 1:  # there, only the goal can matter
+            estimates.setdefault(case.expected, []).append(case.value)
+    means = [sum(each) / len(each) for _, each in sorted(estimates.items())][:4]
+    return all(lower < higher for lower, higher in zip(means, means[1:]))
+
+
+CHECKS = {
+    "is_goal": [
+        Check(goal_anywhere, near_miss=partial(_accepts_goals, with_goal=False)),
+        Check(goal_location, near_miss=partial(_accepts_goals, with_goal=True)),
+    ],
+    "get_successors": [
+        Check(four_pairs, 3, only_if=_moves_rightly),
+        Check(unit_costs, 2, only_if=_moves_rightly),
+        Check(frozensets, 3, only_if=_moves_rightly),
+        Check(squares_move, 10, near_miss=partial(_moves_rightly, share=0.5)),
+        Check(maze_unchanged, 2, only_if=_moves_rightly),
+    ],
+    "size_heuristic": [Check(size, 6, near_miss=_follows)],
+    _BOX: [
+        Check(bounding_box, 8, near_miss=_follows),
+        Check(bounding_box_with_goal, 6, near_miss=partial(_follows, with_goal=True)),
+    ],
 }

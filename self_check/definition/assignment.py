@@ -17,6 +17,12 @@ NUMBERS = (
     "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen",
     "twenty",
 )  # fmt: skip
+METHODS = {  # by line of the rubric
+    "is_goal": ["is_goal"],
+    "get_successors": ["get_successors"],
+    "astar": ["astar_search"],
+    "heuristics": ["size_heuristic", "bounding_box_heuristic"],
+}
 
 
 @dataclass(frozen=True)

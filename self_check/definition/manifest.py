@@ -16,6 +16,7 @@ from self_check.names import ALWAYS_OURS, GUIDE, INI, PAGES, PROVIDED, SEARCH, T
 MANIFEST = "self_check/manifest.json"
 _VERSION = 1
 _folder = Path(__file__).resolve().parents[2]
+_told: Manifest | None = None
 
 
 @dataclass(frozen=True)
@@ -79,12 +80,10 @@ def line_digest(line: str) -> str:
     return digest(line.strip(" \t\"'").encode(errors="replace"))[:8]
 
 
-def look_in(folder: Path) -> None:
-    """Go by another folder's manifest, as the grader's worker does."""
-    global _folder
-    _folder = folder
-    manifest.cache_clear()
-    manifest()  # now, before any of a student's code runs
+def go_by(told: Manifest) -> None:
+    """A worker is told the manifest, since it has no starter round it."""
+    global _told
+    _told = told
 
 
 def in_starter() -> bool:
@@ -92,8 +91,12 @@ def in_starter() -> bool:
     return (_folder / MANIFEST).is_file() or not (_folder / INI).is_file()
 
 
-@cache
 def manifest() -> Manifest:
+    return _told or _own_manifest()
+
+
+@cache
+def _own_manifest() -> Manifest:
     """This starter's. In a clone, it is made up from the definition and the provided code."""
     if (_folder / MANIFEST).is_file():
         return Manifest.read((_folder / MANIFEST).read_bytes(), MANIFEST)

@@ -45,12 +45,6 @@ def find_citation(files: Mapping[str, bytes]) -> tuple[bool, str]:
     return False, " ".join(doubtful)[:300]
 
 
-def lacks_citation(files: Mapping[str, bytes], versions: Iterable[str]) -> bool:
-    """Whether the search is ours, or nearly, and no comment clearly says so."""
-    is_ours = SEARCH not in files or is_near_copy(files[SEARCH], versions)
-    return is_ours and not find_citation(files)[0]
-
-
 def has_feedback(files: Mapping[str, bytes]) -> bool:
     """Whether either main file opens with more than a citation."""
     openings = (opening_comments(as_text(files.get(name, b""))) for name in (SCRIPT, PROBLEM))

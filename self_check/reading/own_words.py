@@ -80,13 +80,20 @@ def _added_to_a_page(text: str, pages: Collection[str]) -> str:
 
 
 def comment_on(name: str, script: str, searched_at: Collection[int] = ()) -> str:
-    """In a script's own_words: the comment by a line that names a maze, or else searched it."""
+    """In a script's own_words: a comment on a maze.
+
+    That is one by a line that names the maze or searched it, or else any that names it.
+    """
     lines = script.splitlines()
     stem = re.escape(name.partition(".maz")[0])
     quoted = re.compile(rf"[\"'/\\]{stem}(\.maz)?[\"']")  # "room", or the end of "mazes/room.maz"
     naming = [i for i, line in enumerate(lines) if quoted.search(_code(line))]
     searching = [number - 1 for number in sorted(searched_at) if number <= len(lines)]
-    return next(filter(None, (_by_line(lines, at) for at in naming + searching)), "")
+    beside = (_by_line(lines, at) for at in naming + searching)
+    about = (
+        _remark(line) for line in lines if name in _remark(line) and not is_blank(_remark(line))
+    )
+    return next(filter(None, beside), "") or next(about, "")
 
 
 def _code(line: str) -> str:
@@ -96,11 +103,12 @@ def _code(line: str) -> str:
 
 
 def _by_line(lines: list[str], at: int) -> str:
-    """The comments on a line and above it, as far back as another experiment or a def."""
-    found = [_remark(lines[at])]
+    """The comments on a line and above it, back to another experiment, or to above its def."""
+    found, is_above_the_def = [_remark(lines[at])], False
     for line in reversed(lines[max(at - 20, 0) : at]):
-        if line.startswith(("def ", "if __name__")) or _ANOTHER_EXPERIMENT.search(_code(line)):
+        if _ANOTHER_EXPERIMENT.search(_code(line)) or (is_above_the_def and _code(line).strip()):
             break
+        is_above_the_def |= line.startswith(("def ", "if __name__"))
         found.insert(0, _remark(line))
     return " ".join(each for each in found if not (is_blank(each) or says_nothing(each)))
 

@@ -8,7 +8,7 @@ import sys
 import pytest
 from conftest import ROOT
 
-from blindrobot.background import kill_child, start_child
+from self_check.runner.job import kill_child, start_child
 
 CHILD = """
 import json, subprocess, sys, time

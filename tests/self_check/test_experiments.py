@@ -50,7 +50,7 @@ def test_a_faulty_heuristic_gets_a_warning_and_a_command(capsys, heuristic, faul
 
 def test_with_no_tools_the_fault_is_drawn(capsys, monkeypatch, tmp_path):
     experiment("small.maz", box)  # so that the methods have been checked where they are
-    monkeypatch.setattr("self_check.running.doubts.options", lambda: Options(tmp_path))
+    monkeypatch.setattr("self_check.experiments.search.options", lambda: Options(tmp_path))
     experiment("small.maz", double)
     warning = capsys.readouterr().out.partition("Warning")[2]
     assert "*" in warning and "blindrobot" not in warning

@@ -6,6 +6,7 @@ import zipfile
 
 import pytest
 from conftest import ROOT
+from self_check.hand_in.trying import Trial
 from submissions import (
     CORRECT,
     DIFFERENT,
@@ -27,7 +28,6 @@ from grading.storage.attempts import readable
 from grading.storage.folder import Attempt, Record
 from grading.uploads import read_class
 from self_check.hand_in import _chosen_files
-from self_check.hand_in.trying import Trial
 
 ANSWERS = "".join(f"# {n}. My reason for number {n}.\n" for n in range(2, 7))
 

@@ -25,8 +25,8 @@ from blindrobot.planners.pairs import PairTable
 from blindrobot.planners.planning import GiveUp, Planning
 from blindrobot.planners.subset_index import Index, blocks, mostly_maximal
 from maze import BeliefState, Maze, Square
-from self_check.checks.at_home import has_own_search
 from self_check.definition.manifest import in_starter, manifest
+from self_check.experiments import has_own_search
 
 SECONDS = 60
 MAX_STEPS = 150_000

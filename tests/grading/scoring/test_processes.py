@@ -5,9 +5,9 @@ import errno
 import pytest
 from real_grader import graded, graded_quickly, tries
 
-from grading.running.job import Outcome
-from grading.scoring import processes
-from grading.scoring.processes import Workers
+from self_check.runner import processes
+from self_check.runner.job import Outcome
+from self_check.runner.processes import Workers
 
 
 def test_a_wait_is_tried_again_before_it_counts(monkeypatch):

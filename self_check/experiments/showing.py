@@ -8,6 +8,7 @@ import textwrap
 import time
 from collections.abc import Callable
 from html import escape
+from pathlib import Path
 from typing import Any, TextIO
 
 from maze import BeliefState, Maze
@@ -17,6 +18,7 @@ from self_check.layout import side_by_side
 from self_check.options import options, script_is_running, under_pytest
 
 _EXCUSE = "plans are printed (--html run.html animates them)"
+_GAME = "try-it.html"
 _skipping = False  # once the student has asked for no more windows
 
 
@@ -28,6 +30,7 @@ class Table:
 
     def forget(self) -> None:
         self.rows: dict[str, dict[str, str]] = {}  # row -> heuristic -> cell
+        self._explored: dict[tuple[str, str], int] = {}  # by row and heuristic; 0 if it gave up
         self._pictures: dict[str, str] = {}  # by the name that each maze is given here
 
     def name_for(self, picture: str, name: str) -> str:
@@ -38,7 +41,8 @@ class Table:
             free = f"{name} {number}"
         return free
 
-    def add(self, row: str, heuristic: str, cell: str) -> None:
+    def add(self, row: str, heuristic: str, cell: str, explored: int) -> None:
+        self._explored[row, heuristic] = explored
         cells, column = self.rows.setdefault(row, {}), heuristic.removesuffix("_heuristic")
         while cells.setdefault(column, cell) != cell:
             column += "'"
@@ -47,7 +51,17 @@ class Table:
         panels = [("moves / explored", "\n".join(self.rows))]
         for column in {name: None for cells in self.rows.values() for name in cells}:
             panels.append((column, "\n".join(row.get(column, "-") for row in self.rows.values())))
+        if {*(savings := [*map(self._saving, self.rows)])} != {"-"}:
+            panels.append(("box against null", "\n".join(savings)))
         return side_by_side(panels)
+
+    def _saving(self, row: str) -> str:
+        """How many times fewer belief states the box explored, if both searches finished."""
+        null = self._explored.get((row, "null_heuristic"))
+        box = self._explored.get((row, "bounding_box_heuristic"))
+        if not (null and box):
+            return "-"
+        return "the same" if null == box else f"{null / box:,.1f} times fewer"
 
 
 table = Table()
@@ -139,6 +153,17 @@ def show(
         in_full()
     else:
         _skipping = play(plan, briefly or in_full, _EXCUSE, may_skip=True)
+
+
+def try_it(filename: str) -> None:
+    """Let the student drive the robots. This needs none of their code."""
+    maze = Maze(filename)
+    game = Shown(maze, [maze.floor_squares()], [], f"Try {Path(filename).name}", is_a_game=True)
+    if page.notebook():
+        page.show_in_notebook(game)
+    else:
+        page.write_page(_GAME, game.title, page.player(game))
+        print(f"Wrote {_GAME}. Open it in a browser, and use the arrow keys.")
 
 
 def show_for_script(plan: Shown, print_it: Callable[[], None]) -> bool:

@@ -1,25 +1,35 @@
-"""Run the student's A* once, with a progress line and a limit on memory, and replay its plan."""
+"""Run the student's A* once, within limits, and see what that shows besides a plan.
+
+It may show a heuristic's faults, though finding none proves nothing, or why there is no plan.
+"""
 
 from __future__ import annotations
 
+import inspect
 import math
 import sys
+import textwrap
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from importlib import import_module
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
-from maze import BeliefState, Square
+from maze import MOVES, BeliefState, Maze, Square, find_file
 from maze_player.page import notebook
 from search_solution import SearchSolution
-from self_check.checks.astar import replay
+from self_check.checks.astar import path_of, replay
 from self_check.failures import Failure, ask_to_fix, stop
-from self_check.layout import ProgressLine
-from self_check.options import say
+from self_check.layout import ProgressLine, side_by_side
+from self_check.options import options, say
 
 _KEPT = 2000
 _ENTRY = 300  # bytes for a frontier entry, and the dictionaries that lead to it
+Estimate = Callable[[BeliefState], float]
+Fault = tuple[str, list[BeliefState]]  # what is wrong, and the belief states that show it
+
+_ROUNDING = 1e-9
 
 
 class TooMuchMemory(BaseException):
@@ -110,8 +120,79 @@ def search(
         progress.line.wipe()
         watched.finish()
     try:
-        replay(watched, solution)
+        replay(watched, path_of(solution))
     except Failure as failure:
         requirement = f"The plan for {progress.title} works."
         stop(ask_to_fix("astar_search in astar_search.py", requirement, failure))
     return solution
+
+
+def first_fault(watched: Watched, estimate: Estimate, plan: list[BeliefState]) -> Fault | None:
+    """An overestimate on the plan, or else an inconsistency among the states that A* met."""
+    fault = next(_overestimates(estimate, plan), None)
+    return fault or next(_inconsistencies(watched, estimate, plan + watched.met), None)
+
+
+def _overestimates(estimate: Estimate, plan: list[BeliefState]) -> Iterator[Fault]:
+    for left, state in enumerate(reversed(plan)):
+        if (h := float(estimate(state))) > left + _ROUNDING:
+            yield f"overestimates: it says {h:g} where the moves left are {left}", [state]
+
+
+def _inconsistencies(
+    problem: Watched, estimate: Estimate, states: list[BeliefState]
+) -> Iterator[Fault]:
+    for state in sorted(states, key=len):
+        before = float(estimate(state))
+        for cost, following in problem.get_successors(state):
+            if before > cost + (after := float(estimate(following))) + _ROUNDING:
+                why = f"is inconsistent: it falls from {before:g} to {after:g} in one move"
+                yield why, [state, following]
+
+
+def check_command(maze: Maze, goal: Square | None, heuristic: Callable[..., float]) -> str:
+    """The command that draws a heuristic's faults, or "" if there is none that could."""
+    source = getattr(heuristic, "__code__", None)
+    has_a_name = source and "<" not in heuristic.__qualname__  # as in <lambda> and <locals>
+    if not (has_a_name and (options().folder / "blindrobot.py").is_file() and _is_saved(maze)):
+        return ""
+    name = f"{Path(inspect.getfile(heuristic)).name}:{heuristic.__name__}"
+    command = f'python blindrobot.py check "{maze.name}" --heuristic {name}'
+    return command if goal is None else f"{command} --goal {goal[0]},{goal[1]}"
+
+
+def _is_saved(maze: Maze) -> bool:
+    try:
+        return find_file(maze.name).is_file()
+    except (OSError, ValueError):
+        return False
+
+
+def drawn(maze: Maze, states: list[BeliefState]) -> str:
+    """A fault's belief states, for when no command can draw them."""
+    panels = zip(("here", "after the move"), map(maze.picture, states))
+    return textwrap.indent(side_by_side(panels), "      ")
+
+
+def kept_apart(
+    maze: Maze, start: BeliefState, goal: Square | None
+) -> tuple[BeliefState, str] | None:
+    """The robots to draw, and a sentence about them. None if walls cut nobody off."""
+    first = min(start)
+    part = _joined_to(maze, first)
+    if others := start - part:
+        both = f"{first} and {min(others)}"
+        return frozenset({first, min(others)}), f"The robots on {both} can never meet."
+    if goal is not None and tuple(goal) not in part:
+        return frozenset({first}), f"The robot on {first} can never reach the goal."
+    return None
+
+
+def _joined_to(maze: Maze, square: Square) -> set[Square]:
+    floor, part, waiting = maze.floor_squares(), {square}, [square]
+    while waiting:
+        x, y = waiting.pop()
+        beside = {(x + dx, y + dy) for dx, dy in MOVES.values()} & floor
+        waiting += beside - part
+        part |= beside
+    return part

@@ -1,8 +1,7 @@
-"""experiment and count_states: what a student's script can try on a maze."""
+"""check, experiment and count_states: what a student's script can try."""
 
 from __future__ import annotations
 
-import inspect
 from collections.abc import Callable, Collection, Iterable, Sequence, Sized
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
@@ -14,14 +13,35 @@ from typing import Any, Optional
 from maze import BeliefState, Maze, Square
 from maze_player.shown import Shown, in_moves
 from search_solution import SearchSolution
-from self_check.checks.at_home import CHECKS, check
-from self_check.checks.cases import make_problem
-from self_check.failures import brief, stop
-from self_check.names import SCRIPT
+from self_check.checks import astar, methods
+from self_check.checks.cases import Answer, Answers, Recorder, make_problem
+from self_check.definition.manifest import manifest
+from self_check.experiments.search import (
+    Progress,
+    Watched,
+    check_command,
+    drawn,
+    first_fault,
+    kept_apart,
+    search,
+)
+from self_check.experiments.showing import print_side_by_side, show, table
+from self_check.failures import (
+    CHECK_SECONDS,
+    NOTHING_HAPPENED,
+    Failure,
+    ask_to_fix,
+    breakpoints,
+    brief,
+    load,
+    needs_the_problem,
+    stop,
+)
+from self_check.names import PROBLEM, SCRIPT, SEARCH
 from self_check.options import options, say, under_pytest
-from self_check.running.doubts import check_command, drawn, first_fault, kept_apart
-from self_check.running.search import Progress, Watched, search
-from self_check.running.showing import print_side_by_side, show, table
+from self_check.reading.citation import is_provided
+from self_check.rubric import CHECKS, judge_method
+from self_check.runner.guard import Guard
 from self_check.searched import script_lines, searched
 
 Heuristic = Callable[..., float]  # takes (state), or (problem, state)
@@ -32,6 +52,61 @@ _GAVE_UP = """before memory ran short.
     box about 40; winding corridors cost the most. If you have memory to spare, pass
     limit=None to experiment."""
 LIMIT = 800  # MB for one search's belief states and frontier, which keeps Python under 1 GB
+passed: dict[str, bool] = {}  # by method
+answers: Answers = {}  # all that the methods have given in this run
+
+
+def check(method: str) -> None:
+    """Check a method of SensorlessProblem, or astar_search, once. Stop if it is wrong."""
+    if not options().check_code:
+        return
+    if method not in passed:
+        problem = what_is_wrong(method)
+        passed[method] = not problem
+        if problem:
+            stop(problem)
+        say(f"{method}: passed")
+    elif not passed[method]:
+        stop(f"Fix {method} first.", again=True)
+
+
+def has_own_search() -> bool:
+    """Whether astar_search.py is anything but the provided one."""
+    path = options().folder / SEARCH
+    return not (path.is_file() and is_provided(path.read_bytes(), [manifest().search]))
+
+
+def what_is_wrong(method: str) -> str:
+    """The first failure of a method, drawn, or "" if there is none."""
+    is_search = method == "astar_search"
+    if is_search and not has_own_search():
+        return ""
+    filename, member = (SEARCH, method) if is_search else (PROBLEM, "SensorlessProblem")
+    try:
+        theirs = load(filename, member)
+    except Failure as failure:
+        return ask_to_fix(f"{method} in {filename}", f"{filename} defines {member}.", failure)
+    recorder = Recorder(CHECK_SECONDS)
+    with searched.paused():
+        calls = (
+            astar.calls(theirs, recorder.answers) if is_search else methods.calls(method, theirs)
+        )
+        recorder.record(calls)
+    answers.update(recorder.answers)
+    if not (failed := judge_method(method, recorder.answers).failed):
+        return ""
+    if breakpoints:
+        return f"{breakpoints[0]} Take it out."
+    if any(Answer(*group[0]).is_blank for group in recorder.answers.values()):
+        return f"Next: write {method} in {filename}"
+    first = next((each for each in failed if each.case != NOTHING_HAPPENED), failed[0])
+    return ask_to_fix(f"{method} in {filename}", first.requirement, Failure(first.hint, first.case))
+
+
+@cache
+def guard() -> Guard:
+    """In the student's own run, it refuses nothing, and only watches."""
+    return Guard(options().folder)
 
 
 class _Skipped(Sequence):
@@ -88,7 +163,8 @@ def _loaded(maze: str | Path | Maze) -> Maze:
 
 
 def _is_wanted(maze: Maze) -> bool:
-    return not options().mazes or Path(maze.name).name.lower() in options().mazes
+    wanted = [Path(name).name.lower() for name in options().mazes]
+    return not wanted or Path(maze.name).name.lower() in wanted
 
 
 def _problem(maze: Maze, goal: Square | None) -> Any:
@@ -177,7 +253,8 @@ class _Experiment:
             say(f"  {label}: gave up after exploring {explored:,}, {_GAVE_UP}")
         else:
             say(f"  {label}: {_outcome(solution)}, {explored:,} explored")
-        table.add(self._row, name, f"{_outcome(solution).partition(' move')[0]} / {explored:,}")
+        moves = len(solution.path) - 1 if solution and solution.path else _outcome(solution)
+        table.add(self._row, name, f"{moves} / {explored:,}", explored if solution else 0)
         # The size heuristic's faults are for the student to find.
         if options().check_code and name != "size_heuristic":
             fault = first_fault(watched, estimate, solution.path if solution else [])
@@ -222,10 +299,6 @@ def _outcome(solution: SearchSolution | None) -> str:
 
 def as_heuristic(heuristic: Heuristic, problem: Callable[[], Any]) -> Heuristic:
     """A heuristic as A* wants it: a function of the state alone. problem is asked for if needed."""
-    try:
-        inspect.signature(heuristic).bind(frozenset())
-    except TypeError:
+    if needs_the_problem(heuristic):
         return lambda state: heuristic(problem(), state)
-    except ValueError:
-        pass  # a built-in function, which has no signature
     return heuristic

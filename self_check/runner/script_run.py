@@ -7,18 +7,24 @@ import io
 import re
 import sys
 import tempfile
+import time
 from collections.abc import Callable
 from functools import partial
+from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType, SimpleNamespace
 from typing import Any
 
-from self_check.definition.assignment import Assignment, counted
 from self_check.failures import Failure, OutOfTime, cpu_limit, crash, load_module
 from self_check.names import SCRIPT
-from self_check.searched import GAVE_UP, searched
+from self_check.runner.guard import Guard
+from self_check.runner.job import Job, Outcome
+from self_check.runner.patches import patch_surroundings, prompts, replace
+from self_check.searched import look_after, searched
 
+_TAKES_A_VALUE = r"[=(,]|\b(if|while|return|not|and|or)"
+_USES_INPUT = re.compile(rf"^[^#\n]*({_TAKES_A_VALUE}) *input\(", re.M)  # name = input("Maze?")
 _MOST_PRINTED = 20_000  # bytes kept from the start of the output, and again from its end
 
 
@@ -40,22 +46,57 @@ class _Printout(io.BytesIO):
 class ScriptRun:
     """One run of the script: what it searched, and the first thing that went wrong."""
 
-    def __init__(self, seconds: float, install: Callable[[str], None]) -> None:
-        """install is given all of the student's code, and patches what that calls."""
-        self._seconds, self._install, self._printout = seconds, install, _Printout()
+    def __init__(self, job: Job, guard: Guard) -> None:
+        self._job, self._guard, self._printout = job, guard, _Printout()
         self.failure: Failure | None = None
-        self.hit_a_limit = False
-        self._error: BaseException | None = None
-        self._source, self.cannot_tell = "", ""
+        self.hit_a_limit = self._needs_pytest = False
+        self.error: BaseException | None = None
+        self._source = ""
+        self._not_its_own = time.process_time()  # a notebook may have been open for hours
+
+    def install(self) -> None:
+        """Patch what the script calls. The grader has more to put in."""
+        patch_surroundings(self._source, self._guard)
+        module = import_module("astar_search")
+        look_after(import_module("sensorless_problem").SensorlessProblem, module)
+        replace(module, astar_search=self._timed(module.astar_search))
+
+    def _timed(self, search: Callable[..., Any]) -> Callable[..., Any]:
+        """The grader cuts long searches short, so their time does not count against the script."""
+
+        def astar_search(*args: Any, **kwargs: Any) -> Any:
+            began = time.process_time()
+            try:
+                return search(*args, **kwargs)
+            finally:
+                self._not_its_own += time.process_time() - began
+
+        return astar_search
+
+    def describe(self, outcome: Outcome) -> None:
+        """Add all that the run has shown."""
+        outcome.printed = self._printout.getvalue().decode(errors="replace")
+        outcome.searched, outcome.hit_a_limit = searched.facts(), self.hit_a_limit
+        outcome.own_seconds = time.process_time() - self._not_its_own
+        if self.failure:
+            outcome.stopped, outcome.hint = self.failure.case, self.failure.hint
+        if self.hit_a_limit and self._searching():
+            outcome.doubt = "A search ran into the grader's limits before the other experiments."
+        elif prompts and _USES_INPUT.search(self._source):
+            outcome.doubt = "The script acts on what is typed, and the grader only presses Enter."
+        elif self._needs_pytest:
+            outcome.doubt = "Its experiments are tests, and pytest is not installed here."
+            outcome.unsettled = True
 
     def run(self) -> None:
         """Run the script as Python would, and then any tests that it leaves to a test runner."""
         theirs = Path.cwd().glob("*.py")
         self._source = "\n".join(path.read_text("utf-8", "replace") for path in theirs)
+        self._guard.forget()  # so far it is we who have read them
         sys.argv[:] = [SCRIPT]
         sys.stdout = io.TextIOWrapper(self._printout, "utf-8", "replace", "\n", write_through=True)
-        with cpu_limit(self._seconds):
-            self._try(lambda: self._install(self._source))
+        with cpu_limit(self._job.seconds):
+            self._try(self.install)
             if not self.failure:
                 self._try(lambda: load_module(Path(SCRIPT).resolve(), "__main__"))
             if not self.failure and not searched.is_enough():
@@ -73,7 +114,7 @@ class ScriptRun:
             return
         if isinstance(error, SystemExit) and error.__cause__:  # from self_check.main
             error = error.__cause__
-        self._error, self.failure = error, crash(error)
+        self.error, self.failure = error, crash(error)
         self.failure.__cause__ = error
         if isinstance(error, FileNotFoundError):
             self.failure.hint = "The script opens a file that was not uploaded."
@@ -116,8 +157,7 @@ class ScriptRun:
         else:
             for each in {*cases, *filter(inspect.isclass, tests)}:
                 self._try(partial(_run_class, each))
-            if self.failure or not searched.is_enough():
-                self.cannot_tell = "Its experiments are tests, and pytest is not installed here."
+            self._needs_pytest = bool(self.failure) or not searched.is_enough()
 
     def _test_failed(self, call: Any) -> None:
         self._blame(call.excinfo.value)
@@ -138,45 +178,3 @@ def _run_class(tests: type) -> None:
     else:
         for name in (name for name in vars(tests) if name.startswith("test")):
             getattr(tests(), name)()
-
-
-Requirement = Callable[[ScriptRun], None]  # raises Failure
-
-
-def requirements(asked: Assignment) -> list[Requirement]:
-    """The run, each required maze, and the student's own."""
-    own = [_searches_own(asked)] if asked.own_mazes else []
-    return [script_runs, *map(_searches, asked.required), *own]
-
-
-def script_runs(run: ScriptRun) -> None:
-    """test_sensorless.py runs its searches without an error."""
-    # A script that got through all its mazes may simply be slow, and that is no mistake.
-    if run.failure and not (run.hit_a_limit and searched.is_enough()):
-        raise run.failure
-    _require(run, bool(searched.names), "Run A* on each maze: loading it is not enough.")
-
-
-def _searches(name: str) -> Requirement:
-    def searches(run: ScriptRun) -> None:
-        hint = f"Load {name} and search it (Part 4)."
-        _require(run, searched.has(name), GAVE_UP.format(name) if searched.began(name) else hint)
-
-    searches.__doc__ = f"The provided {name} is searched."
-    return searches
-
-
-def _searches_own(asked: Assignment) -> Requirement:
-    def searches(run: ScriptRun) -> None:
-        mazes = counted(asked.own_mazes, "different maze")
-        hint = f"Search {mazes} of your own, and upload their files (Part 4)."
-        _require(run, len(searched.own()) >= asked.own_mazes, hint)
-
-    verb = "is" if asked.own_mazes == 1 else "are"
-    searches.__doc__ = f"At least {asked.mazes_of_your_own} {verb} searched."
-    return searches
-
-
-def _require(run: ScriptRun, satisfied: bool, hint: str) -> None:
-    if not satisfied:
-        raise run.failure or Failure(hint, f"Different mazes searched: {searched.summary()[:400]}")

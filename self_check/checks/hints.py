@@ -1,10 +1,11 @@
-"""Why get_successors is wrong. A hint is given only if it explains every wrong answer."""
+"""Why a method is wrong. A hint is given only if it explains every wrong answer."""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cache
+from typing import Any
 
 from maze import MOVES, BeliefState, Maze
 from self_check.checks.cases import Example, examples
@@ -21,9 +22,8 @@ def missing_moves(example: Example, actual: NextStates) -> list[str]:
     return [move for move, state in expected.items() if state in missing and state not in forgiven]
 
 
-def hint_for_moves(answers: Sequence[tuple[Example, NextStates]]) -> str:
+def for_moves(wrong: Sequence[tuple[Example, NextStates]]) -> str:
     """The hint for the first suspect that fits, or "" if none does."""
-    wrong = [answer for answer in answers if missing_moves(*answer)]
     for suspect, hint in _HINTS.items():
         if all(suspect(*answer) for answer in wrong):
             return hint
@@ -113,4 +113,57 @@ _HINTS: dict[Suspect, str] = {
     _blocked_lost: "A blocked robot stays where it is: keep its square in the next state.",
     _left_behind: "A square that moves must not also stay behind.",
     _held_back: "A square stayed with nothing in its way: let maze.is_floor alone decide.",
+}
+
+
+Suspects = dict[str, Callable[[Example, Any], bool]]  # a hint, and which values it explains
+
+SIZE: Suspects = {
+    "Subtract 1 from the number of squares: one square is already a goal.": lambda e, h: (
+        h == len(e.state)
+    ),
+    "The size heuristic takes no notice of the goal location.": lambda e, h: (
+        e.goal is not None or h == e.expected["size_heuristic"]
+    ),
+}
+BOX: Suspects = {
+    "It is always 0: is the return inside a loop over the squares?": lambda e, h: h == 0,
+    "Use the whole box, not the farthest two squares.": lambda e, h: (
+        h == max(abs(x - u) + abs(y - v) for x, y in e.state for u, v in e.state)
+    ),
+    "Measure the box, in place of counting rows and columns.": lambda e, h: (
+        sum(len(set(line)) for line in zip(*e.state)) - h in (0, 2)
+    ),
+    "Add the box's sides, in place of taking its diagonal.": lambda e, h: (
+        abs(h - sum((max(line) - min(line)) ** 2 for line in zip(*e.state)) ** 0.5) < 1e-9
+    ),
+    "Don't add 1 to a side: one square has width 0.": lambda e, h: (
+        h == e.expected["bounding_box_heuristic"] + 2
+    ),
+}
+
+
+def _joined(how: Callable[[int, int], int]) -> Callable[[Example, Any], bool]:
+    return lambda e, h: h == how(e.expected["box"], e.expected["farthest"])
+
+
+def _with_each_square(example: Example) -> list[int]:
+    """What h would be if just one of the squares were measured from, for each of them."""
+    u, v = example.goal or (0, 0)
+    return [max(example.expected["box"], abs(x - u) + abs(y - v)) for x, y in example.state]
+
+
+BOX_WITH_GOAL: Suspects = {
+    "The goal location is ignored. The distance to it counts, even from one square, since the "
+    "robot must still walk there.": _joined(lambda b, d: b),
+    "With a goal location, one square scores 0 only if it is the goal. Anywhere else the "
+    "robot must still walk there.": _joined(lambda b, d: max(b, d) if b else 0),
+    "The box still counts: take the larger of it and the distance.": _joined(lambda b, d: d),
+    "Take the larger of the box and the distance, not their sum.": _joined(lambda b, d: b + d),
+    "Take the larger of the box and the distance, not the smaller.": _joined(min),
+    "That is the nearest square's distance. Take the largest Manhattan distance.": lambda e, h: (
+        h == min(_with_each_square(e))
+    ),
+    "Only one square is measured from: is the return inside the loop? Take the largest Manhattan "
+    "distance.": lambda e, h: h in _with_each_square(e),
 }

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import builtins
 import os
+import subprocess
 import sys
 import threading
 import time
 import unicodedata
+from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path, PureWindowsPath
@@ -20,6 +22,7 @@ from maze_player import belief_states
 from self_check.definition.manifest import manifest
 from self_check.failures import IN_BROWSER
 from self_check.options import Options, choose
+from self_check.runner.guard import Guard
 
 _OURS = {
     "maze",
@@ -67,11 +70,34 @@ def enter(folder: Path) -> None:
     choose(Options(folder, check_code=False, show_plans=False, remind=False))
 
 
-def patch_surroundings(source: str) -> None:
+def patch_surroundings(source: str, guard: Guard) -> None:
     """source is all of the student's code, to see which slow imports are worth patching."""
     _patch_people()
     _patch_processes(source)
+    _patch_screen(source, guard)
     _patch_mazes()
+
+
+def _patch_screen(source: str, guard: Guard) -> None:
+    """Clearing the screen does nothing, and no window opens, whatever this machine could do."""
+
+    def unless_it_clears(start: Callable[..., Any], result: object) -> Callable[..., Any]:
+        def run(command: Any, *args: Any, **kwargs: Any) -> Any:
+            if command in ("", "cls", "clear", ["cls"], ["clear"]):
+                return result
+            return start(command, *args, **kwargs)
+
+        return run
+
+    def no_window(*_: object, **__: object) -> None:
+        raise guard.refuse("open a window")
+
+    replace(os, system=unless_it_clears(os.system, 0))
+    replace(subprocess, call=unless_it_clears(subprocess.call, 0))
+    replace(subprocess, run=unless_it_clears(subprocess.run, subprocess.CompletedProcess("", 0)))
+    if "tkinter" in source or "turtle" in source:
+        with suppress(ImportError):
+            replace(import_module("tkinter").Tk, __init__=no_window)
 
 
 def _patch_processes(source: str) -> None:
@@ -108,7 +134,9 @@ def _patch_mazes() -> None:
 
     here = Path.cwd().resolve()
     files = sorted(files_in(here), key=lambda path: (-len(path.parts), path))
-    uploads, find = {key(path): path for path in files if path.is_file()}, maze_module.find_file
+    uploads = {key(path).removesuffix(".txt"): path for path in files if path.is_file()}
+    uploads |= {key(path): path for path in files if path.is_file()}
+    find = maze_module.find_file
 
     def find_upload(filename: str | Path) -> Path:
         with suppress(FileNotFoundError):
