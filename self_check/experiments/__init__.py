@@ -225,6 +225,7 @@ class _Experiment:
             if method in CHECKS:
                 check(method)
         searched.note(self.maze, is_finished=False)
+        searched.heuristics.setdefault(str(self.maze), set()).update(names)
         say(f"\n{self._row}")
         solutions = [self._search(each, name) for each, name in zip(heuristics, names)]
         last, found = solutions[-1], _outcome(solutions[-1])
