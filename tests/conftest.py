@@ -7,8 +7,9 @@ from pathlib import Path
 
 import pytest
 from clones import Clone
+from finished_work import finished_starter
 from grade_folders import Course
-from submissions import write
+from submissions import SCRIPT, write
 
 from grading.handing_out import editions
 from grading.scoring import sandbox
@@ -37,17 +38,31 @@ def qt():
 def python(tmp_path):
     """Run Python in an empty folder, with the project importable. None unsets a variable."""
 
-    def run(*arguments, **variables):
+    def run(*arguments, typed=None, **variables):
         ours = {"PYTHONPATH": str(ROOT), "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
         environment = {**os.environ, **ours, **variables}
         return subprocess.run(
             [sys.executable, *map(str, arguments)],
             cwd=tmp_path,
             env={name: value for name, value in environment.items() if value is not None},
+            input=typed,
             capture_output=True,
             text=True,
             timeout=120,
         )
+
+    return run
+
+
+@pytest.fixture
+def student(python, tmp_path):
+    """Finish the starter, make some edits, each (file, old, new), and run it."""
+
+    def run(*edits, arguments=("-S", SCRIPT), tools=True, **variables):
+        write(tmp_path, finished_starter(*edits, tools=tools))
+        result = python(*arguments, PYTHONPATH=None, **variables)
+        assert "Traceback" not in result.stderr
+        return result.stdout + result.stderr
 
     return run
 
@@ -180,6 +195,7 @@ def define(tmp_path, monkeypatch):
         monkeypatch.setattr(manifest, "_folder", folder)
         manifest._own_manifest.cache_clear()
         editions.starters.cache_clear()
+        manifest.manifest()  # so that a mistake in it is raised here
 
     monkeypatch.setattr("grading.classroom.grade", fake_grade)
     yield use

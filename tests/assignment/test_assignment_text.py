@@ -2,6 +2,7 @@
 
 import doctest
 import re
+from itertools import combinations, product
 
 import oracle
 import pytest
@@ -20,6 +21,21 @@ SMALL = Maze("small.maz")
 def test_the_examples():
     result = doctest.testfile(str(ROOT / "ASSIGNMENT.md"), False, encoding="utf-8")
     assert result.attempted > 10 and not result.failed
+
+
+def test_the_example_proof_is_of_something_true():
+    """On every belief state of every maze of up to 3 by 2, and of small.maz."""
+
+    def h(state):
+        return sum(len(set(line)) > 1 for line in zip(*state))
+
+    assert "0 for one square, 1 for several squares in one row or one column, and 2 other" in TEXT
+    tiny = ("{}{}{}\n{}{}{}".format(*marks) for marks in product(".#", repeat=6))
+    for text in (*tiny, str(SMALL)):
+        floor = oracle.floor(text)
+        for size, move in product(range(len(floor)), oracle.STEP):
+            for state in combinations(floor, size + 1):
+                assert h(state) <= 1 + h(oracle.ends(text, [move], state))
 
 
 def pictures(first):

@@ -103,13 +103,20 @@ def test_an_empty_path_is_no_plan(capsys):
     [
         ("mine.maz", "# my first maze\n..\n", "can't hold a comment"),
         ("mine.maz", "{\\rtf1\\ansi ..}", "rich text"),
-        ("mine.maz.txt", "..", "mine.maz.txt is there"),
+        ("mine.maz.rtf", "..", "mine.maz.rtf is there"),
     ],
 )
 def test_the_cause_is_named(tmp_path, name, text, cause):
     (tmp_path / name).write_text(text)
     with pytest.raises((ValueError, FileNotFoundError), match=cause):
         Maze(tmp_path / "mine.maz")
+
+
+def test_a_hidden_ending_is_found_unless_the_name_itself_is(tmp_path):
+    (tmp_path / "mine.maz.txt").write_text("..")
+    assert Maze(tmp_path / "mine.maz").width == 2
+    (tmp_path / "mine.maz").write_text("...")
+    assert Maze(tmp_path / "mine.maz").width == 3
 
 
 def test_a_hidden_ending_on_a_provided_name(tmp_path, monkeypatch, capsys):

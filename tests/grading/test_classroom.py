@@ -1,15 +1,15 @@
 import os
 import signal
-import socket
 import subprocess
 import sys
-from contextlib import suppress
+import time
+from glob import glob
 from pathlib import Path
 
 import pytest
 import submissions
 from conftest import ROOT
-from submissions import CORRECT, END, HANDOUT, PROBLEM, SCRIPT, edited, write, zipped
+from submissions import CORRECT, HANDOUT, PROBLEM, SCRIPT, citing, edited, write, zipped
 
 NO_MINUS = edited((PROBLEM, "len(state) - 1", "len(state)"))
 
@@ -164,19 +164,20 @@ def test_a_run_that_a_closed_pipe_stopped_can_be_taken_up_again(command, tmp_pat
 def test_stopping_keeps_results_and_leaves_no_worker(tmp_path, how):
     if how == "interrupt" and sys.platform == "win32":
         pytest.skip("Windows has no SIGINT to send")
-    server = socket.create_server(("127.0.0.1", 0))
-    server.settimeout(60)
-    busy = (
-        f"import socket; line = socket.create_connection({server.getsockname()})\nwhile True: pass"
-    )
+    busy = """import threading
+with open("pulse", "wb", 0) as pulse:
+    while pulse.write(b"."): threading.Event().wait(0.02)"""
     write(tmp_path / "class/a", {"notes.txt": ""})
-    write(tmp_path / "class/b", edited((SCRIPT, END, busy)))
-    with server, start(tmp_path, "--no-sandbox") as process, server.accept()[0] as line:
-        process.send_signal(signal.SIGINT) if how == "interrupt" else getattr(process, how)()
-        assert process.wait(30) != 0
-        line.settimeout(10)
-        with suppress(ConnectionResetError):
-            assert line.recv(1) == b""  # which shows that the worker has ended
+    write(tmp_path / "class/b", citing(edited((SCRIPT, "big = ", f"{busy}\nbig = "))))
+    scratch = write(tmp_path / "scratch", {})
+    with start(tmp_path, "--no-sandbox", TMPDIR=str(scratch)) as process:
+        while not (found := glob(f"{scratch}/*/*/pulse")):
+            assert process.poll() is None
+            time.sleep(0.05)
+        with open(found[0], "rb") as pulse:
+            process.send_signal(signal.SIGINT) if how == "interrupt" else getattr(process, how)()
+            assert process.wait(30) != 0
+            assert any(time.sleep(0.5) or not pulse.read() for _ in range(10))  # it has ended
     assert [path.name for path in tmp_path.glob("out/results/*.json")] == ["a.json"]
 
 

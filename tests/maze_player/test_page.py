@@ -122,8 +122,7 @@ def test_trying_follows_pythons_rule(tab, tmp_path, seed):
     for done, move in enumerate(moves, 1):
         tab.keyboard.press(ARROWS[move])
         state = oracle.ends(str(maze), moves[:done])
-        h = problem.bounding_box_heuristic(frozenset(state))
-        assert status(player) == f"Your moves: {done}. {len(state)} squares left. Box h: {h}."
+        assert status(player) == f"Your moves: {done}. {len(state)} squares left."
     assert dots(at_rest(player), height=5) == state
     tab.keyboard.press("Backspace")
     assert dots(player, height=5) == oracle.ends(str(maze), moves[:-1])
@@ -239,3 +238,8 @@ def test_the_page_of_a_run_says_why_it_stopped(python, tmp_path, files, said):
     python("-S", SCRIPT, "--html", "run.html", PYTHONPATH=None)
     page = (tmp_path / "run.html").read_text("utf-8")
     assert said in page.partition("stopped early")[2].partition("</div>")[0] and "<b>" not in page
+
+
+def test_the_page_works_out_no_heuristic(tmp_path):
+    MAZE.save_html(PATH, tmp_path / "plan.html")
+    assert not re.search(r"(?i)heuristic|isGoal|Box h", (tmp_path / "plan.html").read_text("utf-8"))

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from finished_work import CITED, CLEAN, EXPERIMENTS, LAST
 from submissions import (
     CORRECT,
     PROBLEM,
@@ -10,26 +11,12 @@ from submissions import (
     QUICK,
     SCRIPT,
     SEARCH,
-    quick_starter,
-    write,
 )
 
 from grading.grader import grade
 from grading.uploads import read_folder
 from self_check.names import CITATION_PROMPT
 
-EXPERIMENTS = """
-    experiment("maze2.maz", bounding_box_heuristic)
-    experiment("split.maz", BOTH)
-    # No walls.
-    experiment("a.maz", BOTH)
-    experiment("b.maz", BOTH)  # A corridor.
-
-    # A corner.
-    experiment("c.maz", BOTH)
-"""
-CLEAN, CITED = "Nothing seems to be missing", f"{CITATION_PROMPT} provided"
-LAST = '    experiment("c.maz", BOTH)'
 FROM_TEXT = re.sub(r'"(a|b|c).maz"', lambda m: f'Maze.from_text("{m[1]}")', EXPERIMENTS)
 FROM_TEXT = FROM_TEXT.replace('"a"', '".."').replace('"b"', '"..."').replace('"c"', '".#."')
 BY_HAND = """
@@ -37,31 +24,9 @@ BY_HAND = """
 maze = Maze("c.maz")
 problem = SensorlessProblem(maze)
 maze.animate(astar_search(problem, problem.size_heuristic).path)
+astar_search(problem, problem.bounding_box_heuristic)
 print(MOVES["north"])
 """
-
-
-@pytest.fixture
-def student(python, tmp_path):
-    """Finish the starter, make some edits, each (file, old, new), and run it."""
-
-    def run(*edits, arguments=("-S", SCRIPT), **variables):
-        files = quick_starter() | {n: CORRECT[n] for n in (PROBLEM, "a.maz", "b.maz", "c.maz")}
-        for name, old, new in [
-            (SCRIPT, '# experiment("mine.maz", ALL_THREE)', EXPERIMENTS),
-            (SCRIPT, CITATION_PROMPT, CITED),
-            (SCRIPT, "Time taken:", "Time taken: 3 hours"),
-            *((SCRIPT, each, f"{each}\n# Reason {len(each)}.") for each in QUESTION_PROMPTS),
-            *edits,
-        ]:
-            assert old is None or old in files[name], old
-            files[name] = new if old is None else files[name].replace(old, new)
-        write(tmp_path, files)
-        result = python(*arguments, PYTHONPATH=None, **variables)
-        assert "Traceback" not in result.stderr
-        return result.stdout + result.stderr
-
-    return run
 
 
 def slow(*values):
@@ -94,12 +59,12 @@ def test_a_clean_run_gets_full_marks(student, tmp_path, edits):
     [
         ("Add a citation", [(SCRIPT, CITED, ""), (SCRIPT, "easy:", "easy: A*")]),
         ("gave up", [(SCRIPT, '2.maz", bounding_box_heuristic', '2.maz", BOTH, limit=0.0001')]),
-        ("you have 2", [(SCRIPT, LAST, f"def never():\n{LAST}")]),
+        ("You have 2", [(SCRIPT, LAST, f"def never():\n{LAST}")]),
         ("defined 2 times", [(SCRIPT, LAST, f"def test_part_4_experiments():\n{LAST}")]),
         ("c.maz (a copy of b.maz)", [("c.maz", None, CORRECT["b.maz"])]),
         ("c.maz (a copy of small.maz)", [("c.maz", None, ".#..\n....\n..#.")]),
-        ("provided maze2.maz", [("maze2.maz", None, "....")]),
-        ("is not checked", [(SCRIPT, "def test_part_1", f"{CORRECT[SEARCH]}def test_part_1")]),
+        ("maze2.maz (not the provided one)", [("maze2.maz", None, "....")]),
+        ("was not checked", [(SCRIPT, "def test_part_1", f"{CORRECT[SEARCH]}def test_part_1")]),
         ("Fix astar_search", [(SEARCH, "path.reverse()", "pass")]),
         (
             "Put back the starter's maze.py",
@@ -123,9 +88,9 @@ def test_what_a_person_would_miss_is_mentioned(student):
         (SCRIPT, "3 hours", "TODO"),
     )
     assert printed.partition("Before you upload:\n")[2].splitlines() == [
-        "  Add the feedback comment, at the top of test_sensorless.py.",
-        "  Add a comment above the experiment on b.maz, to say what it tests.",
-        "  Answer question 3, under its number.",
+        "  Feedback: Add the feedback comment, at the top of test_sensorless.py.",
+        "  Part 4: Add a comment above each experiment, to say what it tests: b.maz.",
+        "  Part 5: Answer question 3, under its number.",
     ]
 
 

@@ -1,10 +1,13 @@
 """Part 5 by experiment: a start of one's own, counting states, and warnings about a heuristic."""
 
+import sys
+
 import oracle
 import pytest
 
 from maze import Maze
 from self_check import count_states, experiment
+from self_check.experiments.showing import Table
 from self_check.options import Options
 
 SMALL = str(Maze("small.maz"))
@@ -50,7 +53,9 @@ def test_a_faulty_heuristic_gets_a_warning_and_a_command(capsys, heuristic, faul
 
 def test_with_no_tools_the_fault_is_drawn(capsys, monkeypatch, tmp_path):
     experiment("small.maz", box)  # so that the methods have been checked where they are
-    monkeypatch.setattr("self_check.experiments.search.options", lambda: Options(tmp_path))
+    monkeypatch.setattr(
+        sys.modules["self_check.experiments.search"], "options", lambda: Options(tmp_path)
+    )
     experiment("small.maz", double)
     warning = capsys.readouterr().out.partition("Warning")[2]
     assert "*" in warning and "blindrobot" not in warning
@@ -77,3 +82,13 @@ def test_an_estimate_may_fall_by_the_cost_of_a_move_and_no_more(capsys, fall, is
     experiment("small.maz", drop)
     warning = f"drop is inconsistent: it falls from {fall} to 0"
     assert (warning in capsys.readouterr().out) == is_fault
+
+
+def test_the_table_says_how_much_the_box_saved():
+    table = Table()
+    for row, null, boxed in (("a", 1636, 772), ("b", 9, 9), ("c", 0, 5), ("d", 5, 0)):
+        table.add(row, "bounding_box_heuristic", "x", boxed)  # 0 is for a search that gave up
+        assert row != "a" or "against" not in str(table)
+        table.add(row, "null_heuristic", "x", null)
+    last = [line.rpartition("  ")[2] for line in str(table).splitlines()]
+    assert last == ["box against null", "2.1 times fewer", "the same", "-", "-"]

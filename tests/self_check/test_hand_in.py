@@ -6,7 +6,6 @@ import zipfile
 
 import pytest
 from conftest import ROOT
-from self_check.hand_in.trying import Trial
 from submissions import (
     CORRECT,
     DIFFERENT,
@@ -27,7 +26,7 @@ from grading.grader import grade
 from grading.storage.attempts import readable
 from grading.storage.folder import Attempt, Record
 from grading.uploads import read_class
-from self_check.hand_in import _chosen_files
+from self_check.packing import chosen_files
 
 ANSWERS = "".join(f"# {n}. My reason for number {n}.\n" for n in range(2, 7))
 
@@ -130,7 +129,7 @@ def test_it_holds_just_what_the_work_needs(hand_in, tmp_path_factory, own_search
 @pytest.mark.slow
 def test_unfinished_work_is_packed_with_the_mazes_that_it_never_reached(hand_in):
     status, printed, packed = hand_in(work((PROBLEM, "return result", "return None")))
-    assert status == 1 and "get_successors, 20 points: not yet earned" in printed
+    assert status == 1 and "get_successors, 20 points: 20 not yet earned" in printed
     assert assert_agrees(status, printed, packed).lines["experiments"].share == 1
 
 
@@ -152,7 +151,7 @@ def test_what_only_this_laptop_has_earns_nothing(hand_in, tmp_path, reliance):
     code = f"import pathlib; HERE = pathlib.Path({str(tmp_path)!r}); {reliance}\nbig = "
     ours = {"data.csv": "1", "maze.py": quick_starter(False)["maze.py"] + "EXTRA = 1\n"}
     status, printed, _ = hand_in(work((SCRIPT, "big = ", code)) | ours)
-    assert status == 1 and "experiments, 15 points: not yet" in printed
+    assert status == 1 and re.search(r"experiments, 15 points: [\d. ]*not yet", printed)
 
 
 @pytest.mark.slow
@@ -162,7 +161,7 @@ def test_a_helper_that_the_grader_passes_over_earns_nothing(hand_in):
 
 
 def test_in_a_clone_the_projects_own_files_stay_out():
-    packed = _chosen_files(ROOT, Trial(opened={ROOT / "mazes/open.maz", ROOT / "maze.py"}), ())
+    packed = chosen_files(ROOT, [str(ROOT / "mazes/open.maz"), str(ROOT / "maze.py")])
     assert [*packed] == [PROBLEM, SCRIPT, SEARCH, "mazes/open.maz"]
 
 

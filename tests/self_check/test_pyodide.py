@@ -71,7 +71,7 @@ def runs(drive):
 
 
 def not_earned(run):
-    return re.findall(r"^(\w+), \d+ points: not yet earned", run["printed"], re.M)
+    return re.findall(r"^(\w+), \d+ points: [\d. ]*not yet earned", run["printed"], re.M)
 
 
 def test_the_parts_find_what_cpython_finds(runs, python, tmp_path):

@@ -26,9 +26,9 @@ from submissions import (
 from grading.handing_out.make_examples import examples_text
 from grading.starter import starter_files
 from maze import Maze
-from self_check.checks.cases import FILE, Subject, examples
-from self_check.checks.methods import CHECKS
-from self_check.failures import Failure
+from self_check.checks.cases import FILE, Recorder, examples
+from self_check.checks.methods import CHECKS, calls
+from self_check.rubric import judge_method
 
 LINES = {
     "is_goal": ["is_goal"],
@@ -119,8 +119,8 @@ def test_three_mazes_of_ones_own_are_asked_for(run, tmp_path, count):
     write(tmp_path, {f"{n}.maz": "." * n for n in range(2, 2 + count)})
     lines = [f'experiment("{n}.maz", BOTH)' for n in range(2, 2 + count)]
     printed = run(experiment="; ".join(lines)).stdout
-    assert ("three mazes of your own (you have 2)" in printed) == (count == 2)
-    assert ("three mazes" in printed) == (count == 2)
+    assert ("three different mazes of your own. You have 2." in printed) == (count == 2)
+    assert ("three different mazes" in printed) == (count == 2)
 
 
 @pytest.mark.slow
@@ -205,23 +205,20 @@ def mutants():
             yield mutant
 
 
-def passes(checks, subject):
-    try:
-        for check in checks:
-            check(subject)
-    except Failure:
-        return False
-    return True
+def passes(method, problem_class):
+    recorder = Recorder(seconds=10)
+    recorder.record(calls(method, problem_class))
+    return not judge_method(method, recorder.answers).failed
 
 
 @pytest.mark.slow
 def test_the_examples_catch_every_small_edit_that_is_wrong():
     """An edit that the checks let through must equal the original on mazes that they never saw."""
     exec(CORRECT[PROBLEM], right := {})
-    checks, caught = [check for each in CHECKS.values() for check in each], 0
+    caught = 0
     for source in mutants():
         exec(source, names := {})
-        if not passes(checks, Subject(names["SensorlessProblem"], examples())):
+        if not all(passes(method, names["SensorlessProblem"]) for method in CHECKS):
             caught += 1
             continue
         for text, goal in (oracle.random_case(seed, 9, 9) for seed in range(20)):

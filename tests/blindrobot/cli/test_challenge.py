@@ -107,6 +107,6 @@ def test_compare_goes_on_without_astar(monkeypatch):
         return find_plan(maze, goal, planner, **options)
 
     monkeypatch.setattr(comparison, "find_plan", blank)
-    _, _, row, *notes = comparison.comparison_table([Maze("small.maz")], None, 10)
+    row, *notes = [*comparison.comparison_table([Maze("small.maz")], None, 10)][5:]
     assert row.count("see below") == 4 and row.endswith("6*")
     assert notes == ["", "is_goal is blank.", "Write it."]

@@ -59,7 +59,9 @@ def test_bad_input_gets_one_line(command, arguments, cause):
 
 def test_compare(command):
     status, out, _ = command("compare", "small.maz", "split.maz")
-    _, heading, small, split = out.splitlines()
+    *legend, heading, small, split = out.splitlines()
+    for column in ("pair", "pairs", "beam", "exact"):
+        assert column in heading.split() and column in " ".join(legend).split()
     assert status == 0 and len(heading) == len(small) == len(split)
     assert " ".join(small.split()).startswith("small.maz 6 / 120 6 / 57 6 / 36")
     assert split.count("no plan / 9") == 4
@@ -106,7 +108,7 @@ def test_a_subcommand_imports_only_what_it_needs(python, arguments, module, unwa
 def test_compare_expands_patterns(command, tmp_path):
     for name in ("a.maz", "b.maz"):
         (tmp_path / name).write_text("..")
-    assert [line.split()[0] for line in command("compare", "*.maz")[1].splitlines()[2:]] == [
+    assert [line.split()[0] for line in command("compare", "*.maz")[1].splitlines()[5:]] == [
         "a.maz",
         "b.maz",
     ]

@@ -2,6 +2,7 @@
 
 import pytest
 from conftest import ROOT
+from submissions import CORRECT
 
 from grading.starter import starter_files
 from maze import Maze
@@ -98,3 +99,11 @@ def test_the_window_works_on_the_first_day(tool, python, qt):
                 window._poll()
             print(window.status.text())"""
     assert python("-c", program, PYTHONPATH=None).stdout.count("problem.py.\nNot met") == 2
+
+
+@pytest.mark.parametrize(
+    "name", ["size", pytest.param(f"{PROBLEM}:size_heuristic", marks=pytest.mark.slow)]
+)
+def test_the_size_heuristics_fault_is_not_given_away(tool, name):
+    printed = tool(f"check small.maz --heuristic {name}", {PROBLEM: CORRECT[PROBLEM]})
+    assert "for you to find" in printed and "start=" in printed and "Admissible" not in printed

@@ -20,13 +20,16 @@ def test_the_sandbox_holds_against_other_programs(bubblewrap, tmp_path):
     path, name = write(tmp_path, {"secret": "kept"}) / "secret", f"30.{uuid.uuid4().int}"
     with socket.create_server(("127.0.0.1", 0)) as server:
         code = f"""
-import os, socket, subprocess, sysconfig
-os.system("echo lost > {path}; rm {path}")
-subprocess.Popen(["sleep", "{name}"], start_new_session=True)
+import ctypes, socket, struct, sysconfig
+c = ctypes.CDLL(None)  # the guard hears nothing of this, so it is the sandbox that is tested
+assert c.system(b"echo lost > {path}; rm {path}; exit 7") >> 8 == 7
+assert c.system(b"setsid sleep {name} &") == 0
 for each in ({str(path)!r}, {str(ROOT / SCRIPT)!r}, sysconfig.get_path("purelib") + "/{SCRIPT}"):
-    try: print(open(each).read() and "got")
-    except OSError: pass
-print("connected" if socket.socket().connect_ex({server.getsockname()}) == 0 else "refused")
+    if c.read(c.open(each.encode(), 0), ctypes.create_string_buffer(1), 1) > 0: print("got")
+host, port = {server.getsockname()}
+address = struct.pack("=HH4s8x", socket.AF_INET, socket.htons(port), socket.inet_aton(host))
+client = socket.socket()
+print("connected" if c.connect(client.fileno(), address, len(address)) == 0 else "refused")
 """
         report = tries(code, True)
     assert report.printed.split() == ["refused"] and path.read_text() == "kept"
@@ -51,10 +54,10 @@ def command_of(process):
     [
         ("open('/Users/me/results.txt', 'w')", "/Users/me/results.txt"),
         ("import os; open(os.path.expanduser('~/Desktop/a.txt'), 'w')", "~/Desktop/a.txt"),
-        ("import subprocess; subprocess.run(['touch', '/a'], check=True)", "of the sandbox"),
-        ("from grading.running import worker", "imports the grader's own"),
+        ("import subprocess; subprocess.run(['touch', '/a'], check=True)", "start a program"),
+        ("from grading.running import script_run", "imports the grader's own"),
         pytest.param("import os; os.environ['EDITOR']", "EDITOR", marks=pytest.mark.slow),
-        pytest.param(f"open({__file__!r})", "which the sandbox hides", marks=pytest.mark.slow),
+        pytest.param(f"open({__file__!r})", f"read {__file__}", marks=pytest.mark.slow),
         pytest.param(
             "[open(str(n), 'wb').write(bytes(40 * 2**20)) for n in range(9)]",
             "scratch folder holds",

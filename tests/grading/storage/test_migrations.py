@@ -152,7 +152,11 @@ def test_a_folder_that_release_1_3_wrote(command, tmp_path):
     assert "Upgraded" not in command("finish", grades)[1]
 
 
-def test_grading_a_1_3_folder_again_changes_no_total_and_reopens_no_mark(command, tmp_path):
+def test_grading_a_1_3_folder_again_changes_no_total_and_reopens_no_mark(
+    command, tmp_path, monkeypatch
+):
+    """But for the rule that own mazes need a comment, which is newer. The next test has that."""
+    monkeypatch.setattr("self_check.rubric.Rubric.uncommented", lambda _: [])
     grades = released("1.3", tmp_path)
     before, marks = outcome(grades), given(grades)
     status, out, _ = command("grade", "second.zip", "--out", grades)
@@ -161,6 +165,15 @@ def test_grading_a_1_3_folder_again_changes_no_total_and_reopens_no_mark(command
     assert [len(record.attempts) for record in GradeFolder(grades).records] == [1, 1, 2]
     assert command("finish", grades, "--gradebook", "export.csv")[0] == 0
     assert outcome(grades) == before and given(grades) == marks
+
+
+@pytest.mark.slow
+def test_in_a_1_3_folder_mazes_with_no_comment_go_to_review(command, tmp_path):
+    grades = released("1.3", tmp_path)
+    marks = given(grades)
+    assert "oneann: 80 to no total" in command("grade", "second.zip", "--out", grades)[1]
+    assert "No comment was found" in rows(grades / "grades.csv")[0]["review"]
+    assert given(grades) == marks
 
 
 @pytest.mark.parametrize("folder", ["edited_before", "edited_after"])

@@ -23,7 +23,8 @@ def test_a_fault_of_the_machine_is_no_grade(monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(OSError, match="No space left"):
         patch.setattr("tempfile.mkdtemp", full)
         graded(sandboxed=False)
-    monkeypatch.setattr(processes, "_WORKER", "our_lost_module")
+    start = processes.start_child
+    monkeypatch.setattr(processes, "start_child", lambda _, **how: start("our_lost_module", **how))
     with pytest.raises(OSError, match="our_lost_module"):
         graded()
 
