@@ -45,7 +45,7 @@ def chosen_files(
         paths += _named_by(paths, theirs)
     paths += [path for path in theirs if _is_written_work(path, folder) or _is_a_challenge(path)]
     paths += [Path(name).resolve() for name in extras]
-    paths += _referred_to(paths, theirs)
+    paths += [path for path in _referred_to(paths, theirs) if _is_needed(path, folder)]
     files: dict[str, bytes] = {}
     for path in filter(Path.is_file, paths):
         files.setdefault(_name(path, folder), path.read_bytes())
