@@ -89,6 +89,7 @@ def comment_on(name: str, script: str, searched_at: Collection[int] = ()) -> str
     quoted = re.compile(rf"[\"'/\\]{stem}(\.maz)?[\"']")  # "room", or the end of "mazes/room.maz"
     naming = [i for i, line in enumerate(lines) if quoted.search(_code(line))]
     searching = [number - 1 for number in sorted(searched_at) if number <= len(lines)]
+    searching = [at for at in searching if "main(globals(" not in lines[at]]  # it leads to all
     beside = (_by_line(lines, at) for at in naming + searching)
     about = (
         _remark(line) for line in lines if name in _remark(line) and not is_blank(_remark(line))
