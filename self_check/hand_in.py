@@ -60,6 +60,8 @@ _NOT_CHECKED = (
 _PARTS = dict(zip(AUTOMATIC, ("Part 1", "Part 1", "Part 2", "Part 3", "Part 4")))
 _SIGNATURE = b"Blind Robot hand-in"  # the zip's comment
 _MOST_NAMED = 12
+# Ways to depend on this computer that the guard can't notice, since Python tells it nothing.
+_UNHEARD = re.compile(rb"\b(environ\b|(getenv|exists|is_?file|is_?dir|stat|getsize)\()")
 
 
 class _AtHome(Rubric):
@@ -104,7 +106,10 @@ def last_word(script: Path) -> tuple[bool, str]:
     files[SCRIPT] = script.read_bytes()
     rubric: Rubric = _AtHome(files, [manifest()], lambda job: this_run)
     verdicts = {line: rubric.line(line) for line in AUTOMATIC}
-    if guard().has_reached_out and all(each.is_earned for each in verdicts.values()):
+    is_unheard = any(_UNHEARD.search(files[name]) for name in files if name.endswith(".py"))
+    if (guard().has_reached_out or is_unheard) and all(
+        each.is_earned for each in verdicts.values()
+    ):
         print("\nYour code uses files, programs or windows. Trying it as the grader will...")
         rubric, verdicts = _try(files, folder)
     parts: dict[str, list[str]] = {}
