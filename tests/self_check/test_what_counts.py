@@ -120,7 +120,7 @@ def test_what_is_left_is_grouped_by_part(student):
 
 
 def test_moving_with_the_player_goes_to_a_person(student):
-    edit = (PROBLEM, "from maze", "from maze_player.motion import slide\nfrom maze")
+    edit = (PROBLEM, "from maze", "from maze_player.shown import slide\nfrom maze")
     assert re.search("Part 1: .* imports the player.* Work the moves out", student(edit))
     report = graded_quickly(edit)
     assert lost(report) == ["get_successors"] and report.total is None
