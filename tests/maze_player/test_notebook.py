@@ -77,7 +77,7 @@ def test_each_cell_sees_edits_and_each_run_stands_alone(tmp_path):
     )
     assert not first and blank[0].traceback == [f"Next: write is_goal in {PROBLEM}"]
     assert "is_goal: passed" in str(written) and "1 move, " in str(imported)
-    assert "(you have 0)" in str(whole) and "(you have 0)" in str(one_cell)
+    assert "You have 0." in str(whole) and "You have 0." in str(one_cell)
     assert kinds(plan) == ["image/svg+xml", "application/javascript"]
     assert "is (1, 0)" in plan[0].data["text/plain"]
     assert kinds(no_plan) == kinds(maze) == ["image/svg+xml"]
