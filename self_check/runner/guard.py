@@ -46,7 +46,7 @@ _OURS = Path(__file__).resolve().parents[2]
 _PYTHON_PARTS = ("bin", "lib", "lib64", "share", "DLLs", "tcl", "Library", "pyvenv.cfg")
 _PYTHON = [  # not all of each prefix, since some students work inside their virtual environment
     *(Path(top, part) for top in (sys.prefix, sys.base_prefix) for part in _PYTHON_PARTS),
-    *map(Path, (site.getusersitepackages(), os.path.dirname(os.__file__))),
+    *map(Path, filter(None, (site.getusersitepackages(), os.path.dirname(os.__file__)))),
     *(Path(each) for each in sys.path if each.endswith(".zip")),
 ]
 _SYSTEM = (
