@@ -39,6 +39,8 @@ def run(files, arguments):
             runpy.run_path(sys.argv[0], run_name="__main__")
         except SystemExit as stop:
             status = stop.code or 0
+        except Exception:
+            raise
         except BaseException as stop:  # a notebook shows just its message
             status = "\n".join(stop._render_traceback_())
         assert surroundings() == before

@@ -56,7 +56,8 @@ def test_what_needs_no_method_works_with_broken_files(tool):
 @pytest.mark.slow
 def test_a_blank_or_wrong_method_gets_the_self_checks_message(tool):
     assert "Next: write is_goal" in tool("watch small.maz --search")
-    assert "Next: write size_h" in tool(f"check small.maz --heuristic {PROBLEM}:size_heuristic")
+    by_name = f"check small.maz --heuristic {PROBLEM}:bounding_box_heuristic"
+    assert "Next: write bounding_box_h" in tool(by_name)
     wrong = {PROBLEM: REWRITTEN.replace("return max(", "return 2 * max(")}
     assert "problem.py.\nNot met: " in tool("check small.maz --heuristic box", wrong)
     wrong = {PROBLEM: REWRITTEN, "astar_search.py": "def astar_search(problem, h): pass"}
