@@ -6,6 +6,7 @@ test_sensorless.py uses check, experiment and main. The grader runs the same che
 from __future__ import annotations
 
 import ast
+import atexit
 import importlib
 import sys
 from collections.abc import Callable, Iterator
@@ -24,7 +25,7 @@ from self_check.experiments.showing import run_page, show_for_script, table, try
 from self_check.failures import Failure, Stopped, ask_to_fix, breakpoints, crash, load, stop
 from self_check.layout import escape_what_cannot_be_printed, reader_has_left
 from self_check.names import PROBLEM, SCRIPT, SEARCH
-from self_check.options import options, script_is_running
+from self_check.options import options, script_is_running, under_pytest
 from self_check.runner.script_run import takes_nothing
 from self_check.searched import look_after, searched
 
@@ -56,6 +57,9 @@ def begin() -> None:
             # Before any of the student's code is loaded, so that unfinished work is packed too.
             raise SystemExit(hand_in(options().hand_in, options().extras))
         guard()
+        if not (notebook() or under_pytest()):
+            atexit.unregister(_print_table)
+            atexit.register(_print_table)  # for a script that never calls main
         problem_class = _load_or_stop(PROBLEM, "SensorlessProblem")
         _load_or_stop(SEARCH, "astar_search")
     look_after(problem_class, importlib.import_module("astar_search"))
@@ -89,6 +93,7 @@ def main(script: dict[str, Any]) -> None:
         return  # a second call, at the foot
     begin()
     passed.clear()  # a program may call this again, with changed code
+    atexit.unregister(_print_table)
     foot = _foot_of(sys._getframe(1))
     with _explaining_a_stop():
         _run(script, foot)
@@ -109,7 +114,12 @@ def _foot_of(caller: FrameType) -> CodeType | None:
         at = sum((each.end_lineno or 0) < caller.f_lineno for each in body)
         foot = body[at + 1 :] + foot
         around = body[at] if at < len(body) else None
-        body = around.body if isinstance(around, ast.If) else []
+        if not isinstance(around, (ast.If, ast.Expr)):
+            return None  # in a loop or a try, say, where we can't take over
+        body = []
+        if isinstance(around, ast.If):
+            is_in_else = around.orelse and around.orelse[0].lineno <= caller.f_lineno
+            body = around.orelse if is_in_else else around.body
     return compile(ast.Module(foot, []), path, "exec") if foot else None
 
 
@@ -161,14 +171,18 @@ def _finish(script: dict[str, Any]) -> None:
     for name in (name for name in options().mazes if Path(name).name.lower() not in done):
         experiment(name, script.get("BOTH") or [*map(_method, METHODS["heuristics"])])
         print(f"No experiment names {name} yet. Add one, so that it counts.")
-    if table.rows:
-        print(f"\n{table}")
+    _print_table()
     if options().tests or options().mazes:
         print("\nThat was only a part. Before you upload, run the script with no names.")
     elif options().remind and (path := Path(script.get("__file__", SCRIPT))).is_file():
         from self_check.hand_in import last_word
 
         print(f"\n{last_word(path)[1]}", flush=True)
+
+
+def _print_table() -> None:
+    if table.rows:
+        print(f"\n{table}")
 
 
 def _method(name: str) -> Any:

@@ -58,6 +58,7 @@ _NOT_CHECKED = (
     "To be sure, run --hand-in with a Python that is installed on a computer."
 )
 _PARTS = dict(zip(AUTOMATIC, ("Part 1", "Part 1", "Part 2", "Part 3", "Part 4")))
+_PICTURE_LINK = re.compile(r"""(?:!\[[^]\n]*\]\(<?|<img [^>]*src=["'])([^):>"'\n]+\.\w+)[ )>"']""")
 _SIGNATURE = b"Blind Robot hand-in"  # the zip's comment
 _MOST_NAMED = 12
 # Ways to depend on this computer that the guard can't notice, since Python tells it nothing.
@@ -173,12 +174,14 @@ def _reminders(rubric: Rubric) -> Iterator[tuple[str, str]]:
         yield "Feedback", f"Add the feedback comment, at the top of {SCRIPT}."
     own = rubric.searched.own()
     bare = rubric.uncommented()
-    if bare and not len(own) - len(bare) < rubric.asked.own_mazes <= len(own):  # or it costs points
+    costs_points = len(own) - len(bare) < rubric.asked.own_mazes <= len(own)
+    if bare and not costs_points:  # or the rubric has said so
         yield (
             "Part 4",
             f"Add a comment above each experiment, to say what it tests: {', '.join(bare)}.",
         )
-    for heuristic in METHODS["heuristics"]:
+    is_whole = not any(outcome.stopped for outcome in rubric.outcomes.values())
+    for heuristic in METHODS["heuristics"] if is_whole else ():
         used = rubric.searched.heuristics
         if without := [name for each, name in own.items() if heuristic not in used.get(each, ())]:
             yield "Part 4", f"Try {heuristic} too, on {', '.join(without)}."
@@ -202,7 +205,7 @@ def _missing_answers(words: Files) -> list[str]:
         )
         missing.append(f"Answer {where.format(', '.join(numbers))}.")
     names = {name.rpartition("/")[2] for name in words}
-    for link in re.findall(r"!\[[^]\n]*\]\(<?([^):>\n]+\.\w+)>?[ )]", text):
+    for link in _PICTURE_LINK.findall(text):
         if unquote(link).rpartition("/")[2] not in names:
             missing.append(f"The answers show {link}, which is not in your folder.")
     return missing

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from self_check.checks import astar, methods
@@ -49,6 +50,9 @@ class Verdict:
     note: str = ""
     does_not_load: bool = False
 
+    def ask_a_person(self, why: str, advice: str = "") -> None:
+        self.review, self.advice = why, advice
+
     @property
     def failed(self) -> list[Result]:
         return [result for result in self.results if result.credit < 1]
@@ -78,9 +82,11 @@ def judge(checks: Sequence[Check], subject: Any) -> Verdict:
             result.case, result.hint = failure.case, failure.hint
             result.credit = _NEAR_MISS if check.near_miss and holds(check.near_miss) else 0
         except CannotTell as why:
-            verdict.review, verdict.advice = str(why), why.advice
+            verdict.ask_a_person(str(why), why.advice)
         except Exception as error:  # the check itself tripped over something that it was given
-            verdict.review = f"The check could not judge what the code returned: {error!r}"
+            result.case = f"The check could not judge what the code returned: {error!r}"
+            result.credit = 0
+            verdict.ask_a_person(result.case)
         verdict.results.append(result)
     return verdict
 
@@ -129,7 +135,9 @@ class Rubric:
         return verdict
 
     def work(self, line: str, seconds: float, **stand_ins: Any) -> Outcome:
-        job = Job(line, seconds, self.megabytes, self.manifest, self._laid_out(), "", stand_ins)
+        job = Job(
+            line, seconds, self.megabytes, self.manifest, self._laid_out(), stand_ins=stand_ins
+        )
         self.outcomes[line] = self._run(job)
         return self.outcomes[line]
 
@@ -204,7 +212,7 @@ class Rubric:
             checks.append(self._searches_own())
         verdict = judge([*map(Check, checks)] if outcome.searched else [], (outcome, self.searched))
         if verdict.failed and outcome.doubt:
-            verdict.review = outcome.doubt
+            verdict.ask_a_person(outcome.doubt)
         elif verdict.is_earned and outcome.stopped:
             verdict.note = f"the script was stopped at a limit. {outcome.stopped}"
         return _in_the_light_of(outcome, verdict)
@@ -233,9 +241,15 @@ class Rubric:
         return searches
 
     def _moves_with_the_player(self) -> str:
+        """The file that imports it, if sensorless_problem.py does, or a helper of that."""
         if "maze_player.py" in self.files:  # then it is a helper of their own
             return ""
-        return self._holding(rb"(?m)^[^#\n]*\bmaze_player\b", besides=[SCRIPT])
+        modules = (name for name in self.files if name.endswith(".py") and name != SCRIPT)
+        for name in modules:
+            is_used = name == PROBLEM or _imports(self.files[PROBLEM], Path(name).stem)
+            if is_used and _imports(self.files[name], "maze_player"):
+                return name
+        return ""
 
     def _missing(self, filename: str) -> Verdict:
         if other := self._holding(_CLUES[filename], besides=[PROBLEM, SEARCH]):
@@ -253,18 +267,22 @@ class Rubric:
         return ""
 
 
+def _imports(source: bytes, module: str) -> bool:
+    name = re.escape(module.encode(errors="replace"))
+    return bool(re.search(rb"(?m)(^|;)\s*(from|import) [\w., ]*\b%b\b" % name, source))
+
+
 def _in_the_light_of(outcome: Outcome, verdict: Verdict) -> Verdict:
     """Add what the worker could not tell. A refusal is never a silent loss of points."""
     if not verdict.results:
         verdict.results = [Result("The code runs to its end.", 1, 0, outcome.stopped, outcome.hint)]
     if outcome.review:
-        verdict.review, verdict.advice = outcome.review, ""
+        verdict.ask_a_person(outcome.review)
         verdict.does_not_load = outcome.does_not_load
     if outcome.refused:
         what = f"to {', '.join([*dict.fromkeys(outcome.refused)][:3])[:300]}, which is not allowed"
         if verdict.failed:
-            verdict.review = f"The code tried {what} during grading. {verdict.review}".strip()
-            verdict.advice = ""
+            verdict.ask_a_person(f"The code tried {what} during grading. {verdict.review}".strip())
         else:
             verdict.note = f"the code tried {what} during grading. {verdict.note}".strip()
     return verdict

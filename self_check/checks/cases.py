@@ -71,13 +71,13 @@ def _on_one_maze(picture: str, goals: list[list[int]], rows: list[Any]) -> Itera
     floor = sorted(Maze.from_text(picture).floor_squares())
 
     @cache
-    def unpack(bits: int) -> BeliefState:
+    def squares(bits: int) -> BeliefState:
         """A belief state is stored as a number, with a bit for each floor square."""
         return frozenset(square for place, square in enumerate(floor) if bits >> place & 1)
 
     for bits, after, is_goal, size, box, with_goals in rows:
-        state = unpack(bits)
-        moved = {"get_successors": dict(zip(MOVE_NAMES, map(unpack, after)))}
+        state = squares(bits)
+        moved = {"get_successors": dict(zip(MOVE_NAMES, map(squares, after)))}
         values = {"is_goal": bool(is_goal), "size_heuristic": size, "bounding_box_heuristic": box}
         yield Example(picture, state, None, values | moved)
         for (x, y), (is_goal, farthest, estimate) in zip(goals, with_goals):

@@ -54,6 +54,7 @@ _SYSTEM = (
     "/etc/mime.types", "/System", "/Library/Fonts", os.environ.get("SYSTEMROOT", "/System"),
 )  # fmt: skip
 _PYTHON = [each.resolve() for each in _PYTHON]
+_READABLE = [_OURS, *(Path(each).resolve() for each in _SYSTEM)]
 _FILE_SIZE = 50 * 2**20
 _IDLE = 0.01  # of a core. Busy code gets several times this, even on a swamped machine
 
@@ -110,6 +111,8 @@ class Guard:
             self.has_reached_out = self._reaches_out(event, arguments)
         if event == "open":
             self._touch(arguments[0], is_a_change=bool(arguments[2] & _WRITING))
+            if self._scratch and arguments[2] & os.O_CREAT and not isinstance(arguments[0], int):
+                self._make_its_folder(Path(os.fsdecode(arguments[0])).resolve())
         elif event in _LOOKS:
             self._touch(arguments[0] or ".", is_a_change=False)
         elif event == "os.mkdir" and os.path.isdir(arguments[0]):
@@ -119,6 +122,12 @@ class Guard:
                 self._touch(arguments[place], is_a_change=True)
         elif event in _FORBIDDEN and self._scratch:
             raise self.refuse(_FORBIDDEN[event])
+
+    def _make_its_folder(self, file: Path) -> None:
+        """A script may save into a folder such as results/, which its upload has lost."""
+        if file.is_relative_to(self._folder):
+            with suppress(OSError):
+                file.parent.mkdir(parents=True, exist_ok=True)
 
     def _reaches_out(self, event: str, arguments: tuple[Any, ...]) -> bool:
         """Whether it is the student's own lines that do this, and not ours or an import."""
@@ -143,7 +152,7 @@ class Guard:
             if is_a_change:
                 why = "during grading, change files only in your own folder"
                 raise self.refuse(f"change {name}", PermissionError(errno.EACCES, why, name))
-            if not (is_pythons(path) or any(map(path.is_relative_to, [str(_OURS), *_SYSTEM]))):
+            if not (is_pythons(path) or any(map(path.is_relative_to, _READABLE))):
                 why = "the grader has no such file"
                 raise self.refuse(f"read {name}", FileNotFoundError(errno.ENOENT, why, name))
         if is_a_change:

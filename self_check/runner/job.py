@@ -115,7 +115,11 @@ class _Packer(pickle.Pickler):
             if isinstance(value, collection):
                 return collection, ([*value],)
         items = [*islice(value, 1000)] if isinstance(value, Iterable) else None
-        return Foreign, (repr(value), bool(value if items is None else items), items)
+        try:
+            is_true = bool(value)  # as A* would see it: even an empty generator is true
+        except ValueError:  # numpy's arrays won't say
+            is_true = True
+        return Foreign, (repr(value), is_true, items)
 
 
 class _Unpacker(pickle.Unpickler):

@@ -220,7 +220,9 @@ def _unpacked(packed: bytes) -> Outcome:
     outcome = Outcome(**{name: plain(value) for name, value in fields.items()})
     outcome.refused = [*map(plain, outcome.refused)]
     for answers in outcome.answers.values():
-        answers[:] = [each if len(each) == 2 else tuple(map(plain, each)) for each in answers]
+        for place, answer in enumerate(answers):
+            if any(answer[1:]):  # it has some text, besides its value
+                answers[place] = tuple(map(plain, answer))
     return outcome
 
 
