@@ -6,9 +6,10 @@ import os
 import sys
 import threading
 from collections import Counter
-from collections.abc import Generator, Mapping, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from contextlib import closing
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
@@ -16,13 +17,13 @@ from grading import Say
 from grading.documents import LIBRARIES
 from grading.files import remove_drafts
 from grading.grader import MEGABYTES, SECONDS, grade
-from grading.handing_out.editions import starters
+from grading.handing_out.editions import edition_of, starters_for, use
 from grading.report import Report, common_mistakes, number
-from grading.scoring.sandbox import in_force
+from grading.scoring import sandbox
 from grading.storage import attempts
 from grading.storage.folder import GradeFolder, Record, digest
 from grading.storage.lock import locked
-from grading.storage.logs import Written
+from grading.storage.logs import Logs, Written
 from grading.storage.marks import Marks
 from grading.storage.migrations.folders import recognise
 from grading.storage.opening import mention_changes, opened
@@ -31,55 +32,88 @@ from grading.supplied import our_files
 from grading.tables import read_number
 from grading.uploads import Student, read_class
 from grading.uploads.tidy import Upload, as_upload
-from self_check.definition.assignment import Assignment
-from self_check.names import WORKER
+from self_check.names import PROBLEM, SEARCH, WORKER
+
+
+@dataclass
+class Choices:
+    """What the instructor has said about one run. The folder remembers those that last."""
+
+    seconds: float | None = None
+    only: str = ""  # a student to grade again, alone
+    points: Mapping[str, float] = field(default_factory=dict)
+    insisted: Sequence[
+        str
+    ] = ()  # whose attempt in this download counts, though it is not the latest
+    accepted: Sequence[str] = ()  # the ids of other editions
+    sandboxed: bool | None = None  # True insists on a sandbox, and False does without
+    consents: Callable[[str], bool] | None = (
+        None  # asks, if there is no sandbox. None needs no consent
+    )
 
 
 def grade_class(
-    path: str | Path,
-    out: str | Path,
-    seconds: float = SECONDS,
-    say: Say = print,
-    only: str = "",
-    points: Mapping[str, float] | None = None,
-    insisted: Sequence[str] = (),
-    sandboxed: bool | None = None,
+    path: str | Path, out: str | Path, choices: Choices | None = None, say: Say = print
 ) -> list[Report]:
-    """Grade a download or a folder, and return a report for each student in it.
-
-    say is given each line of progress. only names a student to grade again, alone.
-    insisted names those whose attempt in this download counts, even if it is not their latest.
-    sandboxed=True insists on a sandbox, and False does without.
-    """
-    students = _students(Path(path), Path(out), say)
-    return grade_students(students, out, seconds, say, only, points, insisted, sandboxed)
+    """Grade a download or a folder, and return a report for each student in it."""
+    return grade_students(_students(Path(path), Path(out), say), out, choices, say)
 
 
 def grade_students(
-    students: Sequence[Student],
-    out: str | Path,
-    seconds: float = SECONDS,
-    say: Say = print,
-    only: str = "",
-    points: Mapping[str, float] | None = None,
-    insisted: Sequence[str] = (),
-    sandboxed: bool | None = None,
+    students: Sequence[Student], out: str | Path, choices: Choices | None = None, say: Say = print
 ) -> list[Report]:
     """Grade those whose work is new or has changed, and bring the folder's tables up to date."""
-    say(in_force(sandboxed))
+    choices = choices or Choices()
+    _settle_protection(Logs(Path(out, "results", "log")), choices, say)
     with locked(Path(out), "grade"):  # the folder itself is left free, so that marking can go on
         remove_drafts(Path(out), "*.txt", "results/*", "results/attempts/*")
-        with opened(out, say, points) as marks:
+        with opened(out, say, choices.points) as marks:
             folder = marks.folder
             mention_changes(folder, say)
-            records = _receive(marks, students, only, insisted, say)
-        _grade(folder, records, seconds, bool(only), sandboxed, say)
+            records = _receive(marks, students, choices.only, choices.insisted, say)
+            if choices.seconds:
+                folder.logs.seconds.put(records[0].key if choices.only else "", choices.seconds)
+            if choices.accepted:  # for everyone, even those who are not in this download
+                _accept(folder, choices.accepted)
+        _grade(
+            folder,
+            folder.records if choices.accepted and not choices.only else records,
+            choices,
+            say,
+        )
         present = {record.key for record in records}
-        if not only and (absent := [key for key in folder.by_key if key not in present]):
+        if not choices.only and (absent := [key for key in folder.by_key if key not in present]):
             say(f"Kept from an earlier run, though not in this download: {', '.join(absent)}")
         with opened(out, say) as marks:  # afresh, since people may have marked meanwhile
             _write_tables(marks, say)
     return [folder.report(record) for record in records]
+
+
+def _settle_protection(logs: Logs, choices: Choices, say: Say) -> None:
+    """No student's code runs outside a sandbox until the instructor has agreed to that."""
+    if choices.sandboxed is not None:
+        sandbox.choose(choices.sandboxed)
+        logs.choices.put("no_sandbox", not choices.sandboxed)
+    elif choices.consents and not (sandbox.bubblewrap() or logs.choices.read().get("no_sandbox")):
+        if not choices.consents(sandbox.lacking()):
+            raise ValueError(f"nothing was graded. {sandbox.lacking()}")
+        logs.choices.put("no_sandbox", True)
+    say(sandbox.in_force(choices.sandboxed))
+
+
+def _accept(folder: GradeFolder, ids: Sequence[str]) -> None:
+    """The manifest is that of a starter built here, or one that came with a hand-in."""
+    uploads = (attempts.work(folder, record, record.attempt) for record in folder.records)
+    known = {m.assignment.edition: m for each in ({}, *uploads) for m in starters_for(each)[::-1]}
+    for edition in ids:
+        if edition not in known:
+            raise ValueError(
+                f"edition {edition} is unknown: no work here came with its manifest. Grade in the "
+                "clone that built its starter, or copy that clone's grading/handed_out/ to this one"
+            )
+        folder.editions.setdefault(edition, known[edition])
+    folder.keep_definition()
+    use(folder.editions.values())
 
 
 def _students(path: Path, out: Path, say: Say) -> list[Student]:
@@ -142,29 +176,25 @@ def _new_record(folder: GradeFolder, student: Student, has_namesake: bool, say: 
     return record
 
 
-def _grade(
-    folder: GradeFolder,
-    records: Sequence[Record],
-    seconds: float,
-    again: bool,
-    sandboxed: bool | None,
-    say: Say,
-) -> None:
+def _grade(folder: GradeFolder, records: Sequence[Record], choices: Choices, say: Say) -> None:
     """An attempt is saved together with its result, so the two always agree."""
-    waiting, rules = [], _rules(folder.asked)
+    waiting, limits = [], folder.logs.seconds.read()
     for record in records:
         upload = attempts.work(folder, record, record.attempt)
+        seconds = limits.get(record.key, limits.get("", SECONDS))
+        edition = edition_of(upload, folder.asked)
+        rules = (_grader_version(), folder.asked.edition, edition.id, edition.id in folder.editions)
         graded = digest(sorted(upload.items()), vars(upload), float(seconds), rules)
         record.borrowed = attempts.borrowed(folder, record, upload)
         is_partial = record.current.upgraded
-        if is_partial or (record.graded == graded and record.report.settled and not again):
+        if is_partial or (record.graded == graded and record.report.settled and not choices.only):
             folder.save(record)
         else:
             record.graded, record.grader = graded, _grader_version()[:12]
-            waiting.append((record, upload))
+            waiting.append((record, upload, seconds))
     if len(waiting) < len(records):
         say(f"{len(records) - len(waiting)} unchanged, and not graded again")
-    with closing(_grade_in_parallel(waiting, seconds, folder.asked, sandboxed)) as results:
+    with closing(_grade_in_parallel(waiting, folder, choices.sandboxed)) as results:
         for done, (record, upload, report) in enumerate(results, start=1):
             record.report, record.files = report, attempts.readable(upload)
             folder.save(record)
@@ -174,31 +204,26 @@ def _grade(
             say(f"[{done}/{len(waiting)}] {record.key}: {score}")
 
 
-def _rules(asked: Assignment) -> str:
-    """A digest of all that can change a result. The points can't: they are applied later."""
-    versions = (asked, *(starter.assignment for starter in starters()))
-    terms = {digest(v.prompts, v.pictures, v.required, v.own_mazes) for v in versions}
-    return digest(_grader_version(), sorted(terms))
-
-
 @cache
 def _grader_version() -> str:
     """A digest of our code, and of the Python that runs it."""
-    return digest(sys.version_info[:2], LIBRARIES, our_files(*WORKER, "grading/**/*.py"))
+    return digest(
+        sys.version_info[:2], LIBRARIES, our_files(*WORKER, PROBLEM, SEARCH, "grading/**/*.py")
+    )
 
 
 def _grade_in_parallel(
-    waiting: Sequence[tuple[Record, Upload]],
-    seconds: float,
-    asked: Assignment,
-    sandboxed: bool | None,
+    waiting: Sequence[tuple[Record, Upload, float]], folder: GradeFolder, sandboxed: bool | None
 ) -> Generator[tuple[Record, Upload, Report], None, None]:
     """Each report as soon as it is known. However this ends, no worker is left running."""
     stop = threading.Event()
     with ThreadPoolExecutor(os.cpu_count()) as pool:  # the threads only wait for processes
         try:
-            terms = (seconds, stop, MEGABYTES, asked, sandboxed)
-            running = {pool.submit(grade, each[1], *terms): each for each in waiting}
+            terms = (stop, MEGABYTES, folder.asked, sandboxed, [*folder.editions])
+            running = {
+                pool.submit(grade, upload, seconds, *terms): (record, upload)
+                for record, upload, seconds in waiting
+            }
             while running:  # on Windows, a wait with no timeout ignores Ctrl-C
                 for done in wait(running, 0.2, FIRST_COMPLETED).done:
                     yield (*running.pop(done), done.result())

@@ -1,22 +1,15 @@
-"""Adds --submission to pytest, and prints the score and the written answers at the end."""
+"""Grades what --submission names, and prints the score and the written answers at the end."""
 
 from __future__ import annotations
-
-from argparse import BooleanOptionalAction
 
 import pytest
 
 from grading.grader import SECONDS, Report, grade, has_work
+from grading.scoring import sandbox
 from grading.uploads import Student, our_solution, read_class
 
 _STUDENTS = pytest.StashKey[list[Student]]()
 _REPORTS = pytest.StashKey[dict[str, Report]]()
-
-
-def pytest_addoption(parser: pytest.Parser) -> None:
-    parser.addoption("--submission", metavar="PATH", help="what to grade (default: our solution)")
-    parser.addoption("--seconds", type=float, default=SECONDS, help="the time limit for grading")
-    parser.addoption("--sandbox", action=BooleanOptionalAction, help="insist on one, or do without")
 
 
 def _students(config: pytest.Config) -> list[Student]:
@@ -47,10 +40,13 @@ def report(request: pytest.FixtureRequest) -> Report:
     student = getattr(request, "param", _students(config)[0])
     if not has_work(student.files):
         pytest.fail(f"None of the assignment's files was found for {student.name}.", pytrace=False)
+    needs_consent = config.getoption("submission", None) and config.getoption("sandbox") is None
+    if needs_consent and not sandbox.bubblewrap():
+        pytest.exit(sandbox.lacking(), pytest.ExitCode.USAGE_ERROR)
     try:
         graded = grade(
             student.files,
-            config.getoption("seconds", SECONDS),
+            config.getoption("seconds", None) or SECONDS,
             sandboxed=config.getoption("sandbox", None),
         )
     except (OSError, ValueError) as error:

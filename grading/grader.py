@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import re
 import threading
+from collections.abc import Collection
 from contextlib import closing
 
 from grading.handing_out import editions
 from grading.report import AUTOMATIC, Line, Report
 from grading.scoring import sandbox
+from grading.scoring.doubts import what_may_explain
 from grading.scoring.lines import WithStandIns
 from grading.scoring.prose import read_prose
 from grading.uploads.tidy import Files, Upload, as_upload
@@ -32,31 +34,57 @@ def grade(
     megabytes: int = MEGABYTES,
     asked: Assignment | None = None,
     sandboxed: bool | None = None,
+    accepted: Collection[str] = (),
 ) -> Report:
     """Grade one student's files. Raises OSError if the machine, not the student, is at fault.
 
     sandboxed=True insists on a sandbox, False does without, and None has one if it can.
+    accepted are the editions, besides asked, that may be scored.
     """
     upload, asked = as_upload(files), asked or editions.assignment()
     report = read_prose(upload, asked)
     within = sandbox.bubblewrap() if sandbox.choose(sandboxed) else []
     report.protection = "bubblewrap" if within else "guard"
-    if not has_work(upload):
-        uploaded = ", ".join(sorted(upload))[:200] or "no files, only text or a link"
-        why = f"None of the assignment's files is here: {uploaded}."
+    edition = editions.edition_of(upload, asked)
+    if why := _why_nothing_runs(upload, edition, asked, accepted):
         report.lines = {name: Line.for_review(name, why) for name in AUTOMATIC}
         return report
-    with closing(Workers(sandbox.kit(), stop, within, "grading.running.script_run")) as workers:
+    if edition.id != asked.edition and edition.manifest and not upload.is_ours:
+        asked = edition.manifest.assignment
+        report.notes.append(f"Scored as edition {edition.id}, which is that of your starter.")
+    with closing(
+        Workers(sandbox.kit(), stop, within, "grading.running.script_run", sandbox.user)
+    ) as workers:
         rubric = WithStandIns(upload, asked, workers.run, seconds)
         rubric.megabytes = megabytes
         importer = _imports_the_grader(upload)
         for name in AUTOMATIC:
-            line = _unless_in_doubt(_as_line(name, rubric.line(name)), upload)
+            verdict = rubric.line(name)
+            if verdict.failed and not verdict.review:
+                verdict.review = what_may_explain(name, upload, edition, rubric)
+            line = _as_line(name, verdict)
             if importer:
                 line = Line.for_review(name, f"{importer} imports the grader's own modules.")
             report.lines[name] = line
     _add_what_ran(report, rubric)
     return report
+
+
+def _why_nothing_runs(
+    upload: Upload, edition: editions.Edition, asked: Assignment, accepted: Collection[str]
+) -> str:
+    if not has_work(upload):
+        uploaded = ", ".join(sorted({*upload, *upload.skipped}))[:200]
+        return f"None of the assignment's files is here: {uploaded or 'only text or a link'}."
+    if edition.id == asked.edition or edition.id in accepted or upload.is_ours:
+        return ""
+    differs = "We don't have its definition."
+    if edition.manifest:
+        differs = f"It differs in {', '.join(edition.manifest.assignment.differences(asked))}."
+    return (
+        f"This work is from edition {edition.id} of the starter, not {asked.edition}. {differs} "
+        f"The instructor can score all such work with: grade --accept-edition {edition.id}"
+    )
 
 
 def has_work(files: Files) -> bool:
@@ -79,15 +107,6 @@ def _add_what_ran(report: Report, rubric: Rubric) -> None:
         if name in report.mazes:
             name += f" ({len(report.mazes) + 1})"
         report.mazes[name] = picture
-
-
-def _unless_in_doubt(line: Line, upload: Upload) -> Line:
-    if (
-        line.failures and upload.may_hold_work
-    ):  # what was lost may be in a file that we couldn't read
-        unread = "; ".join(f"{path} ({why})" for path, why in upload.may_hold_work.items())
-        return Line.for_review(line.name, f"Could not read {unread[:300]}.")
-    return line
 
 
 def _imports_the_grader(upload: Upload) -> str:

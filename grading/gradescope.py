@@ -3,16 +3,23 @@
 from __future__ import annotations
 
 import json
+import os
+import subprocess
+import sys
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from grading import SOLUTION
 from grading.files import write_our_zip, write_whole
 from grading.grader import grade
 from grading.handing_out.contents import contents
-from grading.handing_out.editions import HANDED_OUT, manifest_of
+from grading.handing_out.editions import HANDED_OUT, manifest_of, starters
 from grading.report import Line, Report, checked_points
+from grading.scoring import sandbox
 from grading.supplied import our_files
 from grading.uploads import read_folder
 from self_check.definition.manifest import MANIFEST, assignment
@@ -22,6 +29,9 @@ from self_check.names import ANSWERS, AUTOGRADER, SCRIPT
 # Gradescope allows 768 MB, and 10 minutes on half a processor.
 _SECONDS, _MEGABYTES, _STOP_AFTER = 60, 600, 540
 _SIGNATURE = b"Blind Robot autograder"
+_ACCEPTED = "accepted-editions.txt"
+_NOBODY = 65534
+_SEE_HAND_IN = f"To see why, run: python {SCRIPT} --hand-in work.zip"
 _PYTHONS = "python3.14 python3.13 python3.12"
 _SETUP = f"""#!/usr/bin/env bash
 # Students may use newer syntax than the image's Python has. That one must stay, as python3.
@@ -47,7 +57,9 @@ exec "$python" -c 'import sys; sys.path[0] = "source"; from grading.gradescope i
 """
 
 
-def write_autograder(path: str | Path, points: Mapping[str, float] | None = None) -> None:
+def write_autograder(
+    path: str | Path, points: Mapping[str, float] | None = None, accepted: Sequence[str] = ()
+) -> None:
     """Write the zip. It replaces an earlier autograder, but no other file."""
     asked = assignment().with_points(checked_points(points or {}, assignment()))
     needed = our_files(*AUTOGRADER)  # a student's code can read these, so our answers stay out
@@ -56,6 +68,9 @@ def write_autograder(path: str | Path, points: Mapping[str, float] | None = None
         f"grading/handed_out/{path.name}": path.read_bytes() for path in HANDED_OUT.glob("*.json")
     }
     files[MANIFEST] = manifest_of(asked, contents(asked)).to_bytes()  # it has no marking items
+    if unknown := {*accepted} - {each.assignment.edition for each in starters()}:
+        raise ValueError(f"edition {min(unknown)} is not among the starters built in this clone")
+    files[_ACCEPTED] = "\n".join(accepted).encode()
     scripts = {"setup.sh": _SETUP, "run_autograder": _RUN}
     files |= {name: text.encode() for name, text in scripts.items()}
     write_our_zip(Path(path), files, _SIGNATURE)
@@ -67,9 +82,29 @@ def main() -> None:
     timer = threading.Timer(_STOP_AFTER, stop.set)  # running out of time would show no tests
     timer.daemon = True
     timer.start()
-    report = grade(read_folder("submission"), _SECONDS, stop, _MEGABYTES)
+    _lock_our_solution_away()
+    accepted = (SOLUTION / _ACCEPTED).read_text().split()
+    report = grade(read_folder("submission"), _SECONDS, stop, _MEGABYTES, accepted=accepted)
+    report.lines["experiments"] = _without_their_text(report.lines["experiments"])
     points = assignment().points  # the manifest's, which has had any --points applied
     write_whole(Path("results/results.json"), json.dumps(_results(report.worth(points))).encode())
+
+
+def _lock_our_solution_away() -> None:
+    """Gradescope runs us as root, so students' code can run as a user who can't read our files."""
+    if sys.platform != "win32" and os.geteuid() == 0:
+        with suppress(OSError, subprocess.CalledProcessError):  # that user may lack our Python
+            subprocess.run(
+                [sys.executable, "-c", ""], user=_NOBODY, check=True, capture_output=True
+            )
+            SOLUTION.chmod(0o700)
+            sandbox.user = _NOBODY
+
+
+def _without_their_text(line: Line) -> Line:
+    """The script's job holds our solution, so nothing that it says may reach the student."""
+    results = [replace(each, case=_SEE_HAND_IN, hint="") for each in line.results]
+    return replace(line, results=results, review=line.review and _SEE_HAND_IN)
 
 
 def _results(report: Report) -> dict[str, Any]:

@@ -23,7 +23,6 @@ from grading.uploads.tidy import Files, our_solution
 from self_check.definition.assignment import NUMBERS, Assignment
 from self_check.names import INI, PROBLEM, SCRIPT, SEARCH, THEIRS
 from self_check.reading.comments import without_prompts
-from self_check.rubric import script_runs
 from self_check.runner.job import write_files
 
 Starter = Mapping[str, str]
@@ -170,10 +169,9 @@ def _check_earns_all(report: Report) -> None:
 
 
 def _check_earns_none(report: Report) -> None:
-    """But our methods stand in for its blanks, so any script runs, as it does for any student."""
     for line in report.lines.values():
         for result in line.results:
-            if result.credit and result.requirement != script_runs.__doc__:
+            if result.credit:
                 raise ValueError(
                     f"{_block_for(line.name)}: the untouched starter earns points, so some of "
                     f"the solution lies outside this block. It meets: {result.requirement}"

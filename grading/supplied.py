@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from functools import cache
-
 from grading import SOLUTION
-from self_check.names import PROVIDED, read_files
+from self_check.names import read_files
 
 
 def our_files(*names: str) -> dict[str, bytes]:
@@ -19,9 +17,3 @@ def our_text(name: str) -> str:
         return (SOLUTION / name).read_text("utf-8-sig")
     except UnicodeError:
         raise ValueError(f"save {name} as plain text in UTF-8") from None
-
-
-@cache
-def supplied_code() -> dict[str, bytes]:
-    """What a student's files need beside them to run. It is ours, whatever they upload."""
-    return our_files(*PROVIDED)

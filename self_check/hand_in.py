@@ -20,7 +20,7 @@ from urllib.parse import unquote
 
 from maze_player.page import notebook
 from self_check.definition.assignment import AUTOMATIC, METHODS
-from self_check.definition.manifest import assignment, digest, manifest
+from self_check.definition.manifest import assignment, digest, in_starter, manifest
 from self_check.experiments import answers, check, guard
 from self_check.failures import (
     IN_BROWSER,
@@ -34,6 +34,7 @@ from self_check.failures import (
 from self_check.layout import escape_what_cannot_be_printed
 from self_check.names import (
     ALWAYS_OURS,
+    HAND_INS_MANIFEST,
     PACKAGES,
     SCRIPT,
     SCRIPT_SECONDS,
@@ -230,7 +231,7 @@ def _hand_in(path: Path, folder: Path, extras: Sequence[str]) -> bool:
     rubric, verdicts = _try(chosen_files(folder, []), folder, in_place=True)
     opened = {name for outcome in rubric.outcomes.values() for name in outcome.opened}
     files = chosen_files(folder, opened, extras, has_stopped=not verdicts["experiments"].is_earned)
-    _write(path, files)
+    _write(path, {**files, HAND_INS_MANIFEST: manifest().to_bytes()} if in_starter() else files)
     print(f"\nWrote {path.resolve()}, which holds: {', '.join(files)}")
     if others := left_out(folder, files):
         more = f", and {len(others) - _MOST_NAMED} more" if len(others) > _MOST_NAMED else ""

@@ -20,8 +20,8 @@ TOOLS = (  # what a starter adds, unless it is built with --no-tools
     LAUNCHER, *_PLANNERS, "blindrobot/checks/", "blindrobot/watch/", "blindrobot/cli/*.py",
     "mazes/challenge/",
 )  # fmt: skip
-WORKER = (*PROVIDED, PROBLEM, SEARCH, *_PLANNERS, "grading/__init__.py", "grading/running/")
-AUTOGRADER = (*WORKER, "grading/")
+WORKER = (*PROVIDED, *_PLANNERS, "grading/__init__.py", "grading/running/")
+AUTOGRADER = (*WORKER, PROBLEM, SEARCH, "grading/")
 OF_A_CLONE = (  # what a clone has at its top, besides the assignment
     INI, LAUNCHER, TOOLS_FOLDER, "CHANGELOG.md", "pair_planner.py", "pyproject.toml",
     "requirements.txt", "benchmarks/", "docs/", "examples/", "grading/", "tests/",
@@ -40,7 +40,12 @@ PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp", ".tif", ".tiff", "
 NOTEBOOK = ".ipynb"
 SCRIPT_SECONDS = 120  # of processor time, with long searches cut short
 
-CITATION_PROMPT = "Citation (say here whose search you used):"
+EDITION_LINE = (
+    "# Blind Robot, edition {}. Keep this line: it tells the grader which starter you have."
+)
+HAND_INS_MANIFEST = "starter-manifest.json"  # the starter's, as a hand-in carries it
+CITATION_PROMPT = 'Citation (such as "I used the provided A* search."):'
+CITATION_PROMPTS = (CITATION_PROMPT, "Citation (say here whose search you used):")  # and until 1.3
 FEEDBACK_PROMPTS = ("Time taken:", "What was hard:", "What was easy:", "What was unclear:")
 
 

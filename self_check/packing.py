@@ -13,6 +13,7 @@ from self_check.names import (
     DOCUMENTS,
     ENVIRONMENT,
     GUIDE,
+    HAND_INS_MANIFEST,
     NOTEBOOK,
     OF_A_CLONE,
     PICTURES,
@@ -80,7 +81,7 @@ def _is_ours(path: Path, folder: Path) -> bool:
         return own_cells(path.read_bytes(), [manifest()]) == NO_CELLS
     if name in THEIRS or name.endswith(".maz"):
         return name in manifest().files and digest(path.read_bytes()) == manifest().files[name]
-    return name == MANIFEST or name in manifest().files
+    return name in (MANIFEST, HAND_INS_MANIFEST) or name in manifest().files
 
 
 def _is_needed(path: Path, folder: Path) -> bool:

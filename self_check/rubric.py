@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import pickle
 import re
 from collections.abc import Callable, Mapping, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, field
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +38,7 @@ from self_check.searched import GAVE_UP, Searched
 
 CHECKS = {**methods.CHECKS, "astar_search": astar.CHECKS}  # by method
 MEGABYTES = 2048
+_judged: dict[tuple[str, bytes], Verdict] = {}
 _NEAR_MISS = 0.4  # the credit for a check that fails, when the code plainly has the right idea
 _CITE = f'Add a citation at the top of {SCRIPT}, such as "# I used the provided A* search."'
 _CLUES = {PROBLEM: rb"class SensorlessProblem", SEARCH: rb"def \w*a_?star", SCRIPT: rb"\.maz\b"}
@@ -92,8 +96,19 @@ def judge(checks: Sequence[Check], subject: Any) -> Verdict:
 
 
 def judge_method(method: str, answers: Answers) -> Verdict:
-    is_search = method == "astar_search"
-    return judge(CHECKS[method], answers if is_search else methods.Subject(method, answers))
+    """Right methods all give the same answers, so in a class those are judged only once."""
+    key = method, sha256(pickle.dumps(answers)).digest()
+    if key not in _judged:
+        _judged[key] = _judge_afresh(method, answers)
+    return deepcopy(_judged[key])
+
+
+def _judge_afresh(method: str, answers: Answers) -> Verdict:
+    try:
+        subject = answers if method == "astar_search" else methods.Subject(method, answers)
+    except (LookupError, TypeError):
+        return Verdict(review=f"The code kept the answers of {method} from reaching the grader.")
+    return judge(CHECKS[method], subject)
 
 
 class Rubric:

@@ -71,7 +71,7 @@ def astar_search(task, h):
                 heappush(frontier, (g + cost + h(after), pushes, g + cost, path + [after]))
     return result  # no plan
 """,
-    SCRIPT: """# It took four hours. Understanding A* was hard.
+    SCRIPT: """# It took four hours. The proofs were hard.
 from astar_search import astar_search
 from maze import Maze
 from sensorless_problem import SensorlessProblem

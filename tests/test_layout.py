@@ -19,7 +19,8 @@ ORDER = """maze_player search_solution maze astar_search sensorless_problem self
     grading grading.files grading.tables grading.supplied grading.report grading.running
     grading.handing_out grading.uploads grading.documents grading.scoring grading.grader
     grading.storage grading.quiz grading.marking grading.finishing grading.classroom grading.demo
-    grading.gradescope grading.proof grading.starter grading.conftest grading.test_rubric
+    grading.gradescope grading.proof grading.starter grading.pytest_options
+    grading.conftest grading.test_rubric
     blindrobot.cli""".split()  # noqa: SIM905
 PICTURES = {"PIL", "numpy", "scipy"}
 LIBRARIES = {
@@ -29,6 +30,7 @@ LIBRARIES = {
     "blindrobot.routes": PICTURES,
     "grading.documents": {"PyQt6", "pypdfium2", "pypandoc"},
     "grading.marking": {"PyQt6"},
+    "grading.pytest_options": {"pytest"},
     "grading.conftest": {"pytest"},
     "grading.test_rubric": {"pytest"},
 }

@@ -11,6 +11,7 @@ from typing import NoReturn
 
 from blindrobot.cli.common import BAD_INPUT, GAVE_UP, Terminated
 from self_check.layout import escape_what_cannot_be_printed, reader_has_left
+from self_check.names import INI, LAUNCHER
 
 VERSION = "1.4.0"
 
@@ -50,12 +51,26 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
             continue
         subparser = choices.add_parser(name, help=summary, description=summary)
         if name == argv[0]:
+            if path.parent.name == "clone_only" and name != "route":
+                _refuse_another_clone()
             module = import_module(
                 ".".join(path.relative_to(_HERE.parents[1]).with_suffix("").parts)
             )
             module.add_arguments(subparser)
             subparser.set_defaults(run=module.run)
     return parser.parse_args(argv)
+
+
+def _refuse_another_clone() -> None:
+    """This command has an assignment of its own, which may not be the one in the folder."""
+    for folder in (Path.cwd(), *Path.cwd().parents):
+        if (folder / INI).is_file() and (folder / LAUNCHER).is_file():
+            if not folder.samefile(_HERE.parents[1]):
+                raise ValueError(
+                    f"this command belongs to {_HERE.parents[1]}, and would not use the assignment "
+                    f"in {folder}. There, run: python {LAUNCHER}"
+                )
+            return
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from functools import cache
 from pathlib import Path
 from string import Template
 
@@ -12,6 +13,7 @@ from grading.supplied import our_files, our_text
 from self_check.definition.assignment import Assignment
 from self_check.names import (
     CITATION_PROMPT,
+    EDITION_LINE,
     FEEDBACK_PROMPTS,
     GUIDE,
     INI,
@@ -42,19 +44,21 @@ def contents(asked: Assignment, tools: bool = True) -> dict[str, str]:
     )
     files = {name: _cut(name, asked) for name in names}
     files |= {f"mazes/{name}": f"{picture}\n" for name, picture in asked.pictures.items()}
+    files[SCRIPT] = f"{EDITION_LINE.format(asked.edition)}\n#\n{files[SCRIPT]}"
     files[GUIDE] = _notebook(asked)
     return files | {"README.md": _readme(asked, tools), "requirements.txt": "PyQt6\npytest>=8.2\n"}
 
 
-def experiments_prompt(asked: Assignment) -> str:
-    """It shows which mazes a script's starter asked for."""
-    return f"Test {mazes_wanted(asked)}, like this:"
-
-
-def mazes_wanted(asked: Assignment) -> str:
+def _mazes_wanted(asked: Assignment) -> str:
     own = [f"at least {asked.mazes_of_your_own}"] if asked.own_mazes else []
     *others, last = [*asked.required, *own] or ["any mazes that you like"]
     return f"{', '.join(others)} and {last}" if others else last
+
+
+@cache
+def students_maze_py() -> str:
+    """The clone's own holds a part of the solution."""
+    return replace_blocks("maze.py", our_text("maze.py"), {"": ""})
 
 
 def _cut(name: str, asked: Assignment) -> str:
@@ -85,7 +89,8 @@ def _blanks(filename: str, asked: Assignment) -> dict[str, str]:
     return {
         "citation": f"# {CITATION_PROMPT}\n" if asked.search_is_provided else "",
         "feedback": "".join(f"#   {prompt}\n" for prompt in FEEDBACK_PROMPTS),
-        "experiments": f'# {experiments_prompt(asked)}\n# experiment("mine.maz", ALL_THREE)\n',
+        "experiments": f"# Test {_mazes_wanted(asked)}, like this:\n"
+        '# experiment("mine.maz", ALL_THREE)\n',
         "answers": "#\n".join(f"# {n}. {text}\n#\n" for n, text in enumerate(asked.prompts, 1)),
     }
 
@@ -95,7 +100,7 @@ def _notebook(asked: Assignment) -> str:
     text = Path(__file__).with_name("notebook.md").read_text(encoding="utf-8")
     search = "Read the provided A*" if asked.search_is_provided else "Write your A*"
     maze = min(asked.pictures, key=lambda name: (name in asked.required, len(asked.pictures[name])))
-    text = Template(text).substitute(search=search, maze=maze, mazes=mazes_wanted(asked))
+    text = Template(text).substitute(search=search, maze=maze, mazes=_mazes_wanted(asked))
     cells = []
     for number, source in enumerate(re.split(r"(?m)^```\w*$", text.strip().removesuffix("```"))):
         kind: dict[str, object] = {"cell_type": "markdown"}

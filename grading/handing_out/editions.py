@@ -1,10 +1,11 @@
-"""Every starter that a student may hold: today's, this clone's earlier ones, and released ones."""
+"""Every starter that a student may hold, and which edition of the assignment some work is for."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 
 from grading import SOLUTION
@@ -19,10 +20,13 @@ from self_check.definition.manifest import (
     assignment,
     digest,
     in_starter,
+    line_digest,
     manifest,
 )
 from self_check.names import (
     ALWAYS_OURS,
+    EDITION_LINE,
+    HAND_INS_MANIFEST,
     LAUNCHER,
     PROBLEM,
     SCRIPT,
@@ -35,6 +39,8 @@ from self_check.reading.comments import Reader, as_text, find_answers, opening_c
 from self_check.reading.own_words import own_words
 
 HANDED_OUT = SOLUTION / "grading" / "handed_out"  # a manifest for each starter that has been built
+_ID = re.compile(rb"Blind Robot, edition ([0-9a-f]{8})\b")
+_in_use: list[Manifest] = []  # those of the grades folder that is open
 
 
 def manifest_of(asked: Assignment, files: Mapping[str, str]) -> Manifest:
@@ -48,10 +54,54 @@ def manifest_of(asked: Assignment, files: Mapping[str, str]) -> Manifest:
 def starters() -> list[Manifest]:
     """Today's comes first. An autograder has no clone to cut that from, but has its manifest."""
     first = manifest() if in_starter() else manifest_of(assignment(), contents(assignment()))
-    return [first, *built_here(), *old_starters.manifests()]
+    return [first, *_in_use, *_built_here(), *old_starters.manifests()]
 
 
-def built_here() -> list[Manifest]:
+def use(manifests: Iterable[Manifest]) -> None:
+    """Know a grades folder's starters too, so that any clone can work on it."""
+    if (given := [*manifests]) != _in_use:
+        _in_use[:] = given
+        starters.cache_clear()
+
+
+def manifest_for(asked: Assignment) -> Manifest:
+    """That of a known starter of this edition, or else one that holds just the definition."""
+    known = (each for each in starters() if each.assignment.edition == asked.edition)
+    return next(known, Manifest(asked.for_students(), {}, {}, ""))
+
+
+@dataclass
+class Edition:
+    """The edition that some work is for."""
+
+    id: str
+    manifest: Manifest | None  # if it is known
+    is_stated: bool  # by the work itself. Otherwise we went by its lines, or took it for ours
+    others: list[str] = field(default_factory=list)  # the editions that its lines fit as well
+
+
+def edition_of(files: Mapping[str, bytes], asked: Assignment) -> Edition:
+    """By its id, its manifest or the starter's lines in it. With none of these, it is asked's."""
+    known = {each.assignment.edition: each for each in reversed(starters_for(files))}
+    if stated := _ID.search(files.get(SCRIPT, b"")):
+        return Edition(stated[1].decode(), known.get(stated[1].decode()), is_stated=True)
+    for carried in _carried(files):
+        return Edition(carried.assignment.edition, carried, is_stated=True)
+    theirs = {*map(line_digest, as_text(files.get(SCRIPT, b"")).splitlines())}
+    fits = [(_share_of_lines(each, theirs), each.assignment.edition) for each in starters()]
+    best = max(share for share, _ in fits)
+    fitting = [*dict.fromkeys(edition for share, edition in fits if share == best > 0.5)]
+    chosen = fitting[0] if fitting and asked.edition not in fitting else asked.edition
+    return Edition(chosen, known.get(chosen), False, [each for each in fitting if each != chosen])
+
+
+def _share_of_lines(starter: Manifest, theirs: set[str]) -> float:
+    ours = {*starter.lines.get(SCRIPT, "").split()}
+    ours.discard(line_digest(EDITION_LINE.format(starter.assignment.edition)))
+    return len(ours & theirs) / (len(ours) or 1)
+
+
+def _built_here() -> list[Manifest]:
     return [Manifest.read(path.read_bytes(), path) for path in sorted(HANDED_OUT.glob("*.json"))]
 
 
@@ -65,14 +115,18 @@ def remember(built: Manifest) -> None:
 
 def starters_for(files: Mapping[str, bytes]) -> list[Manifest]:
     """Those that we know of, and any whose manifest came with some work."""
-    with suppress(KeyError, ValueError):
-        return [*starters(), Manifest.read(files[MANIFEST], MANIFEST)]
-    return starters()
+    return [*starters(), *_carried(files)]
+
+
+def _carried(files: Mapping[str, bytes]) -> Iterator[Manifest]:
+    for name in (HAND_INS_MANIFEST, MANIFEST):
+        with suppress(KeyError, ValueError):
+            yield Manifest.read(files[name], name)
 
 
 def is_supplied(path: str) -> bool:
     """Whether a path is that of some starter's provided code, which is nobody's work."""
-    if path in (*ALWAYS_OURS, old_starters.ONE_FILE_SELF_CHECK):
+    if path in (*ALWAYS_OURS, HAND_INS_MANIFEST, old_starters.ONE_FILE_SELF_CHECK):
         return True
     # Any other name at the top, or in mazes/, may be a student's own choice.
     is_in_a_package = "/" in path and not path.startswith("mazes/")
@@ -111,21 +165,11 @@ def their_answers(
     files: Mapping[str, bytes], asked: Assignment, read_document: Reader | None = None
 ) -> str:
     """The answers in some work. The untouched prompts of any version are none."""
-    others = _other_prompts(files, asked)
+    starter = edition_of(files, asked).manifest
+    prompts = starter.assignment.prompts if starter else asked.prompts
+    others = [] if prompts == asked.prompts else prompts
     answers = find_answers(their_words(files), read_document, [*asked.prompts, *others])
     return f"{OTHER_PROMPTS}\n{answers}" if answers and others and asked.questions else answers
-
-
-def _other_prompts(files: Mapping[str, bytes], asked: Assignment) -> list[str]:
-    """The prompts of the version that a script is from, if it is known and is not this one."""
-    script = files.get(SCRIPT, b"").decode(errors="replace")
-    for starter in starters_for(files):
-        prompts = starter.assignment.prompts
-        held = [prompt for prompt in prompts if prompt in script]
-        is_shorter = held == prompts and not all(prompt in script for prompt in asked.prompts)
-        if held and (is_shorter or not {*held} <= {*asked.prompts}):
-            return prompts
-    return []
 
 
 def find_feedback(files: Mapping[str, bytes]) -> str:

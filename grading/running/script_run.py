@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import sys
 import time
 from pathlib import Path
+from types import ModuleType
 
-from grading.running.patches import Patches
-from grading.running.stand_ins import known_plans
+import blindrobot  # noqa: F401  (so that its planners can be found from the student's folder)
 from self_check.failures import their_frames
 from self_check.runner.guard import Guard
 from self_check.runner.job import Job, Outcome
@@ -22,6 +23,12 @@ class GradedRun(ScriptRun):
 
     def __init__(self, job: Job, guard: Guard) -> None:
         super().__init__(job, guard)
+        for name, source in job.stand_ins["ours"].items():
+            module = sys.modules[name.removesuffix(".py")] = ModuleType(name.removesuffix(".py"))
+            exec(compile(source, f"<our {name}>", "exec"), vars(module))
+        from grading.running.patches import Patches  # only now, since these import our solution
+        from grading.running.stand_ins import known_plans
+
         known_plans.update(job.stand_ins["plans"])
         self._patches = Patches(job.stand_ins["broken"], job.stand_ins["hurry"])
 

@@ -2,20 +2,11 @@
 
 from __future__ import annotations
 
-from functools import cache
 from typing import Any
 
-from blindrobot.planners import Plan, survey
-from blindrobot.planners.beam import improve_with_beams
-from blindrobot.planners.corner import walk_to_corner
-from blindrobot.planners.exact import prove_shortest
-from blindrobot.planners.planning import Planning
-from maze import MOVES, BeliefState, Maze, Square
+from maze import MOVES, BeliefState, Maze
 from search_solution import SearchSolution
 from sensorless_problem import SensorlessProblem
-
-_EFFORT = 30_000  # sets for the planners to explore. A time would vary with the machine
-_PROVABLE = 12 * 13  # a picture this small gets a shortest plan, as the script may expect
 
 known_plans: dict[str, list[str]] = {}  # in a worker: what plans_for gave
 
@@ -54,33 +45,10 @@ def quick_solution(problem: SensorlessProblem, start: BeliefState, explored: int
 def _quick_path(problem: SensorlessProblem, start: BeliefState) -> list[BeliefState]:
     moves = known_plans.get(str(problem.maze))
     if moves is None or problem.goal is not None or start != problem.start_state:
+        from grading.running.quick_plans import quick_plan  # few scripts need it, and it is slow
+
         return quick_plan(str(problem.maze), problem.goal, start).path
     path = [start]
     for move in moves:
         path.append(problem.get_successors(path[-1])[[*MOVES].index(move)][1])
     return path
-
-
-@cache
-def plans_for(*pictures: str) -> dict[str, list[str]]:
-    """Every student searches the required mazes, so the grader plans for those just once."""
-    plans = {
-        each: quick_plan(each, None, frozenset(Maze.from_text(each).floor_squares()))
-        for each in pictures
-    }
-    return {picture: [*plan.moves] for picture, plan in plans.items() if plan.moves}
-
-
-@cache
-def quick_plan(picture: str, goal: Square | None, start: BeliefState) -> Plan:
-    planning = Planning(Maze.from_text(picture), goal, start)
-    survey(planning)
-    if not planning.why_impossible:
-        walk_to_corner(planning)
-        for width in improve_with_beams(planning):
-            if width > 20 or planning.explored > _EFFORT:
-                break
-        for _ in prove_shortest(planning) if len(picture) <= _PROVABLE else ():
-            if planning.explored > _EFFORT:
-                break
-    return planning.result()

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from grading import Say
 from grading.files import share, spare_name, write_whole
+from grading.handing_out import editions
 from grading.report import Report, checked_points
 from grading.storage.logs import Logs, read_json
 from grading.storage.migrations.records import earlier_definition, upgraded_record
@@ -125,6 +126,14 @@ class GradeFolder:
                 f"{self.path / 'points.json'} is damaged. Delete it, and give --points"
             )
         self.graded_with = self._definition()
+        own = self.graded_with.edition
+        self.editions = self.logs.editions.read()  # by id: its own, and those that it has accepted
+        if own not in self.editions:
+            self.editions = {
+                own: editions.manifest_for(self.graded_with),
+                **(self.editions if self.by_key else {}),
+            }
+        editions.use(self.editions.values())
         self._apply(self._chosen)
         self._ledger = self.results / "written.log"  # a digest of each file as we last wrote it
         log = self._ledger.read_text("utf-8", "replace") if self._ledger.exists() else ""
@@ -161,6 +170,7 @@ class GradeFolder:
     def keep_definition(self) -> None:
         """So that a later change to assignment.ini moves no mark to another question."""
         self.logs.assignment.write(asdict(self.graded_with))
+        self.logs.editions.write(self.editions)
 
     def _add(self, record: Record) -> Record:
         self.by_key[record.key] = record

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from grading.files import write_whole
+from self_check.definition.manifest import Manifest
 
 Entry = TypeVar("Entry")
 Cells = dict[str, str]  # by column
@@ -66,7 +67,7 @@ class Log(Generic[Entry]):
             raise damaged(self.path, error, self._remedy) from None
 
     def write(self, entries: dict[str, Entry]) -> None:
-        content = json.dumps(entries, default=vars).encode()
+        content = json.dumps(entries, default=_fields).encode()
         if content != (self.path.read_bytes() if self.path.exists() else b"{}"):
             write_whole(self.path, content)
 
@@ -91,6 +92,12 @@ class Logs:
 
         same = "Move it away only if assignment.ini is still as it was when you graded"
         self.assignment: Log[Any] = log("assignment", lambda each: each, same)  # its fields
+        accept = "Move it away, and give grade any --accept-edition again"
+        self.editions = log("editions", Manifest.from_dict, accept)  # its own, and those accepted
+        self.seconds = log("seconds", float)  # the time limit: by student, and under "" for all
+        self.choices: Log[Any] = log(
+            "choices", lambda each: each
+        )  # what the instructor has settled
         self.names = log("names", str, again("--gradebook"))  # real names, by student
         self.out_of: Log[list[str]] = log("out_of", list)  # all that each item has been worth
         typed = "Put any score that you typed in that table into marks.csv, and move this away"
@@ -103,6 +110,10 @@ class Logs:
         self.sent = log("sent", lambda each: Sent(**each), replaces)  # by platform and id
         self.marking = log("marking", lambda each: Claim(*each))  # by marker
         self.quiz = log("quiz", int, "Move it away. Named quiz sheets will then change")  # by name
+
+
+def _fields(entry: Any) -> dict[str, Any]:
+    return {each.name: getattr(entry, each.name) for each in fields(entry)}
 
 
 def read_json(path: Path, remedy: str = "Move it away, and grade again") -> dict[str, Any]:

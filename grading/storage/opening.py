@@ -27,15 +27,10 @@ def require_results(path: str | Path) -> None:
 def mention_changes(folder: GradeFolder, say: Say) -> None:
     """Say how the clone's definition differs from the folder's, which is the one that counts."""
     kept, now = folder.graded_with, assignment()
-    differences = {
-        "questions": kept.prompts != now.prompts,
-        "mazes": (kept.required, kept.own_mazes) != (now.required, now.own_mazes)
-        or kept.pictures != now.pictures,
-        "rules for A*": kept.search_is_provided != now.search_is_provided,
-    }
-    if changed := [what for what, differs in differences.items() if differs]:
+    if changed := now.differences(kept):
         say(
-            f"{INI} now has other {' and '.join(changed)} than {folder.path} was graded with. "
+            f"{INI} is now another edition than {folder.path} grades. "
+            f"It differs in {', '.join(changed)}. "
             "The folder keeps its own. To go by the new ones, grade into a new folder."
         )
     elif now.worths not in (kept.worths, folder.asked.worths):

@@ -55,7 +55,8 @@ def _sort(entries: Sequence[Entry], called: str) -> tuple[list[Student] | None, 
         return None, []
     if not workers and _has_work(entry for top in folders for entry in rest[top]):
         return None, []
-    if not students and len(wrappers := with_work or people) == 1:
+    wrappers = with_work or people
+    if not students and len(wrappers) == 1 and len(rest[wrappers[0]][0].parts) > 1:
         inner, strays = _sort(_below(rest[wrappers[0]]), wrappers[0])
         if inner and (inner[0].platform or sum(PROBLEM in each.files for each in inner) > 1):
             return inner, [*(top for top in rest if top != wrappers[0]), *strays]

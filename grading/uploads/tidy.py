@@ -165,6 +165,7 @@ def _choose(name: str, contents: Mapping[Entry, bytes], upload: Upload) -> Entry
         upload.doubts.append(
             f"Graded {best.path}, but {', '.join(rivals[:5])} differs, and may be the later."
         )
+        upload.may_hold_work |= dict.fromkeys(rivals, f"{best.path} was graded in its place")
     elif best.path != name:
         upload.notes.append(f"Graded {best.path} as {name}.")
     return best

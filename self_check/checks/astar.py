@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, partial
-from itertools import groupby
+from itertools import chain, groupby
 from typing import Any
 
 from self_check.checks.cases import Answer, Answers, Call, Check, answer_to, examples, small_maze
@@ -19,6 +19,7 @@ from self_check.runner.job import unpack
 Search = Callable[[Any, Any], Any]
 
 _PATH = "Return the path as a list of states, from the start to the goal."
+_LONG = 102_000
 _START_IS_GOAL, _TIES = Graph("SA1 AS1", goal="S"), Graph("SA1 SB1 SC1 AD1 BD1 CD1 DG1")
 _ONLY_THREE = "Use only start_state, is_goal and get_successors: other problems have no maze."
 
@@ -51,8 +52,24 @@ class _SmallProblem:
         return lambda state: self._known[frozenset(state)][method]
 
 
-def _observe(search: Search, graph: Graph, state: Callable[[str], Any] = str) -> dict[str, Any]:
+def _belief_state(name: str, goal: str) -> frozenset[tuple[int, int]]:
+    """A* may look at a state as it would at a real one. Only the goal has one square."""
+    return frozenset((ord(name), y) for y in range(1 if name == goal else 3))
+
+
+def _observe(search: Search, graph: Graph, is_general: bool = False) -> dict[str, Any]:
     """Run the student's search on a graph. Returns what it found, and asked of the problem."""
+
+    def state(name: str) -> Any:
+        return _Unordered(name) if is_general else _belief_state(name, graph.goal)
+
+    def name_of(given: Any) -> str:
+        try:
+            return names[given]
+        except (KeyError, TypeError):
+            return brief(given)
+
+    names = {state(name): name for name in {"S", "G", *chain(*graph.edges)}}
     asked: list[str] = []
     pried: list[str] = []
     found: list[bool] = []
@@ -63,13 +80,13 @@ def _observe(search: Search, graph: Graph, state: Callable[[str], Any] = str) ->
         start_state = state("S")
 
         def is_goal(self, state: object) -> bool:
-            found.append(str(state) == graph.goal)
+            found.append(name_of(state) == graph.goal)
             return found[-1]
 
         def get_successors(self, origin: object) -> list[tuple[int, Any]]:
             if not any(found):  # after that, a search may be adding up its path's cost
-                asked.append(str(origin))
-            return [(n, state(b)) for (a, b), n in graph.edges.items() if a == str(origin)]
+                asked.append(name_of(origin))
+            return [(n, state(b)) for (a, b), n in graph.edges.items() if a == name_of(origin)]
 
         def __getattr__(self, name: str) -> object:
             if sys._getframe(1).f_globals["__name__"] == "search_solution":
@@ -80,13 +97,13 @@ def _observe(search: Search, graph: Graph, state: Callable[[str], Any] = str) ->
             return getattr(_small_problem(), name)
 
     try:
-        solution = search(Problem(), lambda each: graph.h.get(str(each), 0))
+        solution = search(Problem(), lambda each: graph.h.get(name_of(each), 0))
     except Exception as error:
         if pried:
             raise Failure(_ONLY_THREE, crash(error).case) from error
         raise
     try:
-        path, cost, count = [*map(str, solution.path)], solution.cost, solution.nodes_visited
+        path, cost, count = [*map(name_of, solution.path)], solution.cost, solution.nodes_visited
     except (AttributeError, TypeError):
         return {"returned": brief(solution)}
     return {"path": path, "cost": cost, "count": count, "asked": asked, "pried": pried}
@@ -100,8 +117,8 @@ def _small_problem() -> _SmallProblem:
 def calls(search: Search, answers: Answers) -> dict[str, Iterable[Call]]:
     """All that a search is tried on. answers will hold what it has made of the earlier ones."""
 
-    def on(graphs: Iterable[Graph], state: Callable[[str], Any] = str) -> Iterable[Call]:
-        return (partial(_observe, search, graph, state) for graph in graphs)
+    def on(graphs: Iterable[Graph], is_general: bool = False) -> Iterable[Call]:
+        return (partial(_observe, search, graph, is_general) for graph in graphs)
 
     def on_a_long_search() -> object:
         if _finds_cheapest_paths(answers):  # otherwise it is not looked at, and may be endless
@@ -114,7 +131,7 @@ def calls(search: Search, answers: Answers) -> dict[str, Iterable[Call]]:
         "no plans": on(graphs_without_plans()),
         "start": on([_START_IS_GOAL]),
         "ties": on([_TIES]),
-        "unordered": on([_TIES], _Unordered),
+        "unordered": on([_TIES], is_general=True),
         "long": [on_a_long_search],
     }
 
@@ -250,15 +267,20 @@ def no_plan(answers: Answers) -> None:
 class _LongSearch:
     """A tree of numbers, whose goal comes after more states than a 10 by 10 maze may need."""
 
-    start_state = "0"
+    start_state, goal_state = frozenset({(0, 0), (-1, 0)}), frozenset({(_LONG, 0)})
 
-    def is_goal(self, state: str) -> bool:
-        return state == "120000"
+    def is_goal(self, state: Any) -> bool:
+        return len(state) == 1
 
-    def get_successors(self, state: str) -> list[tuple[int, str]]:
+    def get_successors(self, state: Any) -> list[tuple[int, Any]]:
         """The nth state costs n to reach, so they come out in order however ties are broken."""
-        number = int(state)
-        return [(after - number, str(after)) for after in range(3 * number + 1, 3 * number + 4)]
+        number, other = max(state)[0], (-1, 0)
+        if 3 * number >= _LONG:  # that is enough to fill the frontier
+            return []
+        return [
+            (after - number, self.goal_state if after == _LONG else frozenset(((after, 0), other)))
+            for after in range(3 * number + 1, 3 * number + 4)
+        ]
 
     def __getattr__(self, name: str) -> object:
         return getattr(_small_problem(), name)  # prying is another check's business
@@ -279,10 +301,10 @@ def _keeps_going(answers: Answers) -> None:
     case = "On a graph where A* must explore over 100,000 states before it reaches the goal:"
     if (answer := answer_to(answers, "long", 0)).hint == TOO_SLOW:
         raise CannotTell(
-            "The search is too slow to try on 120,000 states. Does it use a set, and heapq?"
+            "The search is too slow to try on 100,000 states. Does it use a set, and heapq?"
         )
     path = _value(answer, case)
-    if path != ["120000"]:
+    if path != [_LongSearch.goal_state]:
         hint = "Keep going until the frontier runs out: set no limit on states or on time."
         raise Failure(hint, f"{case}\nThe search stopped, with no path to the goal.")
 
@@ -297,7 +319,8 @@ def start_is_goal(answers: Answers) -> None:
 
 def unordered_states(answers: Answers) -> None:
     """A* works when priorities tie between states that can't be compared with <."""
-    hint = "Put a counter before the state in each entry, so that heapq never compares states."
+    hint = "Put a counter before the state in each entry, so that heapq never compares states. "
+    hint += "Use a state only as a key: it may not be a set."
     ordered = _Run(answer_to(answers, "ties", 0), _TIES)
     run = _Run(answer_to(answers, "unordered", 0), _TIES, hint)
     if ordered.path_cost() == 3 and run.path_cost() != 3:  # a wrong path is another check's

@@ -25,7 +25,9 @@ class Graph:
     def costs_from(self, source: str) -> dict[str, float]:
         """The cheapest cost to each state that can be reached, by Bellman and Ford's method."""
         costs: dict[str, float] = {source: 0}
-        for _ in self.edges:
+        earlier: dict[str, float] = {}
+        while costs != earlier:
+            earlier = dict(costs)
             for (a, b), cost in self.edges.items():
                 if costs.get(a, math.inf) + cost < costs.get(b, math.inf):
                     costs[b] = costs[a] + cost
@@ -87,10 +89,10 @@ _TELLING = [
 ]
 
 
-def graphs_with_plans() -> Iterator[Graph]:
+@cache
+def graphs_with_plans() -> list[Graph]:
     """The telling graphs, then random ones, smallest first."""
-    yield from _TELLING
-    yield from (graph for graph in _random_graphs() if "G" in graph.costs_from("S"))
+    return _TELLING + [graph for graph in _random_graphs() if "G" in graph.costs_from("S")]
 
 
 def graphs_without_plans() -> Iterator[Graph]:

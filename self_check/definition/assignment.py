@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import hashlib
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -47,6 +49,7 @@ class Assignment:
     questions: dict[str, Question]  # by key: q and its number
     pictures: dict[str, str]  # the starter's mazes, by name
     challenges: dict[str, str]  # likewise. They are nobody's own mazes, either
+    term: str = ""  # free words, that tell one term's starter from another's
 
     @classmethod
     def from_dict(cls, fields: Mapping[str, Any]) -> Assignment:
@@ -58,6 +61,27 @@ class Assignment:
         """Without anything that would give an answer away."""
         questions = {key: Question(q.prompt, q.share) for key, q in self.questions.items()}
         return replace(self, questions=questions)
+
+    @property
+    def edition(self) -> str:
+        """A short id. It leaves out the points and marking items, which change nobody's work."""
+        facts = json.dumps([*self._facts().values()], sort_keys=True)
+        return hashlib.sha256(facts.encode()).hexdigest()[:8]
+
+    def differences(self, other: Assignment) -> list[str]:
+        """What makes two editions differ, in words."""
+        ours, theirs = self._facts(), other._facts()
+        return [what for what in ours | theirs if ours.get(what) != theirs.get(what)]
+
+    def _facts(self) -> dict[str, Any]:
+        return {
+            "the term": self.term,
+            "the required mazes": sorted(self.required),
+            "the number of their own mazes": self.own_mazes,
+            "whether A* is provided": self.search_is_provided,
+            "the questions": self.prompts,
+            **{name: [name, self.pictures[name]] for name in sorted(self.pictures)},
+        }
 
     @property
     def prompts(self) -> list[str]:

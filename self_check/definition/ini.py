@@ -17,6 +17,7 @@ ITEM = re.compile(r"(\d+(?:[.,]\d+)?) ?% ?(.+)")  # 25% Say why.
 EVIDENCE = ("belief_states", "experiments")
 
 _KEYS = {
+    "edition": ("term",),
     "experiments": ("mazes", "other_mazes", "own_mazes"),
     "search": ("provided",),
     "points": (*LINES, QUIZ),
@@ -117,6 +118,7 @@ def _assignment(sections: dict[str, _Section], folder: Path) -> Assignment:
     others = experiments.names("other_mazes", "small.maz, maze1.maz")
     asked = _in_order(sections)
     assignment = Assignment(
+        term=sections["edition"].setting("term", ""),
         required=required,
         own_mazes=int(experiments.number("own_mazes", 20, r"\d+")),
         search_is_provided=provided,

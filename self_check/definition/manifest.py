@@ -58,7 +58,9 @@ class Manifest:
     @classmethod
     def read(cls, content: bytes, name: object) -> Manifest:
         try:
-            return cls.from_dict(json.loads(content))
+            read = cls.from_dict(json.loads(content))
+            _ = read.assignment.edition, [each.split() for each in read.lines.values()]  # or raise
+            return read
         except (ValueError, LookupError, TypeError, AttributeError):
             raise ValueError(f"{name} is damaged. Put back the original") from None
 

@@ -11,7 +11,14 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from self_check.definition.assignment import MOST_QUESTIONS
 from self_check.definition.manifest import assignment
-from self_check.names import CITATION_PROMPT, DOCUMENTS, FEEDBACK_PROMPTS, NOTEBOOK, PROBLEM, SCRIPT
+from self_check.names import (
+    CITATION_PROMPTS,
+    DOCUMENTS,
+    FEEDBACK_PROMPTS,
+    NOTEBOOK,
+    PROBLEM,
+    SCRIPT,
+)
 
 Reader = Callable[[str, bytes], str]  # a document's text, from its name and content
 
@@ -25,7 +32,9 @@ _NAMED_OR_PRINTED = r"\w+ *= *|print\( *"  # as in ANSWERS = """...""", or print
 _LONG_STRING = r"[rf]?(?P<quotes>\"\"\"|''')(?P<string>[\s\S]*?)(?P=quotes)"
 COMMENT = re.compile(rf"{_HASH_LINES}|^[ \t]*(?:{_NAMED_OR_PRINTED})?{_LONG_STRING}(?: *\))?", re.M)
 _IMPORTS = re.compile(r"^(?:from \S+ import \([^)]*\)|(?:from|import) .*|sys\.path.*)", re.M)
-_NOT_WORDS = re.compile(r"\W*((BEGIN|END) SOLUTION.*|!/.*|(en)?coding[:=] *(?i:utf-?8)\W*)")
+_NOT_WORDS = re.compile(
+    r"\W*((BEGIN|END) SOLUTION.*|Blind Robot, edition .*|!/.*|(en)?coding[:=] *(?i:utf-?8)\W*)"
+)
 _HEADING = re.compile(
     r"\W*(part \w+\W*)?(answers?|questions?|feedback)?\W*(q?(?P<number>\d\d?)\W*)?", re.I
 )
@@ -94,7 +103,7 @@ def says_nothing(text: str, prompts: Sequence[str] = ()) -> bool:
 
 def without_prompts(text: str, prompts: Sequence[str]) -> str:
     """Only the student's own words. prompts are the questions'."""
-    for prompt in (*prompts, CITATION_PROMPT, *FEEDBACK_PROMPTS):
+    for prompt in (*prompts, *CITATION_PROMPTS, *FEEDBACK_PROMPTS):
         text = text.replace(prompt, "")
     return text
 

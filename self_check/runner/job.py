@@ -68,6 +68,7 @@ class Outcome:
     opened: list[str] = field(default_factory=list)  # the files that it read or imported
     stopped: str = ""  # what ended the script early, or the worker
     hint: str = ""  # about that
+    missing_file: str = ""  # if that was for want of a file
     stopped_at: str = ""  # the file and line, if a search that was cut short might be the cause
     review: str = ""  # why what was seen can't be trusted
     refused: list[str] = field(default_factory=list)  # what the code was kept from doing
@@ -79,7 +80,7 @@ class Outcome:
     hit_a_limit: bool = False
     doubt: str = ""  # why a person must look, if the script loses points
     was_hurried: bool = False  # whether any search was cut short
-    own_seconds: float = 0  # what the script took, besides A*
+    own_seconds: float = 0.0  # what the script took, besides A*
 
 
 class Foreign:

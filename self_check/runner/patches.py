@@ -100,11 +100,15 @@ def _patch_screen(source: str, guard: Guard) -> None:
             replace(import_module("tkinter").Tk, __init__=no_window)
 
 
+def uses_processes(source: str) -> bool:
+    return "multiprocessing" in source or "ProcessPoolExecutor" in source
+
+
 def _patch_processes(source: str) -> None:
     """Keep the script in this process."""
     process, exit_now = os.getpid(), os._exit
     replace(os, _exit=lambda code: (sys.exit if os.getpid() == process else exit_now)(code))
-    if not IN_BROWSER and ("multiprocessing" in source or "ProcessPoolExecutor" in source):
+    if uses_processes(source) and not IN_BROWSER:
         for module, members in _threads_for_processes().items():
             replace(import_module(module), **members)
 
@@ -121,6 +125,11 @@ def _patch_people() -> None:
     def mention_path(maze: Maze, path: Any, *_: Any, **__: Any) -> None:
         belief_states(path)  # a wrong argument is an error here as at home
 
+    with suppress(ImportError):  # a sandbox has no list of users, and Windows has no pwd
+        pwd = import_module("pwd")
+        user = pwd.struct_passwd(("student", "x", 1000, 1000, "Student", str(Path.home()), "sh"))
+        replace(pwd, getpwuid=lambda uid: user)
+    replace(os, getlogin=lambda: "student")
     replace(builtins, input=press_enter)
     replace(time, sleep=lambda seconds: None)
     replace(Maze, animate=mention_path, print_path=mention_path)
@@ -142,7 +151,11 @@ def _patch_mazes() -> None:
         with suppress(FileNotFoundError):
             if (found := find(filename)).resolve().is_relative_to(here):
                 return found
-        return uploads.get(key(filename)) or find(filename)
+        try:
+            return uploads.get(key(filename)) or find(filename)
+        except FileNotFoundError as error:
+            vars(error)["maze"] = str(filename)
+            raise
 
     replace(maze_module, find_file=find_upload, BUNDLED_MAZES=Path("mazes").resolve())
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import builtins
 import os
 import pickle
+import shutil
 import signal
 import site
 import subprocess
@@ -17,7 +18,6 @@ from collections.abc import Iterator, MutableMapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from importlib import import_module, invalidate_caches
 from pathlib import Path
-from shutil import rmtree
 from types import ModuleType
 from typing import Any
 
@@ -95,9 +95,13 @@ class Workers:
         stop: threading.Event | None = None,
         sandbox: Sequence[str] = (),
         module: str = "self_check.runner.worker",
+        user: int | None = None,
     ) -> None:
         """kit is a folder with a copy of our code. sandbox is a command to run Python within."""
         self._kit, self._sandbox, self._module = kit, sandbox, module
+        self._as_user: dict[str, Any] = {}
+        if user and not sandbox:
+            self._as_user = {"user": user, "group": user, "extra_groups": []}
         self._stop = stop or threading.Event()
         self._process: subprocess.Popen[bytes] | None = None
         self._scratch = ""  # on our side. A sandbox has its own
@@ -122,7 +126,9 @@ class Workers:
                 if process.stdin:
                     process.stdin.close()
         if self._scratch:
-            rmtree(self._scratch, ignore_errors=True)  # Windows can hold a killed process's folder
+            shutil.rmtree(
+                self._scratch, ignore_errors=True
+            )  # Windows can hold a killed process's folder
         self._process, self._scratch = None, ""
 
     def _run_once(self, job: Job) -> Outcome:
@@ -138,6 +144,8 @@ class Workers:
     def _start(self, job: Job) -> subprocess.Popen[bytes]:
         if not self._sandbox:
             self._scratch = os.path.realpath(tempfile.mkdtemp(prefix="blindrobot-"))
+        if self._as_user:
+            shutil.chown(self._scratch, self._as_user["user"])
         self._process = start_child(
             self._module,
             project=KIT if self._sandbox else self._kit,
@@ -145,6 +153,7 @@ class Workers:
             cwd=self._scratch or "/",
             env=os.environ | _SETTINGS if job.home else environment(self._scratch or SCRATCH),
             stderr=subprocess.STDOUT,
+            **self._as_user,
         )
         return self._process
 
@@ -197,7 +206,10 @@ def _talk(process: subprocess.Popen[bytes], request: bytes, lines: list[bytes]) 
 def _outcome(lines: list[bytes], status: int | None) -> Outcome:
     """Make sense of what a worker said, or of its silence."""
     if lines and lines[-1].startswith(FOUND):
-        return _unpacked(b64decode(lines[-1].removeprefix(FOUND)))
+        try:
+            return _unpacked(b64decode(lines[-1].removeprefix(FOUND)))
+        except Exception:  # unpacking can fail in many ways
+            return Outcome(review="The code sent the grader something that it can't read.")
     if status is None or status in (-signal.SIGTERM, -getattr(signal, "SIGKILL", 999)):
         why = "The machine was too busy to finish" if status is None else "The system killed"
         return Outcome(review=f"{why} the check, so nothing is known.", waited=True)
@@ -218,6 +230,9 @@ def _unpacked(packed: bytes) -> Outcome:
         return value.replace(folder, "") if isinstance(value, str) else value
 
     outcome = Outcome(**{name: plain(value) for name, value in fields.items()})
+    for name, empty in vars(Outcome()).items():
+        if not isinstance(getattr(outcome, name), type(empty)):
+            raise TypeError(name)
     outcome.refused = [*map(plain, outcome.refused)]
     for answers in outcome.answers.values():
         for place, answer in enumerate(answers):

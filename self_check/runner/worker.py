@@ -217,6 +217,8 @@ class Work:
         elif isinstance(cause, ModuleNotFoundError):
             missing = "which was not uploaded and is not installed here"
             outcome.review, outcome.unsettled = f"The code imports {cause.name}, {missing}.", True
+        elif isinstance(cause, OSError) and cause.errno == errno.EFBIG:
+            refused.append("write a file of over 50 MB")
         elif isinstance(cause, OSError) and cause.errno in (errno.ENOSPC, errno.EDQUOT):
             if home == Path(SCRATCH):  # a sandbox has a small disk of its own
                 refused.append("write more than its scratch folder holds")

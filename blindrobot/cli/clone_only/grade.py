@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import sys
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from contextlib import suppress
 
-from blindrobot.cli.common import add_points, add_seconds, tidy_on_kill
-from grading.classroom import grade_class, grade_students
+from blindrobot.cli.common import add_points, positive, tidy_on_kill
+from grading.classroom import Choices, grade_class, grade_students
 from grading.demo import demo_class
 from grading.grader import SECONDS
 
@@ -28,27 +30,40 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="NAME",
         help="count this download's attempt, even if it is older",
     )
-    meaning = "insist on a sandbox, or do without (default: have one if this machine can)"
+    meaning = "score work from this other edition of the starter too, from now on"
+    parser.add_argument("--accept-edition", action="append", default=[], metavar="ID", help=meaning)
+    meaning = "insist on a sandbox, or do without (default: ask, if this machine has none)"
     parser.add_argument("--sandbox", action=BooleanOptionalAction, help=meaning)
     add_points(parser)
-    add_seconds(parser, SECONDS, "for each student's script, in processor time")
+    meaning = f"the processor time for a script, from now on (at first: {SECONDS})"
+    parser.add_argument("--seconds", type=positive, metavar="N", help=meaning)
 
 
 @tidy_on_kill()
 def run(arguments: Namespace) -> int:
-    options = {
-        "seconds": arguments.seconds,
-        "say": _say,
-        "only": arguments.student,
-        "points": dict(arguments.points),
-        "insisted": arguments.use_attempt,
-        "sandboxed": arguments.sandbox,
-    }
+    choices = Choices(
+        seconds=arguments.seconds,
+        only=arguments.student,
+        points=dict(arguments.points),
+        insisted=arguments.use_attempt,
+        accepted=arguments.accept_edition,
+        sandboxed=arguments.sandbox,
+        consents=None if arguments.demo else _ask,  # the demo's code is ours
+    )
     if arguments.demo:
-        grade_students(demo_class(arguments.out), arguments.out, **options)
+        grade_students(demo_class(arguments.out), arguments.out, choices, _say)
     else:
-        grade_class(arguments.path, arguments.out, **options)
+        grade_class(arguments.path, arguments.out, choices, _say)
     return 0
+
+
+def _ask(why: str) -> bool:
+    if not (sys.stdin and sys.stdin.isatty()):
+        return False
+    with suppress(EOFError):
+        reply = input(f"{why}\nRun students' code without a sandbox? [y/N] ")
+        return reply.strip().lower() in ("y", "yes")
+    return False
 
 
 def _say(line: str) -> None:

@@ -23,5 +23,5 @@ def run(arguments: Namespace) -> int:
         print(f"Warning: {warning}", flush=True)
     prove(files, assignment())
     hand_out(Path(arguments.zip), files)
-    print(f"Wrote {arguments.zip}")
+    print(f"Wrote {arguments.zip}, edition {assignment().edition}")
     return 0
