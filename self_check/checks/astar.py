@@ -270,7 +270,7 @@ class _LongSearch:
     start_state, goal_state = frozenset({(0, 0), (-1, 0)}), frozenset({(_LONG, 0)})
 
     def is_goal(self, state: Any) -> bool:
-        return len(state) == 1
+        return state == self.goal_state
 
     def get_successors(self, state: Any) -> list[tuple[int, Any]]:
         """The nth state costs n to reach, so they come out in order however ties are broken."""
