@@ -46,7 +46,7 @@ def contents(asked: Assignment, tools: bool = True) -> dict[str, str]:
     files |= {f"mazes/{name}": f"{picture}\n" for name, picture in asked.pictures.items()}
     files[SCRIPT] = f"{EDITION_LINE.format(asked.edition)}\n#\n{files[SCRIPT]}"
     files[GUIDE] = _notebook(asked)
-    return files | {"README.md": _readme(asked, tools), "requirements.txt": "PyQt6\npytest>=8.2\n"}
+    return files | {"README.md": _readme(asked, tools), "requirements.txt": "PyQt6\npytest>=8.4\n"}
 
 
 def _mazes_wanted(asked: Assignment) -> str:
