@@ -6,6 +6,7 @@ import sys
 import zipfile
 
 from grade_folders import save
+from real_grader import any_machine
 from submissions import CORRECT, SCRIPT, rows, write
 
 from grading import SOLUTION
@@ -34,6 +35,7 @@ class Clone:
 
     def run(self, *arguments, cwd=None, program="blindrobot.py"):
         command = [sys.executable, "-E", program, *map(str, arguments)]
+        command += any_machine() if arguments[0] == "grade" else []
         done = subprocess.run(command, cwd=cwd or self.folder, capture_output=True, text=True)
         assert "Traceback" not in done.stderr
         return done.returncode, done.stdout + done.stderr

@@ -24,6 +24,8 @@ def nothing_handed_out(monkeypatch, tmp_path_factory):
     """An adapted starter's manifest is kept in the clone, but a test's must not be."""
     folder = tmp_path_factory.getbasetemp() / f"handed_out-{uuid.uuid4()}"
     monkeypatch.setattr("grading.handing_out.editions.HANDED_OUT", folder)
+    yield
+    editions.use([])  # nor is the next test to know this one's grades folder
 
 
 @pytest.fixture(scope="session")
@@ -104,6 +106,7 @@ def command(capsys, tmp_path, monkeypatch):
     from blindrobot.cli import main
 
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("blindrobot.cli.clone_only.grade._ask", lambda _: True)  # if no sandbox
 
     def run(*arguments):
         try:

@@ -4,6 +4,12 @@ import pytest
 from submissions import PROBLEM, QUICK, SCRIPT, SEARCH, citing, edited, encoded
 
 from grading.grader import grade
+from grading.scoring import sandbox
+
+
+def any_machine():
+    """The options with which a command grades our own made-up work, and asks nothing."""
+    return [] if sandbox.bubblewrap() else ["--no-sandbox"]
 
 
 def graded(*edits, seconds=60, sandboxed=None):

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pytest
 import submissions
-from conftest import ROOT
+from conftest import ROOT, fake_grade
+from real_grader import any_machine
 from submissions import CORRECT, HANDOUT, PROBLEM, SCRIPT, citing, edited, write, zipped
 
 NO_MINUS = edited((PROBLEM, "len(state) - 1", "len(state)"))
@@ -98,6 +99,26 @@ def test_only_what_changed_is_graded_again(command, tmp_path, grader):
     assert command("grade", "class", "--out", "out", "--student", "c")[0] == 2
 
 
+def test_the_time_limit_is_remembered(command, tmp_path, monkeypatch):
+    def limits(*more):
+        given.clear()
+        assert command("grade", "class", "--out", "out", *more)[0] == 0
+        return given
+
+    def grade(files, seconds, *terms):
+        given[files[PROBLEM].decode()] = seconds
+        return fake_grade(files, seconds, *terms)
+
+    given = {}
+    monkeypatch.setattr("grading.classroom.grade", grade)
+    write(tmp_path / "class", {f"a/{PROBLEM}": "a", f"b/{PROBLEM}": "b"})
+    assert limits("--seconds", "50") == {"a": 50, "b": 50} and limits() == {}
+    assert limits("--student", "b", "--seconds", "300") == {"b": 300} and limits() == {}
+    write(tmp_path / "class", {f"b/{PROBLEM}": "b2", f"c/{PROBLEM}": "c"})
+    assert limits() == {"b2": 300, "c": 50}
+    assert limits("--seconds", "60") == {"a": 60, "c": 60}
+
+
 def test_a_changed_grader_counts_as_a_change(command, tmp_path, monkeypatch):
     write(tmp_path / "class/a", {"notes.txt": ""})
     command("grade", "class", "--out", "out")
@@ -127,6 +148,7 @@ def test_an_edited_feedback_file_is_kept(command, tmp_path):
 
 
 def start(tmp_path, *options, stderr=None, **variables):
+    options = (*options, *any_machine())
     return subprocess.Popen(
         [sys.executable, ROOT / "blindrobot.py", "grade", "class", "--out", "out", *options],
         cwd=tmp_path,

@@ -48,6 +48,28 @@ def test_review_has_no_score(submit):
     assert unscored["name"] == "astar: needs review" and "not final" in results["output"]
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "code",
+    [
+        "print(WORD); raise ValueError(WORD)",
+        "raise type(WORD, (Exception,), {})",
+        "__import__(WORD)",
+        "Maze(WORD + '.maz')",
+        "open('/' + WORD, 'w')",
+        "open(WORD + '.maz', 'w').write('.' * 7); p = SensorlessProblem(Maze(WORD + '.maz'))\n"
+        "astar_search(p, p.size_heuristic); raise SystemExit",
+    ],
+)
+def test_no_text_that_the_script_chose_is_shown(submit, code):
+    """Its job holds our methods, so any such text might be their source."""
+    script = (SCRIPT, "big = ", f"WORD = 'smug' + 'gled'\n{code}\nbig = ")
+    results = submit((SEARCH,), (PROBLEM,), script)
+    shown = [test for test in results["tests"] if test["name"].startswith("experiments")]
+    assert any("--hand-in" in test["output"] for test in shown)
+    assert "smuggled" not in json.dumps(results)
+
+
 def test_a_broken_grader_still_writes_results(submit, tmp_path):
     (tmp_path / "source/maze.py").write_text("raise MemoryError")
     assert "not your score" in submit()["output"]

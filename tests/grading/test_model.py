@@ -10,7 +10,7 @@ import pytest
 from conftest import fake_grade
 from submissions import PROBLEM, SCRIPT, rows
 
-from grading.classroom import grade_students
+from grading.classroom import Choices, grade_students
 from grading.finishing.final_files import finish
 from grading.report import Line
 from grading.storage.folder import GradeFolder
@@ -126,7 +126,7 @@ class Week:
             if skill is not None:
                 files[PROBLEM] = str(skill).encode()
             students.append(Student(name, str(number), late, files, "canvas", attempt=str(time)))
-        self.run(lambda: grade_students(students, self.out, say=len, points=points))
+        self.run(lambda: grade_students(students, self.out, Choices(points=points or {}), say=len))
 
     def change_points(self):
         points = {self.random.choice(["is_goal", "answers"]): self.random.choice([10, 20, 40])}

@@ -12,7 +12,7 @@ from grade_folders import totals
 from submissions import CORRECT, PROBLEM, SCRIPT, SEARCH, rows, write
 
 from grading.grader import grade
-from grading.handing_out import editions, old_starters
+from grading.handing_out import editions
 from grading.marking.evidence import exhibits
 from grading.marking.marker import Marker
 from grading.starter import starter_files
@@ -41,23 +41,26 @@ def test_the_starters_own_words_are_no_answers_however_they_are_changed(clone, t
 
 
 @pytest.mark.slow
-def test_a_change_since_their_starter_costs_students_nothing(clone, tmp_path):
-    work = finished(clone.starter()[0], read_assignment(clone.folder))
+def test_a_change_since_their_starter_costs_students_nothing_once_accepted(clone, tmp_path):
+    first = read_assignment(clone.folder)
+    work, accept = finished(clone.starter()[0], first), ["--accept-edition", first.edition]
     untold = re.sub("# Test open.*", "", work[SCRIPT])
     write(tmp_path / "class/early", work | {SCRIPT: untold})
     write(tmp_path / "class/idle", work | {SCRIPT: work[SCRIPT].replace('t("split', 't("small')})
 
-    def experiments(out):
-        clone.run("grade", tmp_path / "class", "--out", tmp_path / out)
+    def experiments(out, *options):
+        clone.run("grade", tmp_path / "class", "--out", tmp_path / out, *options)
         return [row["experiments"] for row in rows(tmp_path / out / "grades.csv")]
 
     # The maze that is about to be redrawn doesn't become one of their own.
     two = {SCRIPT: work[SCRIPT].replace("c.maz", "maze1.maz"), "maze1.maz": str(Maze("maze1.maz"))}
     write(tmp_path / "class/two", work | two)
     clone.edit("mazes/maze1.maz", ".#.##.\n......", ".#.##.\n.....#")  # where the goal was
-    assert experiments("redrawn") == ["15", "11.25", "11.25"]
+    assert experiments("redrawn") == ["", "", ""]
+    assert experiments("redrawn", *accept) == ["15", "11.25", "11.25"]
     clone.edit("assignment.ini", "open.maz, split", "corridor.maz, split")
     assert experiments("replaced") == ["", "", ""]
+    assert experiments("replaced", *accept) == ["15", "11.25", "11.25"]
     assert experiments("redrawn") == ["15", "11.25", "11.25"]
 
 
@@ -131,7 +134,8 @@ def test_random_definitions_from_starter_to_totals(define, command, tmp_path, se
             marker.give(marker.out_of)
     status, said, _ = command("finish", "grades")
     expected = sum(points.values()) - (0 if count else points["answers"])
-    assert status == 0 and totals(grades) == [str(expected)] * 2 and "other questions" in said
+    assert status == 0 and totals(grades) == [str(expected)] * 2
+    assert re.search("another edition.*the questions", said)
 
 
 def test_evidence_and_model_answers_follow_a_reordered_question(define, command, tmp_path):
@@ -171,7 +175,8 @@ def test_an_unknown_starters_mazes_go_to_a_person(define):
     write(manifest._folder, {"mazes/split.maz": ".#."})
     define(INI)
     theirs = {name: text.encode() for name, text in (starter_files(False) | CORRECT).items()}
-    assert grade(theirs, asked=old_starters.handout()).total == 80  # the clone knows that starter
+    edition = editions.assignment().edition
     manifest.look_in(ROOT)
     editions.starters.cache_clear()
-    assert "a starter that we don't know" in grade(theirs).review
+    assert "It differs in split.maz" in grade(theirs).review
+    assert grade(theirs, accepted=[edition]).total == 80

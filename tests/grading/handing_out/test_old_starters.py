@@ -16,8 +16,9 @@ from grading.handing_out import editions, old_starters
 from grading.handing_out.editions import our_searches
 from grading.storage.showing import split_answers
 from self_check.definition import manifest
-from self_check.names import CITATION_PROMPT
 from self_check.reading.citation import is_near_copy, is_provided
+
+OLD_PROMPT = "Citation (say here whose search you used):"
 
 
 def test_the_old_manifests_are_those_of_the_released_zips():
@@ -39,7 +40,7 @@ def test_a_whole_earlier_starter_is_graded_with_our_checks():
         files = {name: archive.read(name) for name in archive.namelist()}
     experiments = 'for name in "maze2 split a b c".split(): experiment(f"{name}.maz", BOTH)'
     script = files[SCRIPT].decode().replace('# experiment("mine.maz", ALL_THREE)', experiments)
-    script = script.replace(CITATION_PROMPT, f"{CITATION_PROMPT} provided")
+    script = script.replace(OLD_PROMPT, f"{OLD_PROMPT} provided")
     work = {name: text for name, text in CORRECT.items() if name != SEARCH} | {SCRIPT: script}
     files |= {name: text.encode() for name, text in work.items()}
     files["self_check.py"] += b"raise RuntimeError"
@@ -73,7 +74,7 @@ def test_a_near_copy_needs_a_citation_or_a_look(source):
     files = {**CORRECT, SEARCH: source.replace("frontier", "fringe")}
     report = grade({name: text.encode() for name, text in files.items()})
     assert report.total is None and "nearly the provided" in report.review
-    files[SCRIPT] = "# I adapted the provided A*.\n" + files[SCRIPT]
+    files[SCRIPT] = "# I used the provided A*, with other names.\n" + files[SCRIPT]
     assert grade({name: text.encode() for name, text in files.items()}).total == 80
 
 
@@ -91,7 +92,7 @@ def assert_only_their_answers(report, asked):
 def test_work_in_the_1_3_starter():
     starter, asked = released("1.3"), old_starters.handout()
     work = starter | finished(starter, asked) | {SEARCH: starter[SEARCH]}
-    work[SCRIPT] = work[SCRIPT].replace(CITATION_PROMPT, f"{CITATION_PROMPT} provided")
+    work[SCRIPT] = work[SCRIPT].replace(OLD_PROMPT, f"{OLD_PROMPT} provided")
     report = grade(encoded(work))
     assert report.total == 80 and not report.review, str(report)
     assert_only_their_answers(report, asked)

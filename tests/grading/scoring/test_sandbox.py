@@ -1,7 +1,10 @@
 """Harmless submissions, aimed only at what each test sets up."""
 
 import json
+import os
 import socket
+import subprocess
+import sys
 import time
 import uuid
 from concurrent.futures import ThreadPoolExecutor
@@ -10,7 +13,7 @@ from pathlib import Path
 import pytest
 from conftest import ROOT
 from real_grader import tries
-from submissions import SCRIPT, WRONG, edited, write
+from submissions import CORRECT, PROBLEM, SCRIPT, WRONG, edited, rows, write
 
 from grading.grader import grade
 from grading.scoring import sandbox
@@ -86,7 +89,7 @@ def test_the_options(command, tmp_path, monkeypatch):
     )
     assert "1 unchanged" in command("grade", "class", "--out", "out")[1]
     monkeypatch.setattr(sandbox, "_tried", lambda: ([], "install it"))
-    assert "For more, install it" in command("grade", "class", "--out", "out")[1]
+    assert "No sandbox" in command("grade", "class", "--out", "out")[1]
     assert command("grade", "class", "--out", "other", "--sandbox")[0] == 2
 
 
@@ -95,3 +98,26 @@ def test_every_thread_is_given_the_same_kit():
     with ThreadPoolExecutor(4) as pool:
         (kit,) = set(pool.map(lambda _: sandbox.kit(), range(4)))
     assert Path(kit, "maze.py").exists()
+
+
+@pytest.mark.slow
+def test_a_python_behind_a_chain_of_links_keeps_the_sandbox(bubblewrap, tmp_path):
+    """As uv makes: a link to a program, in a folder that is itself a link."""
+    real = Path(sys.executable).resolve()
+    for link, target in {
+        "pythons/3": real.parents[1],
+        "shims/python": f"../pythons/3/{real.parent.name}/{real.name}",
+        "bin/python": tmp_path / "shims/python",
+    }.items():
+        (tmp_path / link).parent.mkdir()
+        (tmp_path / link).symlink_to(target)
+    venv = [tmp_path / "bin/python", "-m", "venv", "--without-pip", tmp_path / "venv"]
+    subprocess.run(venv, check=True)
+    assert os.readlink(tmp_path / "venv/bin/python") == str(tmp_path / "bin/python")
+    write(tmp_path / "class/ann", {PROBLEM: CORRECT[PROBLEM]})
+    command = [tmp_path / "venv/bin/python", ROOT / "blindrobot.py", "grade", "class"]
+    done = subprocess.run(
+        [*command, "--out", "out", "--sandbox"], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert "runs in a sandbox" in done.stdout, done.stderr
+    assert rows(tmp_path / "out/grades.csv")[0]["is_goal"] == "10"

@@ -1,7 +1,7 @@
 """Citations, answers and feedback, as students really write them."""
 
 import pytest
-from submissions import HANDOUT, PROBLEM, QUESTIONS, SCRIPT, encoded
+from submissions import HANDOUT, PROBLEM, QUESTIONS, SCRIPT, encoded, quick_starter
 
 from grading.handing_out.editions import find_feedback
 from grading.storage.showing import UNSPLIT, split_answers
@@ -15,22 +15,39 @@ from self_check.reading.comments import find_answers
     [
         ("# Uses the provided A* search.\nimport os", "clear"),
         ('"""Credit: astar_search.py is from the course."""', "clear"),
-        ("\ufeffimport os\r\n# A-star was given to us\r\nx = 1", "clear"),
+        ("\ufeffimport os\r\n# We used the given A-star\r\nx = 1", "clear"),
+        ("# A-star was given to us", "doubtful"),
         ("# I used the provided A* and did not change it.", "clear"),
         (f"# {CITATION_PROMPT} the provided one", "clear"),
         ("# I used the provided A* search, not my own.", "clear"),
         ("# I didn't write my own; I used the provided astar_search.py.", "clear"),
-        ("# Of course, A* was hard.\nfrom astar_search import astar_search", "none"),
+        ("# Of course, A* was hard.", "doubtful"),
+        ("# Of course, it was hard.\nfrom astar_search import astar_search", "none"),
         ("# I did no research for this course.", "none"),
         (f"# {CITATION_PROMPT}\n#\n# Feedback", "none"),
         ("x = 1\n# Uses the provided A* search.", "doubtful"),
         ("# I did not use the provided A* search.", "doubtful"),
         ("# The provided A* was hard to read.", "doubtful"),
+        ("# I used the provided A* search and my own mazes", "clear"),
+        (f"# {CITATION_PROMPT}\n# I used the provided A* search.", "clear"),
+        ("# TODO: cite the search", "doubtful"),
+        ("# Time taken: 3 hours, mostly on the search in the assignment", "doubtful"),
+        ("# What was easy: I used the provided A* search.", "doubtful"),
+        ("# What was easy: Part 1.\n# I used the provided A* search.", "doubtful"),
+        ("# Time taken: 3 hours\n# Citation: I used the provided A* search.", "clear"),
+        ("# I used the provided A* search?", "doubtful"),
     ],
 )
 def test_citations(source, verdict):
     cited, words = find_citation(encoded({SCRIPT: source}))
     assert ("clear" if cited else "doubtful" if words else "none") == verdict
+
+
+def test_the_prompt_is_no_citation_but_its_example_is():
+    assert find_citation(encoded({SCRIPT: quick_starter()[SCRIPT]})) == (False, "")
+    example = CITATION_PROMPT.split('"')[1]
+    script = quick_starter()[SCRIPT].replace(CITATION_PROMPT, f"{CITATION_PROMPT} {example}")
+    assert find_citation(encoded({SCRIPT: script})) == (True, "")
 
 
 @pytest.mark.parametrize(
