@@ -145,6 +145,8 @@ class Work:
             self._look_into(error)
             if isinstance(error, (SyntaxError, ImportError)) or likely_cause(Path(SCRIPT), error):
                 self._does_not_load(SCRIPT, script.failure)
+        elif cause := likely_cause(Path(SCRIPT), None):  # a notebook's JSON may be valid Python
+            self._does_not_load(SCRIPT, Failure(cause, ""))
 
     def _ask(self) -> None:
         is_search = self._job.line == "astar"
