@@ -144,6 +144,15 @@ class Guard:
                 return True
         return False
 
+    def hides(self, file: Any) -> bool:
+        """Whether a sandbox would lack a path. The folders on the way to ours are there."""
+        if isinstance(file, int) or not (self._scratch and self.is_on):
+            return False
+        path, seen = Path(os.path.realpath(os.fsdecode(file))), [self._scratch, *_READABLE]
+        is_on_the_way = any(each.is_relative_to(path) for each in (*seen, *_PYTHON))
+        is_seen = is_pythons(path) or any(map(path.is_relative_to, seen))
+        return not (is_on_the_way or is_seen or os.fsdecode(file) in _DEVICES)
+
     def _touch(self, file: Any, is_a_change: bool) -> None:
         if isinstance(file, int) or (name := os.fsdecode(file)) in _DEVICES:
             return

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import builtins
+import errno
 import os
 import subprocess
 import sys
@@ -76,6 +77,19 @@ def patch_surroundings(source: str, guard: Guard) -> None:
     _patch_processes(source)
     _patch_screen(source, guard)
     _patch_mazes()
+    _patch_stat(guard)
+
+
+def _patch_stat(guard: Guard) -> None:
+    """The guard is not told when code asks whether a file exists."""
+    real = os.stat
+
+    def stat(path: Any, **how: Any) -> os.stat_result:
+        if guard.hides(path):
+            raise FileNotFoundError(errno.ENOENT, "the grader has no such file", os.fspath(path))
+        return real(path, **how)
+
+    replace(os, stat=stat)
 
 
 def _patch_screen(source: str, guard: Guard) -> None:
