@@ -24,6 +24,7 @@ EARNED = {
     "does without a variable": "os.environ.get('COURSE', 'none')",
     "survives a refusal": "with suppress(OSError): open(AWAY + '/notes.txt').read()",
     "loads a maze from elsewhere": "experiment(AWAY + '/far.maz', BOTH)  # A long way off.",
+    "imports from elsewhere": "sys.path.append(AWAY); import helper; open(helper.__file__)",
 }
 NOT_EARNED = {
     "writes to the desktop": "open(os.path.expanduser('~/Desktop/out.txt'), 'w')",
@@ -33,7 +34,6 @@ NOT_EARNED = {
     "lists an absolute folder": "os.listdir(AWAY)",
     "changes to an absolute folder": "os.chdir(HERE)",
     "asks whether a file is there": "assert os.path.exists(AWAY + '/notes.txt')",
-    "imports from elsewhere": "sys.path.append(AWAY); import helper; open(helper.__file__)",
     "opens a window": "import tkinter; tkinter.Tk().destroy()",
     "starts a program": "import subprocess; subprocess.run([sys.executable, '-V'], check=True)",
     "reads a variable": "os.environ['COURSE']",

@@ -7,9 +7,10 @@ from finished_work import CLEAN, LAST
 from real_grader import graded_quickly, lost
 from submissions import AFTER, APPEND, CORRECT, IN_PLACE, PROBLEM, SCRIPT
 
-from self_check.checks.cases import Recorder
+from self_check.checks.cases import Check, Recorder
 from self_check.checks.methods import calls
-from self_check.rubric import judge_method
+from self_check.rubric import judge, judge_method
+from self_check.runner.job import pack, unpack
 
 PRINTS = (PROBLEM, "result = []", "result = []; print('at', sorted(state))")
 BREAKS = (PROBLEM, "result = []", "result = []; breakpoint()")
@@ -94,3 +95,13 @@ def test_the_scripts_heuristics_do_not_fit_the_search_itself(student):
     loop = 'for h in ALL_THREE: astar_search(SensorlessProblem(Maze("a.maz")), h)'
     printed = student((SCRIPT, LAST, f"    {loop}"), arguments=["-S", SCRIPT, "part_4"])
     assert "Pass problem.size_heuristic in its place" in printed and loop in printed
+
+
+def test_a_check_that_trips_is_not_passed():
+    verdict = judge([Check(lambda subject: 1 / 0)], None)
+    assert [result.credit for result in verdict.failed] == [0]
+    assert "could not judge" in verdict.review
+
+
+def test_an_empty_generator_is_true_as_a_search_would_see_it():
+    assert unpack(pack(each for each in ()))

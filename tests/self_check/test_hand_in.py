@@ -26,6 +26,7 @@ from grading.grader import grade
 from grading.storage.attempts import readable
 from grading.storage.folder import Attempt, Record
 from grading.uploads import read_class
+from self_check.names import HAND_INS_MANIFEST
 from self_check.packing import chosen_files
 
 ANSWERS = "".join(f"# {n}. My reason for number {n}.\n" for n in range(2, 7))
@@ -118,6 +119,7 @@ def test_it_holds_just_what_the_work_needs(hand_in, tmp_path_factory, own_search
     assert packed.keys() == {
         *(PROBLEM, SCRIPT, "a.maz", "b.maz", "c.maz", "lib/one.py", "mine.py", "extra.txt"),
         *([SEARCH] if own_search else []),
+        HAND_INS_MANIFEST,
     }
     assert (
         "didn't use them: handout.pdf, notes.txt, old.py, unused.maz, z/a.maz\n" in printed

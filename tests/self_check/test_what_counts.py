@@ -138,3 +138,39 @@ def test_trying_it_needs_none_of_the_students_code(student, tab, tmp_path):
     for move in Maze("small.maz").move_names(solve("small.maz", "box", None).path):
         tab.keyboard.press(ARROWS[move])
     assert tab.locator(".status").inner_text().startswith("Done in 6 moves")
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "if False:\n        pass\n    else:\n        main(globals())",
+        "try:\n        main(globals())\n    finally:\n        pass",
+    ],
+)
+def test_what_follows_main_runs_once_wherever_it_is_called(student, call):
+    after = "\n        print('After', 'main')" if "else" in call else "; print('After', 'main')"
+    printed = student((SCRIPT, MAIN, call + after))
+    assert CLEAN in printed and printed.count("After main") == 1
+    assert printed.count("moves / explored") == 1
+
+
+def test_a_script_with_no_main_prints_its_table(student):
+    printed = student((SCRIPT, MAIN, LAST.strip()))
+    assert printed.count("moves / explored") == 1
+
+
+def test_a_picture_in_an_img_tag_is_missed(student):
+    printed = student(("answers.md", None, '1. As here: <img width="9" src="plot.png">'))
+    assert "The answers show plot.png" in printed
+
+
+def test_a_script_may_save_into_a_folder_that_was_not_uploaded():
+    report = graded_quickly((SCRIPT, "big = ", "open('results/a.txt', 'w').close()\nbig = "))
+    assert report.total == 80 and not report.lines["experiments"].note
+
+
+def test_only_code_that_the_methods_use_is_held_for_importing_the_player():
+    helper = ("drawing.py", "", "import maze_player")
+    assert graded_quickly(helper).total == 80
+    report = graded_quickly(helper, (PROBLEM, "from maze", "import drawing\nfrom maze"))
+    assert lost(report) == ["get_successors"] and "drawing.py imports the player" in report.review

@@ -8,14 +8,17 @@ import pytest
 import submissions
 from conftest import ROOT
 from real_grader import graded, graded_quickly, lost, quick_if
-from submissions import CORRECT, DIFFERENT, PROBLEM, SCRIPT, SEARCH, WRONG
+from submissions import CORRECT, DIFFERENT, HANDOUT, PROBLEM, SCRIPT, SEARCH, WRONG
 
 from grading.grader import grade
 from grading.report import AUTOMATIC
+from self_check.names import EDITION_LINE
 
 
 @cache
 def graded_wrong(edit):
+    if "corridor.maz" in edit[-1]:  # with no id, the maze might be from another starter
+        return graded(edit, (SCRIPT, "", f"{EDITION_LINE.format(HANDOUT.edition)}\n"))
     return graded(edit, seconds=8 if "while True" in edit[-1] else 60)
 
 

@@ -173,7 +173,9 @@ def test_in_a_1_3_folder_mazes_with_no_comment_go_to_review(command, tmp_path):
     marks = given(grades)
     assert "oneann: 80 to no total" in command("grade", "second.zip", "--out", grades)[1]
     assert "No comment was found" in rows(grades / "grades.csv")[0]["review"]
-    assert given(grades) == marks
+    added = [row for row in given(grades) if row not in marks]
+    assert [row[1:3] for row in added] == [["experiments", ""]] * 3
+    assert given(grades) == sorted(marks + added)
 
 
 @pytest.mark.parametrize("folder", ["edited_before", "edited_after"])

@@ -82,9 +82,11 @@ def test_two_candidates(tmp_path):
 def test_accents_and_coding_lines(tmp_path):
     files = edited((SCRIPT, "a.maz", "é.maz"), (SCRIPT, "many squares", "déjà vu"))
     files[unicodedata.normalize("NFD", "é.maz")] = files.pop("a.maz")
-    files[SCRIPT] = f"# -*- coding: cp1252 -*-\n{files[SCRIPT]}".encode("cp1252")
     report = grade(read_folder(write(tmp_path, files)))
     assert report.total == 80 and "déjà vu" in report.answers
+    files[SCRIPT] = f"# -*- coding: cp1252 -*-\n{files[SCRIPT]}".encode("cp1252")
+    report = grade(read_folder(write(tmp_path, files)))  # it runs, but a person reads its comments
+    assert "é.maz" in report.mazes and "not UTF-8" in report.review and report.total is None
 
 
 def test_a_limit_that_drops_files_says_so(tmp_path):
