@@ -74,7 +74,7 @@ def test_the_round_trip(starter, python, tmp_path):
         "feedback",
         "maze2",
         "split",
-        "three mazes",
+        "three different mazes",
         "question 1",
         "question 6",
     ):
