@@ -34,7 +34,7 @@ def test_the_starters_own_words_are_no_answers_however_they_are_changed(clone, t
     assert 'says "six prompts"' in said and "q7 has no model answer" in said
     files = starter | {PROBLEM: CORRECT[PROBLEM], "pair_planner.py": ""}
     printed = clone.run("--table", cwd=write(tmp_path / "me", files), program=SCRIPT)[1]
-    assert printed.count("Answer question") == 7 and "Add the feedback" in printed
+    assert "Answer questions 1, 2, 3, 4, 5, 6, 7," in printed and "Add the feedback" in printed
     assert "out of 100 points: is_goal 10, " in printed and "| astar | 15 |" in starter["README.md"]
     clone.run("grade", tmp_path / "me", "--out", tmp_path / "grades")
     assert [row["text"] for row in rows(tmp_path / "grades/marks.csv")] == [BLANK] * 7
@@ -176,7 +176,7 @@ def test_an_unknown_starters_mazes_go_to_a_person(define):
     define(INI)
     theirs = {name: text.encode() for name, text in (starter_files(False) | CORRECT).items()}
     edition = editions.assignment().edition
-    manifest.look_in(ROOT)
-    editions.starters.cache_clear()
+    shutil.copy(ROOT / "mazes/split.maz", manifest._folder / "mazes")
+    define(INI)
     assert "It differs in split.maz" in grade(theirs).review
     assert grade(theirs, accepted=[edition]).total == 80

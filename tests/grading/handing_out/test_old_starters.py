@@ -39,6 +39,7 @@ def test_a_whole_earlier_starter_is_graded_with_our_checks():
     with zipfile.ZipFile(ROOT / "tests/released/starter-1.1.zip") as archive:
         files = {name: archive.read(name) for name in archive.namelist()}
     experiments = 'for name in "maze2 split a b c".split(): experiment(f"{name}.maz", BOTH)'
+    experiments = f"# A room, a corridor and a corner.\n    {experiments}"
     script = files[SCRIPT].decode().replace('# experiment("mine.maz", ALL_THREE)', experiments)
     script = script.replace(OLD_PROMPT, f"{OLD_PROMPT} provided")
     work = {name: text for name, text in CORRECT.items() if name != SEARCH} | {SCRIPT: script}

@@ -75,8 +75,7 @@ def test_the_round_trip(starter, python, tmp_path):
         "maze2",
         "split",
         "three different mazes",
-        "question 1",
-        "question 6",
+        "questions 1, 2, 3, 4, 5, 6,",
     ):
         assert missing in reminder
 
