@@ -42,14 +42,10 @@ class Choices:
     seconds: float | None = None
     only: str = ""  # a student to grade again, alone
     points: Mapping[str, float] = field(default_factory=dict)
-    insisted: Sequence[
-        str
-    ] = ()  # whose attempt in this download counts, though it is not the latest
+    insisted: Sequence[str] = ()  # whose older attempt in this download is to count
     accepted: Sequence[str] = ()  # the ids of other editions
     sandboxed: bool | None = None  # True insists on a sandbox, and False does without
-    consents: Callable[[str], bool] | None = (
-        None  # asks, if there is no sandbox. None needs no consent
-    )
+    consents: Callable[[str], bool] | None = None  # asks, if there is no sandbox
 
 
 def grade_class(
@@ -73,6 +69,8 @@ def grade_students(
             records = _receive(marks, students, choices.only, choices.insisted, say)
             if choices.seconds:
                 folder.logs.seconds.put(records[0].key if choices.only else "", choices.seconds)
+                whose = f"the script of {records[0].key}" if choices.only else "each script"
+                say(f"From now on, {whose} has {choices.seconds:g} seconds of processor time")
             if choices.accepted:  # for everyone, even those who are not in this download
                 _accept(folder, choices.accepted)
         _grade(

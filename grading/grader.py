@@ -78,12 +78,14 @@ def _why_nothing_runs(
         return f"None of the assignment's files is here: {uploaded or 'only text or a link'}."
     if edition.id == asked.edition or edition.id in accepted or upload.is_ours:
         return ""
-    differs = "We don't have its definition."
+    which = f"This work is from edition {edition.id} of the starter, not {asked.edition}."
+    accept = f"The instructor can score all such work with: grade --accept-edition {edition.id}"
     if edition.manifest:
-        differs = f"It differs in {', '.join(edition.manifest.assignment.differences(asked))}."
+        differences = ", ".join(edition.manifest.assignment.differences(asked))
+        return f"{which} It differs in {differences}. {accept}"
     return (
-        f"This work is from edition {edition.id} of the starter, not {asked.edition}. {differs} "
-        f"The instructor can score all such work with: grade --accept-edition {edition.id}"
+        f"{which} Its definition did not come with it, so that must be in another student's zip, "
+        f"or in grading/handed_out/ of the clone that built the starter. {accept}"
     )
 
 
@@ -103,6 +105,11 @@ def _add_what_ran(report: Report, rubric: Rubric) -> None:
             report.settled = False
     if script := rubric.outcomes.get("experiments"):
         report.printed = _HURRY_NOTE + script.printed if script.was_hurried else script.printed
+        if script.hit_a_limit and report.lines["experiments"].failures:
+            report.notes.append(
+                f"The script was stopped at a limit. It had {rubric.seconds:g} seconds of "
+                "processor time, and an instructor can allow more with: grade --seconds N"
+            )
     for picture, name in rubric.searched.own().items():
         if name in report.mazes:
             name += f" ({len(report.mazes) + 1})"

@@ -41,6 +41,7 @@ MEGABYTES = 2048
 _judged: dict[tuple[str, bytes], Verdict] = {}
 _NEAR_MISS = 0.4  # the credit for a check that fails, when the code plainly has the right idea
 _CITE = f'Add a citation at the top of {SCRIPT}, such as "# I used the provided A* search."'
+_REWORD = f'Say it plainly at the top of {SCRIPT}: "# Citation: I used the provided A* search."'
 _CLUES = {PROBLEM: rb"class SensorlessProblem", SEARCH: rb"def \w*a_?star", SCRIPT: rb"\.maz\b"}
 
 
@@ -199,7 +200,7 @@ class Rubric:
         if is_unreadable_text(SCRIPT, self.files.get(SCRIPT, b"")):
             return Verdict([], f"{SCRIPT} is not UTF-8. Does it cite the provided A*?", _CITE)
         if words:
-            return Verdict([], f'Does this cite the provided A*? "{words}"', _CITE)
+            return Verdict([], f'Does this cite the provided A*? "{words}"', _REWORD)
         if elsewhere := self._holding(_CLUES[SEARCH], besides=[SEARCH]):
             return Verdict([], f"{elsewhere} may hold an A* of the student's own.", _CITE)
         case = f"No {SEARCH} of your own was uploaded, and no citation was found."

@@ -88,17 +88,22 @@ def edition_of(files: Mapping[str, bytes], asked: Assignment) -> Edition:
     for carried in _carried(files):
         return Edition(carried.assignment.edition, carried, is_stated=True)
     theirs = {*map(line_digest, as_text(files.get(SCRIPT, b"")).splitlines())}
-    fits = [(_share_of_lines(each, theirs), each.assignment.edition) for each in starters()]
-    best = max(share for share, _ in fits)
-    fitting = [*dict.fromkeys(edition for share, edition in fits if share == best > 0.5)]
-    chosen = fitting[0] if fitting and asked.edition not in fitting else asked.edition
-    return Edition(chosen, known.get(chosen), False, [each for each in fitting if each != chosen])
+    shares = [len(_lines(each) & theirs) / (len(_lines(each)) or 1) for each in starters()]
+    fitting = [each for each, share in zip(starters(), shares) if share == max(shares) > 0.5]
+    ids = [*dict.fromkeys(each.assignment.edition for each in fitting)]
+    # Only a line that asked's own starter never had shows that the work is from another.
+    foreign = theirs.difference(
+        *(_lines(s) for s in starters() if s.assignment.edition == asked.edition)
+    )
+    is_another = ids and asked.edition not in ids and foreign & _lines(fitting[0])
+    chosen = ids[0] if is_another else asked.edition
+    return Edition(chosen, known.get(chosen), False, [each for each in ids if each != chosen])
 
 
-def _share_of_lines(starter: Manifest, theirs: set[str]) -> float:
-    ours = {*starter.lines.get(SCRIPT, "").split()}
-    ours.discard(line_digest(EDITION_LINE.format(starter.assignment.edition)))
-    return len(ours & theirs) / (len(ours) or 1)
+def _lines(starter: Manifest) -> set[str]:
+    """The digests of its script's lines, but for the one with its id."""
+    edition = line_digest(EDITION_LINE.format(starter.assignment.edition))
+    return {*starter.lines.get(SCRIPT, "").split()} - {edition}
 
 
 def _built_here() -> list[Manifest]:

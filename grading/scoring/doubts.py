@@ -11,12 +11,13 @@ from grading.supplied import our_files
 from grading.uploads.tidy import Upload, module_name
 from self_check.definition.manifest import digest
 from self_check.names import ALWAYS_OURS, PROBLEM, SCRIPT, SEARCH
+from self_check.reading.citation import is_provided
 from self_check.rubric import Rubric
 
 _DEFINES = {
     PROBLEM: rb"(?m)^\s*class SensorlessProblem\b",
     SEARCH: rb"(?m)^\s*def astar_search\b",
-    SCRIPT: rb"(?m)^\s*def test_\w+|^[^#\n]*\b(experiment\(|(?<!def )astar_search\()",
+    SCRIPT: rb"(?m)^[^#\n]*\b(experiment\(|(?<!def )astar_search\()",
 }
 
 
@@ -46,7 +47,8 @@ def _not_read(upload: Upload, files: list[str]) -> Iterator[str]:
 
 def _not_used(upload: Upload, rubric: Rubric, files: list[str]) -> Iterator[str]:
     """Such as the copy that a sync tool leaves beside a stale file."""
-    code = b"\n".join(upload.get(name, b"") for name in _DEFINES)
+    loaded = _DEFINES if files == [SCRIPT] else (PROBLEM, SEARCH)  # the checks load no script
+    code = b"\n".join(upload.get(name, b"") for name in loaded)
     ours = {known for starter in starters_for(upload) for known in starter.files.values()}
     for path, content in rubric.files.items():
         stem = re.escape(path.rpartition("/")[2].removesuffix(".py").encode(errors="replace"))
@@ -63,7 +65,9 @@ def _not_used(upload: Upload, rubric: Rubric, files: list[str]) -> Iterator[str]
 def _replaced(upload: Upload) -> Iterator[str]:
     for name, ours in our_files(*ALWAYS_OURS).items():
         known = {digest(ours), *(starter.files.get(name) for starter in starters_for(upload))}
-        if name in upload and digest(upload[name]) not in known:
+        texts = [ours.decode(), *(each.originals.get(name, "") for each in starters_for(upload))]
+        is_changed = name in upload and digest(upload[name]) not in known
+        if is_changed and not is_provided(upload[name], texts):
             yield f"They changed {name}, and ours was used in its place."
 
 

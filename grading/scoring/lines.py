@@ -39,9 +39,10 @@ class WithStandIns(Rubric):
 
     def experiments(self) -> Verdict:
         verdict = self._run_script()
-        is_ours_alone = not (self._has_done_something or any(r.credit for r in verdict.results[1:]))
-        if is_ours_alone and verdict.results[0].credit and not self.searched.own():
-            verdict.results[0] = replace(verdict.results[0], credit=0, case=NOTHING_HAPPENED)
+        runs, *searches = verdict.results
+        has_searched = any(result.credit for result in searches) or self.searched.own()
+        if runs.credit and not (self._has_done_something or has_searched):  # only our lines ran
+            verdict.results = [replace(runs, credit=0, case=NOTHING_HAPPENED), *searches]
         for line, outcome in self.outcomes.items():
             if line != "experiments" and outcome.review and not outcome.imported:
                 verdict.review = verdict.review or (

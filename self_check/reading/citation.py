@@ -26,11 +26,16 @@ _FROM = rf"((that|which) )?((was|is|came) )?((from|with|in|by) )?(the |our )?{_G
 _PROVIDED_SEARCH = (
     rf"(the |your )?({_GIVEN} {_A_STAR}|{_A_STAR}( (search|code|algorithm))* {_FROM})"
 )
-_I_USED = r"((i|we|this \w+|my \w+)(['’]m|['’]re| am| are| have| only| just)? )?us(e|es|ed|ing)"
-_PLAIN = re.compile(rf"(^\W*|; ){_I_USED} {_PROVIDED_SEARCH}(?!\w)", re.I)
+_I = r"(i|we|this \w+|my \w+)(['’]m|['’]re| am| are| have| only| just)?"
+_I_USED = rf"({_I} )?(us(e|es|ed|ing)|rel(y|ied) on)"
+_NOUNS = r"( (search|code|algorithm|implementation|function|file))*"
+_GOES_ON = r"and|as is|for|from|in|that|to|unchanged|unmodified|which|with|without"
+_ENDS = rf"{_NOUNS}(\s*($|[.,;:!()-])| ({_GOES_ON})\b)"  # so not "as a model"
+_PLAIN = re.compile(rf"(^\W*|; ){_I_USED} {_PROVIDED_SEARCH}{_ENDS}", re.I)
 _PLAIN_AFTER_A_LABEL = re.compile(
-    rf"({_I_USED} )?({_PROVIDED_SEARCH}|(the )?provided( one)?\W*$)", re.I
+    rf"({_I_USED} )?({_PROVIDED_SEARCH}{_ENDS}|(the )?provided( one)?\W*$)", re.I
 )
+_NOT_MEANT = re.compile(rf"{'|'.join(map(re.escape, FEEDBACK_PROMPTS))}|\W*to ?do\b", re.I)
 _NEAR = 0.9  # searches written apart from the handout's description come out below 0.8
 
 
@@ -41,11 +46,11 @@ def find_citation(files: Mapping[str, bytes]) -> tuple[bool, str]:
         as_text(files.get(name, b"").decode(errors="replace").encode())
         for name in (SCRIPT, PROBLEM)
     )
-    opening, is_feedback = _sentences(opening_comments(script)), False
+    opening, is_aside = _sentences(opening_comments(script)), False
     for sentence in opening:
-        if sentence.startswith(FEEDBACK_PROMPTS) or _LABEL.match(sentence):
-            is_feedback = not _LABEL.match(sentence)
-        if _plainly_cites(sentence) and not is_feedback:
+        if _NOT_MEANT.match(sentence) or _LABEL.match(sentence):  # feedback, or a reminder
+            is_aside = not _LABEL.match(sentence)
+        if _plainly_cites(sentence) and not is_aside:
             return True, ""
     about = [s for s in opening if _SEARCH.search(s) or (_LABEL.match(s) and _LABEL.sub("", s))]
     elsewhere = [each for text in (script, other) for c in comments(text) for each in _sentences(c)]

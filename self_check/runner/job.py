@@ -68,7 +68,7 @@ class Outcome:
     opened: list[str] = field(default_factory=list)  # the files that it read or imported
     stopped: str = ""  # what ended the script early, or the worker
     hint: str = ""  # about that
-    missing_file: str = ""  # if that was for want of a file
+    missing_file: str = ""  # one that it looked for in vain
     stopped_at: str = ""  # the file and line, if a search that was cut short might be the cause
     review: str = ""  # why what was seen can't be trusted
     refused: list[str] = field(default_factory=list)  # what the code was kept from doing

@@ -36,6 +36,7 @@ _OURS = {
 _MOST_INPUTS = 1000  # then a menu that waits for "quit" is told that input has ended
 
 prompts: list[object] = []  # one for each time that the script asked for input
+missing_mazes: list[str] = []  # even those that the script went on without
 
 
 def replace(owner: object, **members: object) -> None:
@@ -167,8 +168,8 @@ def _patch_mazes() -> None:
                 return found
         try:
             return uploads.get(key(filename)) or find(filename)
-        except FileNotFoundError as error:
-            vars(error)["maze"] = str(filename)
+        except FileNotFoundError:
+            missing_mazes.append(str(filename))
             raise
 
     replace(maze_module, find_file=find_upload, BUNDLED_MAZES=Path("mazes").resolve())

@@ -20,7 +20,13 @@ from self_check.failures import Failure, OutOfTime, cpu_limit, crash, load_modul
 from self_check.names import SCRIPT
 from self_check.runner.guard import Guard
 from self_check.runner.job import Job, Outcome
-from self_check.runner.patches import patch_surroundings, prompts, replace, uses_processes
+from self_check.runner.patches import (
+    missing_mazes,
+    patch_surroundings,
+    prompts,
+    replace,
+    uses_processes,
+)
 from self_check.searched import look_after, searched
 
 _TAKES_A_VALUE = r"[=(,]|\b(if|while|return|not|and|or)"
@@ -80,8 +86,10 @@ class ScriptRun:
         outcome.own_seconds = time.process_time() - self._not_its_own
         if self.failure:
             outcome.stopped, outcome.hint = self.failure.case, self.failure.hint
-        if isinstance(self.error, FileNotFoundError):
-            outcome.missing_file = str(self.error.filename or getattr(self.error, "maze", ""))
+        if isinstance(self.error, FileNotFoundError) and self.error.filename:
+            outcome.missing_file = str(self.error.filename)
+        elif missing_mazes:
+            outcome.missing_file = missing_mazes[-1]
         if self.hit_a_limit and self._searching():
             outcome.doubt = "A search ran into the grader's limits before the other experiments."
         elif prompts and _USES_INPUT.search(self._source):

@@ -24,4 +24,5 @@ def run(arguments: Namespace) -> int:
     prove(files, assignment())
     hand_out(Path(arguments.zip), files)
     print(f"Wrote {arguments.zip}, edition {assignment().edition}")
+    print("Its definition is in grading/handed_out/. Commit that, so that any clone can grade it.")
     return 0

@@ -68,7 +68,7 @@ def test_last_terms_work_is_held(define):
 def test_an_id_without_its_definition_is_held_and_cannot_be_accepted(command, tmp_path):
     write(tmp_path / "class/ann", {SCRIPT: EDITION_LINE.format("0123abcd")})
     command("grade", "class", "--out", "out")
-    assert "don't have its definition" in (tmp_path / "out/ann.txt").read_text("utf-8")
+    assert "definition did not come" in (tmp_path / "out/ann.txt").read_text("utf-8")
     status, _, err = command("grade", "class", "--out", "out", "--accept-edition", "0123abcd")
     assert status == 2 and "0123abcd is unknown" in err
 

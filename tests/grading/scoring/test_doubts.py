@@ -129,3 +129,28 @@ def test_a_folder_whose_only_zip_is_cut_short(command, tmp_path, name):
     assert status == 0, out + err
     (row,) = rows(tmp_path / "out/grades.csv")
     assert [row[line] for line in METHODS] == [""] * 3 and "work.zip" in row["review"]
+
+
+@pytest.mark.slow
+def test_a_finished_copy_that_only_the_script_imports():
+    files = citing(edited((SCRIPT, "from sensorless_problem", "from mine")))
+    files |= {PROBLEM: quick_starter()[PROBLEM], "mine.py": CORRECT[PROBLEM]}
+    report = grade(encoded(files), asked=QUICK)
+    assert all("mine.py was not used" in report.lines[name].review for name in METHODS)
+
+
+@pytest.mark.slow
+def test_a_garbled_maze_that_the_script_goes_on_without():
+    skips = "try:\n    Maze('não.maz')\nexcept FileNotFoundError:\n    pass"
+    files = edited((SCRIPT, "c.maz", "b.maz"), (SCRIPT, END, skips), ("c.maz",))
+    report = grade(encoded(citing(files) | {"nÆo.maz": CORRECT["c.maz"]}), asked=QUICK)
+    assert_held(report, ["experiments"], "opens não.maz, which may be nÆo.maz")
+
+
+@pytest.mark.slow
+def test_a_comment_in_our_file_or_a_file_of_tests_explains_nothing():
+    ours = (ROOT / "search_solution.py").read_text("utf-8") + "# I read this.\n"
+    files = citing(edited(NO_MINUS, (SCRIPT, "c.maz", "b.maz")))
+    files |= {"search_solution.py": ours, "test_mine.py": "def test_a(): pass"}
+    report = grade(encoded(files), asked=QUICK)
+    assert lost(report) == ["heuristics", "experiments"] and not report.review

@@ -36,6 +36,11 @@ from self_check.reading.comments import find_answers
         ("# What was easy: Part 1.\n# I used the provided A* search.", "doubtful"),
         ("# Time taken: 3 hours\n# Citation: I used the provided A* search.", "clear"),
         ("# I used the provided A* search?", "doubtful"),
+        ("# I relied on the supplied A-star.", "clear"),
+        ("# I used the provided A* as a model and wrote my own.", "doubtful"),
+        ("# I used the course search engine", "doubtful"),
+        ("# TODO: cite it, e.g.\n# I used the provided A* search.", "doubtful"),
+        ("# time taken: 3 hours. I used the provided A* search.", "doubtful"),
     ],
 )
 def test_citations(source, verdict):
