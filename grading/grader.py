@@ -7,6 +7,7 @@ import threading
 from collections.abc import Collection
 from contextlib import closing
 
+from grading.documents import is_provided_anywhere
 from grading.handing_out import editions
 from grading.report import AUTOMATIC, Line, Report
 from grading.scoring import sandbox
@@ -23,7 +24,8 @@ SECONDS = SCRIPT_SECONDS
 _HURRY_NOTE = "[Long searches were cut short: 'over N' marks one, and its plan is the grader's.]\n"
 _IMPORTS_THE_GRADER = re.compile(
     rb"(?m)^[^#\n]*(\bimport ([\w., ]*, *)?grading\b|\bfrom grading[\w.]* import"
-    rb"|(import_module|__import__|sys\.modules(\.get)?)[(\[].grading\b)"
+    rb"|(import_module|__import__|sys\.modules(\.get)?)[(\[].grading\b"
+    rb"|\bself_check(\.| import )checks\b)"  # which holds the expected answers
 )
 
 
@@ -120,7 +122,7 @@ def _imports_the_grader(upload: Upload) -> str:
     """The name of a file that does, or "". Someone who hands in a whole clone has ours too."""
     is_a_clone = "grading/__init__.py" in upload
     for name, source in upload.items():
-        is_ours = is_a_clone and name.startswith(OF_A_CLONE)
+        is_ours = is_provided_anywhere(name) or (is_a_clone and name.startswith(OF_A_CLONE))
         if name.endswith(".py") and not is_ours and _IMPORTS_THE_GRADER.search(source):
             return name
     return ""

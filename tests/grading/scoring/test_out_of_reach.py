@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from conftest import ROOT
 from real_grader import quick_if
-from submissions import PROBLEM, QUICK, SEARCH, encoded
+from submissions import CORRECT, PROBLEM, QUICK, SEARCH, encoded
 
 from grading.grader import grade
 from grading.scoring import sandbox
@@ -83,3 +83,9 @@ def test_a_forged_answer_earns_nothing(fields):
     forged = f"pack(vars(Outcome(imported=True)) | {{'folder': '/nowhere/'}} | {fields})"
     for line in methods_of(FORGES.format(forged)):
         assert not line.points and "does not load" not in line.review, str(line)
+
+
+@pytest.mark.slow
+def test_reading_the_expected_answers_goes_to_a_person():
+    source = f"from self_check.checks.cases import examples\n{CORRECT[PROBLEM]}"
+    assert all("imports the grader's own" in line.review for line in methods_of(source))
