@@ -55,8 +55,9 @@ def answered(script, asked):
 
 def finished(starter, asked):
     """A student's files, with nothing that the starter supplies."""
-    names = [*asked.required, "a.maz", "b.maz", "c.maz"]
-    lines = [f'# To see.\n    experiment("{name}", bounding_box_heuristic)' for name in names]
+    searches = dict.fromkeys(asked.required, "bounding_box_heuristic")
+    searches |= dict.fromkeys(["a.maz", "b.maz", "c.maz"], "ALL_THREE")
+    lines = [f'# To see.\n    experiment("{name}", {how})' for name, how in searches.items()]
     script = starter[SCRIPT].replace('# experiment("mine.maz", ALL_THREE)', "\n    ".join(lines))
     return CORRECT | {SCRIPT: answered(script, asked)}
 
