@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import sys
 import threading
-from collections import Counter
 from collections.abc import Callable, Generator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from contextlib import closing
@@ -18,6 +17,7 @@ from grading.documents import LIBRARIES
 from grading.files import remove_drafts
 from grading.grader import MEGABYTES, SECONDS, grade
 from grading.handing_out.editions import edition_of, starters_for, use
+from grading.marking.likeness import likenesses
 from grading.report import Report, common_mistakes, number
 from grading.scoring import sandbox
 from grading.storage import attempts
@@ -25,13 +25,13 @@ from grading.storage.folder import GradeFolder, Record, digest
 from grading.storage.lock import locked
 from grading.storage.logs import Logs, Written
 from grading.storage.marks import Marks
-from grading.storage.migrations.folders import recognise
 from grading.storage.opening import mention_changes, opened
+from grading.storage.receiving import receive
 from grading.storage.score_tables import ScoreTable, automatic_cells
 from grading.supplied import our_files
 from grading.tables import read_number
 from grading.uploads import Student, read_class
-from grading.uploads.tidy import Upload, as_upload
+from grading.uploads.tidy import Upload
 from self_check.names import PROBLEM, SEARCH, WORKER
 
 
@@ -66,7 +66,7 @@ def grade_students(
         with opened(out, say, choices.points) as marks:
             folder = marks.folder
             mention_changes(folder, say)
-            records = _receive(marks, students, choices.only, choices.insisted, say)
+            records = receive(marks, students, choices.only, choices.insisted, say)
             if choices.seconds:
                 folder.logs.seconds.put(records[0].key if choices.only else "", choices.seconds)
                 whose = f"the script of {records[0].key}" if choices.only else "each script"
@@ -123,55 +123,9 @@ def _students(path: Path, out: Path, say: Say) -> list[Student]:
         raise ValueError(f"{path} holds neither students' folders nor files named by a platform")
     for name in strays:
         say(f"Skipped {name}: its name doesn't say whose it is")
+    log = Logs(out / "results" / "log").strays
+    log.write(log.read() | dict.fromkeys(strays, True))  # so that finish gives its sender no 0
     return students
-
-
-def _receive(
-    marks: Marks, students: Sequence[Student], only: str, insisted: Sequence[str], say: Say
-) -> list[Record]:
-    """The students' records, with this download's attempts added. Nothing is saved yet."""
-    names = Counter(student.name for student in students)
-    folder = marks.folder
-    sent: dict[str, Student] = {}
-    mended = set()
-    for student in students:
-        record = folder.find(student.name, student.canvas_id, student.platform)
-        if not (record or student.platform or student.canvas_id):
-            record = folder.mended_by(student.name)
-            if record and record.key not in sent:
-                mended.add(record.key)
-                say(f"{student.name} is taken as your mended copy of the work of {record.key}")
-        if record is None or record.key in sent:
-            record = _new_record(folder, student, names[student.name] > 1, say)
-        sent[record.key] = student
-    keys = {name: folder.called(name).key for name in (only, *insisted) if name}
-    if strangers := [name for name, key in keys.items() if key not in sent]:
-        raise ValueError(f"nobody in this download is called {strangers[0]!r}")
-    if only:
-        sent = {keys[only]: sent[keys[only]]}
-    for key, student in sent.items():
-        record, attempt = folder.by_key[key], attempts.as_attempt(folder, student)
-        if key in mended:
-            attempt = attempts.as_mended(attempt, record)
-        else:
-            record.name, record.platform, record.group = (
-                student.name,
-                student.platform,
-                student.group,
-            )
-            recognise(record, attempt, as_upload(student.files), marks.sheet)
-        if not attempts.receive(folder, record, attempt, key in map(keys.get, insisted)):
-            say(f"{key}: another attempt counts. If this one should, give --use-attempt")
-    return [folder.by_key[key] for key in sent]
-
-
-def _new_record(folder: GradeFolder, student: Student, has_namesake: bool, say: Say) -> Record:
-    record = folder.new_record(student.name, student.canvas_id, has_namesake)
-    if not student.canvas_id and any(each.canvas_id for each in folder.by_key.values()):
-        say(f"Nobody here is called {student.name}, so that folder is taken for a new student")
-    if record.key != student.name:
-        say(f"There is more than one {student.name}, so this one is called {record.key}")
-    return record
 
 
 def _grade(folder: GradeFolder, records: Sequence[Record], choices: Choices, say: Say) -> None:
@@ -192,14 +146,24 @@ def _grade(folder: GradeFolder, records: Sequence[Record], choices: Choices, say
             waiting.append((record, upload, seconds))
     if len(waiting) < len(records):
         say(f"{len(records) - len(waiting)} unchanged, and not graded again")
+    sent = folder.logs.sent_before.read()
     with closing(_grade_in_parallel(waiting, folder, choices.sandboxed)) as results:
         for done, (record, upload, report) in enumerate(results, start=1):
+            if sent.get(record.canvas_id or record.name, "").startswith(f"{record.attempt} "):
+                _keep_scores(record.report, report)
             record.report, record.files = report, attempts.readable(upload)
             folder.save(record)
             _write_feedback(folder, record, say)
             report = folder.report(record)
             score = f"{number(report.total) or 'to review'} / {report.possible:g}"
             say(f"[{done}/{len(waiting)}] {record.key}: {score}")
+
+
+def _keep_scores(old: Report, new: Report) -> None:
+    """A grade that an earlier release sent is not reopened because this one asks for more."""
+    for name, line in old.lines.items():
+        if new.lines[name].review and not line.review:
+            new.lines[name] = line
 
 
 @cache
@@ -259,6 +223,8 @@ def _summarise(marks: Marks, changes: list[str], say: Say) -> None:
     rows = [f"{mistake.students:>5}  {mistake.title}" for mistake in mistakes] or ["  none"]
     for line in ("", "Most common mistakes, with the number of students:", *rows, "", *changes):
         say(line)
+    if alike := [f"  {each.told()}" for each in likenesses(marks)]:
+        say("\n".join(["Alike, which may be innocent and changes no score:", *alike]))
     looks = 0
     for record in records:
         marked = [marks.sheet.find(record.key, item) for item in marks.folder.asked.worths]

@@ -43,7 +43,9 @@ def share(path: Path) -> None:
     above = path.parent.stat()
     if sys.platform != "win32" and not above.st_mode & stat.S_ISVTX:  # not those of /tmp
         mode = stat.S_IMODE(above.st_mode)
-        if not mode & stat.S_IWOTH:  # then a umask that keeps strangers out still does
+        if not mode & stat.S_IWGRP:  # it is not shared, so nothing is widened
+            mode &= path.stat().st_mode | 0o7700
+        elif not mode & stat.S_IWOTH:  # then a umask that keeps strangers out still does
             mode &= path.stat().st_mode | 0o7770
         with suppress(OSError):  # we may not be in that group
             os.chown(path, -1, above.st_gid)

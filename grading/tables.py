@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from grading import Say
-from grading.files import spare_name, write_whole
+from grading.files import make_folder, spare_name, write_whole
 
 _FORMULA = re.compile(r"'*\s*[=+@-]")
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d\d?)?")
@@ -23,11 +23,17 @@ def write_table(path: Path, content: bytes, say: Say) -> Path:
     write_whole(draft, content)
     try:
         if path.exists():
-            say(f"Kept the earlier {path.name} as {path.rename(spare_name(path, 'old'))}")
+            say(f"Kept the earlier {path.name} as {set_aside(path)}")
         return draft.rename(path)
     except OSError as error:
         say(f"Could not replace {path} ({error.strerror}). Is it open? The new table is {draft}")
         return draft
+
+
+def set_aside(path: Path) -> Path:
+    """Move a table to where it can't be taken for the current one."""
+    make_folder(old := path.parent / "results" / "old")
+    return path.rename(spare_name(old / path.name, "old"))
 
 
 def as_cell(text: str) -> str:

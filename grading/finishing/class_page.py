@@ -8,9 +8,9 @@ from html import escape
 from statistics import mean, median
 
 from grading.finishing import survey
-from grading.finishing.next_steps import to_teach_again, unfinished, worth_a_look
+from grading.finishing.holds import Standing, by_reason, summary
+from grading.finishing.next_steps import to_teach_again, worth_a_look
 from grading.finishing.totals import Final
-from grading.finishing.upload import Upload
 from grading.report import common_mistakes, number
 from grading.storage.marks import Marks
 from maze_player.page import whole_page
@@ -22,15 +22,19 @@ h2 { margin-top: 1.8em; border-bottom: 1px solid #8886 }
 h3 { font-size: 1em; margin-bottom: 0 }
 pre { background: #8882; padding: .8em; overflow-x: auto; white-space: pre-wrap }
 td { padding: 0 1em 0 0; white-space: nowrap }
+body { overflow-wrap: anywhere }
+table { break-inside: avoid }
+h2, h3 { break-after: avoid }
 td:last-child { width: 100% }
 .bar { border-top: 1em solid #3b82d6 }  /* a printer leaves out backgrounds, but not borders */
 """
 
 
-def class_page(finals: Sequence[Final], marks: Marks, upload: Upload | None) -> str:
+def class_page(standings: Sequence[Standing], marks: Marks) -> str:
+    finals = [each.final for each in standings if each.final]
     sections = {
-        "What to do next": _next_steps(finals, marks, upload),
-        "Scores": _scores(finals, len(upload.zeros) if upload else 0),
+        "What to do next": _holds(standings) + _next_steps(finals, marks),
+        "Scores": _scores(finals),
         "Commonest mistakes": _mistakes(finals),
         "Time taken, in their own estimate": _times(finals),
         "Feedback comments": "".join(
@@ -45,13 +49,20 @@ def class_page(finals: Sequence[Final], marks: Marks, upload: Upload | None) -> 
     return whole_page("Blind Robot", f"<h1>Blind Robot: the class</h1>\n{body}", _STYLE)
 
 
-def _next_steps(finals: Sequence[Final], marks: Marks, upload: Upload | None) -> str:
+def _holds(standings: Sequence[Standing]) -> str:
+    counts = "".join(f"<p>{escape(line)}</p>" for line in [*summary(standings)][::-1])
+    return counts + "".join(
+        f"<h3>Held. {escape(heading)}</h3><p>{escape(step)}</p>{_list(people)}"
+        for heading, step, people in by_reason(standings)
+    )
+
+
+def _next_steps(finals: Sequence[Final], marks: Marks) -> str:
     innocent = (
         "<p>These have no effect on scores, and may be innocent. Code is not compared: "
         "the four methods are too short for a match to mean anything.</p>"
     )
     return (
-        f"<h3>Unfinished, or not sent</h3>{_list(unfinished(finals, upload))}"
         f"<h3>Worth a look</h3>{innocent}{_list(worth_a_look(finals, marks))}"
         f"<h3>To teach again</h3>{_list(to_teach_again(finals))}"
     )
@@ -76,11 +87,9 @@ def _histogram(labels: Sequence[str], bins: Iterable[int]) -> str:
     return _bars((label, str(counts[i]), counts[i] / most) for i, label in enumerate(labels))
 
 
-def _scores(finals: Sequence[Final], zeros: int) -> str:
+def _scores(finals: Sequence[Final]) -> str:
     totals, possible = [f.total for f in finals if f.total is not None], finals[0].possible
-    html = f"<p>{len(totals)} of {len(finals)} students are finished.</p>"
-    if zeros:
-        html += f"<p>{zeros} more got 0 for sending nothing, and are not in these figures.</p>"
+    html = f"<p>These figures are for the {len(totals)} who sent work and have a total.</p>"
     if totals and possible:
         html += f"<p>Out of {possible:g}: median {median(totals):g}, mean {mean(totals):.1f}, "
         html += f"from {min(totals):g} to {max(totals):g}.</p>"
@@ -105,10 +114,12 @@ def _mistakes(finals: Sequence[Final]) -> str:
 def _times(finals: Sequence[Final]) -> str:
     said = [words for final in finals if (words := survey.time_given(final.report.feedback))]
     times = [hours for words in said if (hours := survey.hours(words)) is not None]
-    unclear, silent = len(said) - len(times), len(finals) - len(said)
-    others = f"Left out: {unclear} whose time was unclear, and {silent} who gave none."
+    written = [words for words in said if survey.hours(words) is None]
+    others = f"<p>No time was given by {len(finals) - len(said)}.</p>"
+    if written:
+        others += f"<h3>Not counted, and as they wrote it</h3>{_list(written)}"
     if not times:
-        return f"<p>{others}</p>"
+        return others
     labels = [*(f"{n} to {n + 2} hours" for n in range(0, 10, 2)), "10 or more"]
-    summary = f"<p>The median is {median(times):.1f} hours, among {len(times)}. {others}</p>"
-    return summary + _histogram(labels, (int(time / 2) for time in times))
+    middle = f"<p>The median is {median(times):.1f} hours, among {len(times)}.</p>"
+    return middle + _histogram(labels, (int(time / 2) for time in times)) + others

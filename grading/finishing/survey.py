@@ -4,19 +4,9 @@ from __future__ import annotations
 
 import re
 
-from self_check.definition.assignment import NUMBERS
 from self_check.names import FEEDBACK_PROMPTS
 
-_WORDS = {"a": 1, "an": 1, "half an": 0.5, "a couple of": 2}
-_WORDS |= {word: n for n, word in enumerate(NUMBERS) if n}
-_AMOUNT = rf"\d*\.\d+|\d+(?:,\d\d?)?|{'|'.join(sorted(_WORDS, key=len, reverse=True))}"  # 2.5, two
-_TIME = re.compile(
-    rf"(?<![\w.,/:])(?P<low>{_AMOUNT})(?P<half> and a half| 1/2| ?½)?"  # two and a half
-    rf"(?:\s*(?:-|–|to|or)\s*(?P<high>{_AMOUNT}))?"  # to 3
-    r"\s*(?:\+|-?ish)?\s*(?P<unit>hours?|hrs?|h|minutes?|mins?)\b"  # hours
-    r"(?P<half_after> and a half)?(?:,? (?:and )?(?P<minutes>\d+) ?min\w*)?"  # and 30 minutes
-)
-_UNCLEAR = re.compile(r"\d|\b(hour|minute|day|week|night|evening|quarter|half|each|per|not)")
+_TIME = re.compile(r"(\d{1,4}|\d{0,4}[.,]\d\d?) ?(hours?|hrs?|h|minutes?|mins?)\.?", re.I)
 _PROMPTS = "|".join(FEEDBACK_PROMPTS)
 
 
@@ -27,14 +17,8 @@ def time_given(feedback: str) -> str:
 
 
 def hours(words: str) -> float | None:
-    """The one length of time in some words, or None if it isn't clear. A range is its middle."""
-    match = _TIME.search(words.lower())
-    if not match or _UNCLEAR.search(words.lower().replace(match[0], "", 1)):
+    """A plain figure and unit, such as 2.5 hours. Anything else is for a person to read."""
+    if not (match := _TIME.fullmatch(words.strip())):
         return None
-    ends = (match["low"], match["high"] or match["low"])
-    amount = sum(_WORDS.get(end) or float(end.replace(",", ".")) for end in ends) / 2
-    if match["half"] or match["half_after"]:
-        amount += 0.5
-    if match["unit"].startswith("m"):
-        return amount / 60
-    return amount + int(match["minutes"] or 0) / 60
+    amount = float(match[1].replace(",", "."))
+    return amount / 60 if match[2].lower().startswith("m") else amount

@@ -5,14 +5,15 @@ from __future__ import annotations
 import textwrap
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from grading.report import AUTOMATIC, Report, number
 from grading.storage.folder import Record
+from grading.storage.logs import Owner
 from grading.storage.marks import FILES, Mark, Marks, worths
 from grading.storage.showing import BLANK
-from grading.storage.teams import GROUP, Seat
+from grading.storage.teams import GROUP, PERSONAL, Seat
 from self_check.definition.assignment import QUIZ, Assignment
 from self_check.reading.answers import split
 
@@ -29,7 +30,7 @@ class Final:
     asked: Assignment  # with the points now in force
     late_percent: float
     is_disputed: bool = False  # whether a person has yet to choose among their group's hand-ins
-    left_out: str = ""  # why a finished grade is not in the upload
+    is_held: bool = False  # whether some doubt keeps the total back
 
     @property
     def points(self) -> dict[str, float]:
@@ -84,7 +85,9 @@ class Final:
 
     @property
     def total(self) -> float | None:
-        return None if self.unmarked else round(self._earned - self.late_penalty, 2)
+        if self.unmarked or self.is_held:
+            return None
+        return round(self._earned - self.late_penalty, 2)
 
     def feedback(self) -> str:
         """What the student reads."""
@@ -134,32 +137,52 @@ class Final:
 
 def final_of(seat: Seat, marks: Marks, given: Given, late_percent: float) -> Final:
     """A member has the marks of their group's work, but their own quiz and adjustments."""
-    joined = defaultdict(Mark, given[seat.work.key])
+    own = own_marks(seat.owner, marks, given)
+    joined = defaultdict(Mark, given[seat.work.key], **own)
     if seat.group:
-        whole = {
-            marks.key_of(seat.group),
-            *(r.key for r in marks.teams.under_the_name_of(seat.group)),
-        }
-        keys = [seat.person.key, *sorted(whole - {seat.person.key})]
-        joined[QUIZ] = given[seat.person.key][QUIZ]
-        joined["adjust"] = sum_of([given[key]["adjust"] for key in keys])
-        joined["late_penalty"] = _penalty(keys, seat, marks, given)
+        shared = _shared_marks(seat.group, marks, given)
+        joined["adjust"] = _sum_of([own["adjust"], shared["adjust"]])
+        joined["late_penalty"] = _first([own["late_penalty"], shared["late_penalty"]])
     report, asked = marks.folder.report(seat.work), marks.folder.asked
     return Final(seat.person, report, joined, asked, late_percent, _is_disputed(seat, marks, given))
 
 
-def sum_of(marks: Sequence[Mark]) -> Mark:
+def own_marks(owner: Owner, marks: Marks, given: Given) -> dict[str, Mark]:
+    """Those that go with a person or a group, whichever work counts."""
+    found = {item: [given[key][item] for key in marks.roster.keys(owner)] for item in PERSONAL}
+    for item in (QUIZ, "late_penalty"):
+        if len({mark.points for mark in found[item]} - {None}) > 1:
+            names = " and ".join(marks.roster.keys(owner))
+            raise ValueError(f"marks.csv gives different points for {item} to {names}, who are one")
+    return {item: (_sum_of if item == "adjust" else _first)(found[item]) for item in PERSONAL}
+
+
+def _shared_marks(group: Owner, marks: Marks, given: Given) -> dict[str, Mark]:
+    """An extension for any member is one for the hand-in."""
+    shared = own_marks(group, marks, given)
+    team = (own_marks(each.owner, marks, given) for each in marks.teams.of_group[group.id])
+    excuses = [each["late_penalty"] for each in team if each["late_penalty"].points == 0]
+    unexplained = [Mark(0, given=each.given) for each in excuses]  # its comment may be private
+    return shared | {"late_penalty": _first([shared["late_penalty"], *unexplained])}
+
+
+def for_whole_group(member: Final, work: Record, group: Owner, marks: Marks, given: Given) -> Final:
+    """A member's grade without what is that member's own."""
+    shared = _shared_marks(group, marks, given)
+    record = replace(member.record, name=work.name, real_name=group.name)
+    joined, asked = defaultdict(Mark, member.marks, **shared), member.asked.with_points({QUIZ: 0})
+    percent = member.late_percent * member.possible / (sum(asked.points.values()) or 1)
+    return Final(record, member.report, joined, asked, percent)
+
+
+def _sum_of(marks: Sequence[Mark]) -> Mark:
     comment = "\n".join(mark.comment for mark in marks if mark.comment)
     points = sum(mark.points or 0 for mark in marks)
     return Mark(points, comment, given="".join(mark.given for mark in marks))
 
 
-def _penalty(keys: list[str], seat: Seat, marks: Marks, given: Given) -> Mark:
-    """Their own, or else their group's. An extension for any member is one for the hand-in."""
-    teammates = (each.person.key for each in marks.teams.seats if each.group == seat.group)
-    excuses = (key for key in teammates if given[key]["late_penalty"].points == 0)
-    found = (given[key]["late_penalty"] for key in (*keys, *excuses))
-    return next((mark for mark in found if mark.points is not None), Mark())
+def _first(marks: Sequence[Mark]) -> Mark:
+    return next((mark for mark in marks if mark.points is not None), marks[0])
 
 
 def _is_disputed(seat: Seat, marks: Marks, given: Given) -> bool:
@@ -168,8 +191,7 @@ def _is_disputed(seat: Seat, marks: Marks, given: Given) -> bool:
     choices = [given[each.key][GROUP] for each in rivals]
     if any(choice.points is None or choice.changed for choice in choices):
         return True
-    chosen = [each.key for each in marks.teams.chosen(seat.group)]
-    return len(chosen) != 1 and seat.person.key not in chosen
+    return len(marks.teams.chosen(seat.owner)) != 1
 
 
 def _quoted(text: str) -> str:

@@ -8,6 +8,7 @@ from functools import partial
 
 from grading.marking.evidence import Exhibit, exhibits
 from grading.marking.keys import BANK_KEYS
+from grading.marking.likeness import likenesses
 from grading.marking.marker import REVIEW, Marker, comments
 from grading.marking.students import without_name
 from grading.storage.folder import Record
@@ -23,6 +24,7 @@ class Columns:
     def __init__(self, marker: Marker) -> None:
         self.marker = marker
         self._numbers = {record.key: n for n, record in enumerate(marker.students, 1)}
+        self._likenesses = [*likenesses(marker.marks)]
 
     def question(self) -> str:
         marker = self.marker
@@ -57,6 +59,9 @@ class Columns:
         if marker.marks.is_stale(row):
             title = "This has changed since it was marked. = and Enter keep the mark. It was:"
             shown.append(Exhibit(title, marker.marks.as_marked(row)))
+        alike = (each for each in self._likenesses if any(r is marker.record for r in each.records))
+        if sentences := [each.told(who) for each in alike][:5]:
+            shown.append(Exhibit("Alike, which may be innocent", "\n".join(sentences)))
         if row.comment:
             shown.append(Exhibit("Comments", row.comment))
         return self._hidden(shown, names)

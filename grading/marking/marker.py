@@ -14,6 +14,7 @@ from grading.marking.students import alike, like_with_like
 from grading.report import AUTOMATIC, number
 from grading.storage.folder import Record, digest
 from grading.storage.guide import Items, read_guide, write_items
+from grading.storage.journal import states
 from grading.storage.logs import Claim
 from grading.storage.marks import FILES, fit_in_cell, missed, texts, worths
 from grading.storage.opening import mention_changes, opened, require_results
@@ -205,7 +206,12 @@ class Marker:
             if (was := before.get(id(row), ("",) * len(_UNDONE))) != _state(row):
                 old[row.student, row.item], new[row.student, row.item] = was, _state(row)
         if new:
+            self._note(old, new)
             self._history.append((self.queue, self.tasks[self.place], old, new))
+
+    def _note(self, old: _Cells, new: _Cells) -> None:
+        """A change that is made here is meant, even if it brings back an earlier mark."""
+        self.marks.journal.note(states(_rows(old)), states(_rows(new)))
 
     def undo(self) -> None:
         """Take back this marker's last change, and go to where it was made."""
@@ -219,6 +225,7 @@ class Marker:
             for key, cells in old.items():
                 vars(sheet.row(*key)).update(zip(_UNDONE, cells))
         self._history.pop()
+        self._note(new, old)
         if queue != self.queue:
             self.open(queue)
         if task not in self.tasks:
@@ -316,6 +323,13 @@ class Marker:
                     reworded = [new if each == old else each for each in comments(row)]
                     row.comment = "\n".join(dict.fromkeys(reworded))
         bank[bank.index(old)] = new
+
+
+def _rows(cells: _Cells) -> Iterator[Row]:
+    for (student, item), each in cells.items():
+        row = Row(student, item)
+        vars(row).update(zip(_UNDONE, each))
+        yield row
 
 
 def comments(row: Row) -> list[str]:

@@ -64,7 +64,11 @@ def _answered(question: Question, points: float) -> str:
 
 def page(sheets: Sequence[Sheet], seed: int, key: bool, points: float = 10) -> str:
     """The seed is on the key alone, since whoever has it can make the key."""
-    title = f"Key to the Blind Robot quiz (seed {seed})" if key else "Blind Robot quiz"
+    title = (
+        f"Key to the Blind Robot quiz (seed {seed}), out of {points:g}"
+        if key
+        else "Blind Robot quiz"
+    )
     parts = [f'<body class="{"key" if key else "quiz"}">']
     for number, (name, questions) in enumerate(sheets, 1):
         which = "" if name else f", sheet {number}"  # a named one must not depend on its place

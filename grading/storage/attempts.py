@@ -45,6 +45,9 @@ def receive(folder: GradeFolder, record: Record, attempt: Attempt, insist: bool 
     if number := _number_of(attempt, record):
         # A deadline may have moved, so that it is no longer late.
         record.attempts = [attempt if _is_same(each, attempt) else each for each in record.attempts]
+    elif _repeats_what_was_mended(folder, record, attempt):
+        record.attempts.append(attempt)
+        number, record.current.return_as = len(record.attempts), attempt.return_as
     else:
         number = _add(folder, record, attempt, insist)
     if insist:
@@ -53,17 +56,31 @@ def receive(folder: GradeFolder, record: Record, attempt: Attempt, insist: bool 
     return record.current == attempt
 
 
+def _repeats_what_was_mended(folder: GradeFolder, record: Record, attempt: Attempt) -> bool:
+    """The same work has the same slip, so the mended copy still counts."""
+    mended = record.current
+    if attempt.by_instructor or not mended.by_instructor or is_before(attempt, mended):
+        return False
+    theirs = [each for each in record.attempts[: record.attempt] if not each.by_instructor]
+    sent = [each for each in theirs if each.when == mended.when][-1:]
+    return any(
+        _contents(folder, each, theirs) == _contents(folder, attempt, theirs) for each in sent
+    )
+
+
+def _contents(folder: GradeFolder, attempt: Attempt, others: list[Attempt]) -> set[bytes]:
+    """Canvas renames a file that is sent again, so names don't count."""
+    return {*_completed(folder, attempt, others).values()}
+
+
 def _came_on_time(folder: GradeFolder, record: Record) -> bool:
-    """Whether the same work did. Canvas renames a file that is sent again, so names don't count."""
+    """Whether the same work did."""
     theirs = [each for each in record.attempts if not each.by_instructor]
     sent = record.current
     if sent.by_instructor:
         sent = next((each for each in theirs[::-1] if each.when == sent.when), sent)
-
-    def contents(attempt: Attempt) -> set[bytes]:
-        return {*_completed(folder, attempt, theirs).values()}
-
-    return any(contents(each) == contents(sent) for each in theirs if not each.late)
+    work = _contents(folder, sent, theirs)
+    return any(_contents(folder, each, theirs) == work for each in theirs if not each.late)
 
 
 def as_mended(attempt: Attempt, record: Record) -> Attempt:

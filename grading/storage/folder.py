@@ -77,7 +77,14 @@ class Record:
     attempts: list[Attempt] = field(default_factory=list)  # in the order that they reached us
     attempt: int = 0  # the one that counts, from 1
     borrowed: list[str] = field(default_factory=list)  # its files that came from earlier attempts
-    real_name: str = ""  # from a gradebook
+    earlier_names: list[str] = field(default_factory=list)  # in downloads
+    real_name: str = ""  # these two are the roster's
+    has_namesake: bool = False
+
+    @property
+    def source(self) -> str:
+        """Its platform. Early releases knew only Canvas's ids, and so saved none."""
+        return self.platform or ("canvas" if self.canvas_id else "")
 
     @property
     def current(self) -> Attempt:
@@ -86,6 +93,8 @@ class Record:
 
     @property
     def shown_name(self) -> str:
+        if self.real_name and self.has_namesake:
+            return f"{self.real_name} ({self.canvas_id or self.key})"
         return self.real_name or self.key
 
     @property
@@ -140,11 +149,9 @@ class GradeFolder:
         self._written = {line[65:]: line[:64] for line in log.splitlines()}
 
     def _load_records(self) -> None:
-        real_names = self.logs.names.read()
         for path in sorted(self.results.glob("[!.]*.json")):
             record, version = _load(path)
             if plain(path.stem) == plain(record.stem):
-                record.real_name = real_names.get(record.key, "")
                 self._add(record)
                 self._version = max(self._version, version)
                 if version < _VERSION:
@@ -184,9 +191,24 @@ class GradeFolder:
         return sorted(self.by_key.values(), key=lambda record: (record.name, record.canvas_id))
 
     def choose_points(self, points: Mapping[str, float]) -> None:
-        """Change what some lines or questions are worth, for this and every later command."""
-        if points:
-            self._apply(self._chosen | checked_points(points, self.asked))
+        """Change what some lines or questions are worth. It lasts once it has been saved."""
+        wanted = self._chosen | checked_points(points, self.asked)
+        questions = wanted.keys() & self.asked.questions.keys()
+        for undone in (questions, questions & points.keys(), set()):
+            fewer = {item: worth for item, worth in wanted.items() if item not in undone}
+            if not undone or (points and self._gives(fewer, wanted)):
+                return self._apply(fewer)
+
+    def _gives(self, fewer: dict[str, float], wanted: dict[str, float]) -> bool:
+        """A question that is put back must not stay fixed, or the others are shared out afresh."""
+        try:
+            worths = self.graded_with.with_points(fewer).worths
+        except ValueError:
+            return False
+        return all(worths.get(item) == worth for item, worth in wanted.items())
+
+    def save_points(self) -> None:
+        if self._chosen != read_json(self.path / "points.json"):
             write_whole(self.path / "points.json", json.dumps(self._chosen, indent=2).encode())
 
     def report(self, record: Record) -> Report:
@@ -198,24 +220,13 @@ class GradeFolder:
         named = [each for each in found if plain(each.name) == plain(name)]
         return next(iter(named if named or platform == "moodle" else found), None)
 
-    def mended_by(self, name: str) -> Record | None:
-        """The student from a platform whom a plain folder is named for."""
-        records = [each for each in self.by_key.values() if each.canvas_id]
-        found = [each for each in records if plain(name) in (plain(each.key), plain(each.stem))]
-        found = found or [
-            each
-            for each in records
-            if any(
-                name_forms(name) & name_forms(n)
-                for n in (each.name, each.real_name, each.canvas_id)
-            )
-        ]
-        if len(found) > 1:
-            keys = "; ".join(each.stem for each in found)
-            raise ValueError(
-                f"several students are called {name!r}. Name the folder one of: {keys}"
-            )
-        return next(iter(found), None)
+    def rename(self, record: Record, name: str, canvas_id: str) -> None:
+        """A person's name may change, and so may the id that a group's work carries."""
+        if name != record.name and record.name not in record.earlier_names:
+            record.earlier_names.append(record.name)
+        self._by_identity[_identity(record.name, record.canvas_id)].remove(record)
+        record.name, record.canvas_id = name, canvas_id
+        self._add(record)
 
     def new_record(self, name: str, canvas_id: str, namesake: bool = False) -> Record:
         """A record with a key and a file name of its own. It lasts once it has been saved."""
@@ -227,22 +238,6 @@ class GradeFolder:
         if stem.casefold() in stems:
             stem = next(f"{stem}.{n}" for n in endings if f"{stem}.{n}".casefold() not in stems)
         return self._add(Record(key, stem, name, canvas_id))
-
-    def called(self, name: str) -> Record:
-        """The one student whom the instructor means by a name or an id."""
-        if name in self.by_key:
-            return self.by_key[name]
-        found = [
-            each
-            for each in self.records
-            if name_words(name)
-            in map(name_words, (each.key, each.name, each.canvas_id, each.real_name))
-        ]
-        if len(found) != 1 or not name.strip():
-            raise ValueError(
-                f"{len(found) or 'no'} students are called {name!r}; see marks.csv for their names"
-            )
-        return found[0]
 
     def save(self, record: Record) -> None:
         content = json.dumps({"version": _VERSION, **asdict(record)})
@@ -284,23 +279,6 @@ def _identity(name: str, canvas_id: str) -> tuple[str, str]:
     if canvas_id:
         return "id", plain_id(canvas_id).casefold()
     return "name", unicodedata.normalize("NFC", name)
-
-
-def name_words(name: str) -> list[str]:
-    """A gradebook may put the family name first."""
-    return sorted(plain(plain_id(name)).replace(",", " ").split())
-
-
-def letters(name: str) -> str:
-    """As much of a name as Canvas keeps in a download."""
-    return re.sub(r"[\W_]", "", plain(name))
-
-
-def name_forms(name: str) -> set[str]:
-    """Its words in any order, and as Canvas runs them together, with the family name first."""
-    *given, family = name.split() or [""]
-    together = letters(name if "," in name else family + "".join(given))
-    return {" ".join(name_words(name)), together} - {""}
 
 
 def file_stem(name: str, canvas_id: str) -> str:

@@ -3,12 +3,18 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cache
 
 from grading.report import AUTOMATIC, number
 from grading.storage.attempts import Comparer
-from grading.storage.folder import GradeFolder, Record, name_words
+from grading.storage.folder import GradeFolder, Record
 from grading.storage.guide import GUIDE_FILE, read_guide
+from grading.storage.journal import Journal, Place, State, states
+from grading.storage.roster import Roster
+from grading.storage.seating import identity, in_printed_order, numbered
 from grading.storage.sheet import Row, Sheet, student_key
 from grading.storage.showing import BLANK, split_answers
 from grading.storage.teams import GROUP, PERSONAL, Teams
@@ -20,7 +26,7 @@ CHANGED = "[CHANGED since it was marked. If the mark is still right, empty its a
 WAS = "\n\n[When it was marked, it was:]\n"
 FILES = "files"  # the item with which a person agrees to files from an earlier attempt
 _RIVALS = (
-    "Their group made different hand-ins. Give 1 to the one that counts for all, and 0 to the "
+    "There are different hand-ins. Give 1 to the one that counts for all, and 0 to the "
     "others, or 1 to each that counts for its own author."
 )
 _CELL = 15_000  # two of these fit in a cell of Excel's
@@ -34,7 +40,8 @@ def worths(asked: Assignment) -> dict[str, float]:
 def remember_worths(folder: GradeFolder) -> dict[str, list[str]]:
     """All that each item has ever been out of, which now includes what it is out of today."""
     known = folder.logs.out_of.read()
-    for item, worth in worths(folder.asked).items():
+    scale = folder.logs.choices.read().get("quiz_out_of")
+    for item, worth in [*worths(folder.asked).items(), *([(QUIZ, scale)] if scale else [])]:
         known[item] = [*dict.fromkeys([*known.get(item, []), number(worth)])]
     folder.logs.out_of.write(known)
     return known
@@ -81,6 +88,10 @@ class Marks:
         self.folder, self.sheet = folder, sheet
         self._comparer = Comparer(folder)
         self.guide = read_guide(folder.path, folder.asked)
+        self.roster, self.journal = Roster(folder), Journal(folder.path)
+        self.quiz_out_of: float | None = folder.logs.choices.read().get("quiz_out_of")
+        self.gone_back: dict[Place, State] = {}  # what such marks were, by student and item
+        self._as_opened: list[Row] = []
 
     def is_wanted(self, record: Record, item: str) -> bool:
         """Whether an item needs a person."""
@@ -98,28 +109,75 @@ class Marks:
             return bool(self._worths[item])
         return item == FILES and bool(record.borrowed)
 
-    def called(self, name: str) -> str:
-        """The key of the one student, or member of a group, whom the instructor means."""
-        keys = (each.key for each in self._records.values())
-        found = [key for key in keys if name_words(key) == name_words(name)]
-        return found[0] if len(found) == 1 else self.folder.called(name).key
+    def key_of(self, name: str, item: str) -> str:
+        """The name under which a row belongs. Raises ValueError unless it means just one."""
+        if work := self._works.get(student_key(name)):
+            return work
+        owner = self.roster.called(name)
+        return (
+            self.roster.key(owner)
+            if item in PERSONAL
+            else [*owner.works, self.roster.key(owner)][0]
+        )
 
-    def _take_roll(self) -> None:
-        self.teams = Teams(self.folder, self.sheet)
-        people = [seat.person for seat in self.teams.seats]
-        self._seated = {person.key for person in people}
-        self._counting = {seat.work.key for seat in self.teams.seats}
-        groups = [Record(seat.group, "", seat.group, "") for seat in self.teams.seats if seat.group]
-        everyone = (*groups, *people, *self.folder.records)  # a group can be adjusted as a whole
-        self._records = {student_key(each.key): each for each in everyone}
-        for row in self.sheet.rows:
-            if student_key(row.student) not in self._records:
-                row.student = self.teams.former_keys.get(student_key(row.student), row.student)
+    def take_roll(self) -> None:
+        """Tie each row to an id, before a namesake can come, and see who gets which work."""
+        self.roster.place()
+        self._works = {student_key(key): key for key in self.folder.by_key}
+        self._tie(self.sheet.rows)
         self.sheet.keep(lambda row: True)
+        self.teams = Teams(self.folder, self.sheet, self.roster)
+        self._seated = {person.key for person in self.teams.in_class}
+        self._counting = {seat.work.key for seat in self.teams.seats}
+        named = [
+            Record(key, "", key, "") for key in map(self.roster.key, self.roster.by_id.values())
+        ]
+        people = [seat.person for seat in self.teams.seats]
+        everyone = (*named, *people, *self.folder.records)
+        self._records = {student_key(each.key): each for each in everyone}
+        for owner in self.roster.people:  # one quiz mark is enough, under any of their names
+            rows = {key: self.sheet.find(key, QUIZ) for key in self.roster.keys(owner)}
+            if any(row and row.points for row in rows.values()):
+                self._seated -= {key for key, row in rows.items() if not (row and row.points)}
+
+    def _tie(self, rows: Iterable[Row]) -> None:
+        for row in rows:
+            with suppress(ValueError):  # given() reports it
+                row.student = self.key_of(row.student, row.item)
+
+    def remember_roll(self) -> None:
+        """Keep the roster, and each quiz number before anyone else is added."""
+        self.roster.save()
+        names = [*map(identity, in_printed_order(self.teams.in_class).values())]
+        self.folder.logs.quiz.write(numbered(names, self.folder.logs.quiz.read()))
+
+    def notice_older_marks(self) -> None:
+        """Do this once people's typing has been read, and before the command changes any mark."""
+        known = [row for row in self.sheet.rows if student_key(row.student) in self._records]
+        self.gone_back = self.journal.gone_back(states(known), cache(self.key_of))
+        self._as_opened = [replace(row) for row in self.sheet.rows]
+
+    def save(self, meant: Iterable[Place] = ()) -> None:
+        """Keep what a command has changed. meant are the earlier marks that are to stand."""
+        self.folder.save_points()
+        self.sheet.save()
+        self._tie(self._as_opened)
+        before = states(self._as_opened) | {place: self.gone_back[place] for place in meant}
+        self.journal.note(before, states(self.sheet.rows))
+
+    def mark_quiz_out_of(self, total: float) -> None:
+        """Say what the key's total was. The marks are scaled from that to the quiz's points."""
+        if not self.folder.points.get(QUIZ):
+            raise ValueError("the quiz does not count yet. Give --points quiz=N too")
+        self.quiz_out_of = total
+        self.folder.logs.choices.put("quiz_out_of", total)
+        for row in self.sheet.rows:
+            if row.item == QUIZ:
+                row.out_of = number(total)
 
     def update(self) -> None:
         """Add the rows that are wanted, and bring their cells up to date."""
-        self._take_roll()
+        self.take_roll()
         self._known, self._worths = remember_worths(self.folder), worths(self.folder.asked)
         shown = {key: texts(record, self.folder.asked) for key, record in self._records.items()}
         for record in self._records.values():
@@ -130,6 +188,7 @@ class Marks:
             if row.item in self._worths:
                 self._refresh(row, shown.get(student_key(row.student), {}).get(row.item, ""))
         self.sheet.keep(self._is_needed)
+        self.sheet.keep(self._is_no_spare)
         self.reweigh()
 
     def reweigh(self) -> None:
@@ -183,16 +242,20 @@ class Marks:
     def _is_needed(self, row: Row) -> bool:
         record = self._records.get(student_key(row.student))
         if row.item == QUIZ and not record:  # a former member's
-            return bool(row.points or row.comment or any(row.others))
+            return row.is_typed
         if record and row.item in self._worths:
-            is_typed = bool(row.points or row.comment or any(row.others))
-            return is_typed or self.is_wanted(record, row.item)
+            return row.is_typed or self.is_wanted(record, row.item)
         return True
+
+    def _is_no_spare(self, row: Row) -> bool:
+        """A mark that was typed under another of their names leaves the blank row over."""
+        return row.is_typed or self.sheet.find(row.student, row.item) is row
 
     def _refresh(self, row: Row, text: str) -> None:
         """A mark keeps the out_of and the attempt that it was given under."""
         if not (row.points and row.out_of):
-            row.out_of = number(self._worths[row.item])
+            scale = self.quiz_out_of if row.item == QUIZ else None
+            row.out_of = number(scale or self._worths[row.item])
         if record := self._records.get(student_key(row.student)):
             if not (row.points and row.attempt):
                 row.attempt = str(record.attempt)
@@ -225,9 +288,6 @@ class Marks:
             return row.text.rpartition(WAS)[2]
         return then
 
-    def key_of(self, name: str) -> str:
-        return self._records[student_key(name)].key
-
     def given(self) -> dict[str, dict[str, Mark]]:
         """Each student's marks, by item. Raises a ValueError that names each row that is wrong."""
         self._refuse_deleted_items()
@@ -236,21 +296,26 @@ class Marks:
         problems = []
         for row in self.sheet.rows:
             try:
-                if not (record := self._records.get(student_key(row.student))):
-                    raise ValueError(f"no student is called {row.student!r}")
-                if row.points and record.key not in self.folder.by_key and row.item not in PERSONAL:
-                    raise ValueError(f"{row.student} has their group's {row.item}. Use adjust")
-                if row.points and row.item == QUIZ and record.key not in self._seated:
-                    raise ValueError(f"{row.student} is a group. Give each member their own quiz")
-                _add(marks[record.key][row.item], row, self.points(row))
-                marks[record.key][row.item].changed |= self.is_stale(row)
-                self._add_from_guide(marks[record.key][row.item], row)
+                key = self.key_of(row.student, row.item)
+                if row.points:
+                    self._refuse_misplaced(key, row.item)
+                _add(marks[key][row.item], row, self.points(row))
+                marks[key][row.item].changed |= self.is_stale(row)
+                self._add_from_guide(marks[key][row.item], row)
             except ValueError as error:
                 problems.append(f"row {row.number}: {error}")
         if problems:
             more = f"; and {len(problems) - 5} more" if len(problems) > 5 else ""
             raise ValueError(f"{self.sheet.path}, {'; '.join(problems[:5])}{more}")
         return marks
+
+    def _refuse_misplaced(self, key: str, item: str) -> None:
+        owner = self.roster.owners.get(key) or self.roster.called(key)
+        if item == QUIZ and owner.is_group and owner.members:
+            raise ValueError(f"{key} is a group. Give each member their own quiz")
+        if key not in self.folder.by_key and item not in PERSONAL:
+            whose = f"their group's {item}" if self.teams.work_of(owner) else "no work here"
+            raise ValueError(f"{key} has {whose}. Use adjust")
 
     def points(self, row: Row) -> float | None:
         """A row's points, scaled if the item's worth has changed since they were given."""
@@ -266,7 +331,9 @@ class Marks:
         points, (least, most) = read_number(row.points), ranges.get(row.item) or self._range(row)
         if points is None or not least <= points <= most:
             why = f"points for {row.item} must be from {least:g} to {most:g}, not {row.points!r}"
-            if (worth := self._worths.get(row.item, most)) != most:
+            if row.item == QUIZ:
+                why += " (if your key has another total, give finish --quiz-out-of N)"
+            elif (worth := self._worths.get(row.item, most)) != most:
                 why += f" (to mark it out of {worth:g}, empty its out_of cell)"
             raise ValueError(why)
         return (

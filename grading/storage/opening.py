@@ -12,7 +12,6 @@ from grading.storage.folder import GradeFolder
 from grading.storage.marks import Marks
 from grading.storage.migrations.folders import migrate
 from grading.storage.score_tables import TABLES, ScoreTable
-from grading.storage.seating import identity, in_printed_order, numbered
 from grading.storage.sheet import editing
 from self_check.definition.manifest import assignment
 from self_check.names import INI
@@ -69,9 +68,11 @@ def opened(
         sheet.save()
         if problems:
             raise ValueError("\n".join(problems))
-        folder.choose_points(points or {})
         marks.update()
-        sheet.save()
-        names = [*map(identity, in_printed_order([s.person for s in marks.teams.seats]).values())]
-        folder.logs.quiz.write(numbered(names, folder.logs.quiz.read()))  # before anyone is added
+        marks.notice_older_marks()
+        if points:
+            folder.choose_points(points)
+            marks.update()
+        marks.remember_roll()
+        marks.save()
         yield marks

@@ -79,8 +79,10 @@ class ScoreTable:
                 keys.setdefault(_identity(each.cells), set()).add(key)
         problems, taken = [], []
         if not self.history and marks.folder.by_key and self.read():
-            say(f"The log of {self.path.name} is gone, so scores typed there are not carried over.")
-            return []
+            return [
+                f"The log of {self.path} is gone. Put any score that you typed there into "
+                f"marks.csv, and move {self.path.name} away."
+            ]
         for cells in self.read():
             found = keys.get(_identity(cells), set())
             if any(not _typed(cells, self.history[key][-1]) for key in found):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import unicodedata
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import count
 
@@ -14,11 +13,7 @@ _KINDS = 4  # numbers that are this far apart get the same kinds of question
 
 def in_printed_order(people: Sequence[Record]) -> dict[str, Record]:
     """By the name on their sheet, in the order of a dictionary: Émile comes before Zoë."""
-    namesakes = Counter(each.real_name for each in people)
-    names = {}
-    for each in people:
-        is_shared = each.real_name and namesakes[each.real_name] > 1
-        names[f"{each.real_name} ({each.key})" if is_shared else each.shown_name] = each
+    names = {each.shown_name: each for each in people}
     return {name: names[name] for name in sorted(names, key=_unaccented)}
 
 
@@ -29,7 +24,8 @@ def _unaccented(name: str) -> tuple[str, str]:
 
 def identity(person: Record) -> str:
     """Real names bring a new order, and so new neighbours."""
-    return f"{person.key} {person.real_name}"
+    is_a_label = person.key == f"{person.real_name} ({person.canvas_id})"
+    return f"{person.shown_name if is_a_label else person.key} {person.real_name}"
 
 
 def numbered(names: Sequence[str], earlier: Mapping[str, int]) -> dict[str, int]:

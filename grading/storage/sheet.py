@@ -39,6 +39,10 @@ class Row:
     number: int = 0  # as a spreadsheet shows it
     misaligned: bool = False
 
+    @property
+    def is_typed(self) -> bool:
+        return bool(self.points or self.comment or any(self.others))
+
 
 class Sheet:
     """The rows of marks.csv, which can be looked up by student and item."""

@@ -1,12 +1,13 @@
-"""Who gets a grade for which work, once the instructor has said who works together."""
+"""Who gets a grade for which work, given the roster and any choices in marks.csv."""
 
 from __future__ import annotations
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
 
-from grading.storage.folder import GradeFolder, Record, file_stem, letters, plain
-from grading.storage.logs import Member
+from grading.storage.folder import GradeFolder, Record, file_stem
+from grading.storage.logs import Owner
+from grading.storage.roster import Roster
 from grading.storage.sheet import Sheet, student_key
 from grading.tables import read_number
 from self_check.definition.assignment import QUIZ
@@ -17,28 +18,43 @@ PERSONAL = (QUIZ, "adjust", "late_penalty")  # the items that one member can be 
 
 @dataclass
 class Seat:
-    """One person who gets a grade. Without groups, each record is both of these."""
+    """One person who has work to be graded on."""
 
+    owner: Owner
     person: Record  # the work, under their own name
     work: Record
-    group: str = ""
+    group: Owner | None = None
 
 
 class Teams:
-    """The folder's groups, and the hand-ins of each."""
+    """A team is a group, or one person who is in none."""
 
-    def __init__(self, folder: GradeFolder, sheet: Sheet) -> None:
-        self._folder, self._sheet = folder, sheet
-        self._members = [*folder.logs.groups.read().values()]
-        self.group_of = {member.work: member.group for member in self._members if member.work}
-        groups = {member.group for member in self._members}
-        for record in folder.records:
-            named = [group for group in groups if letters(group) == letters(record.name)]
-            if len(named) == 1:  # but an id is surer
-                self.group_of.setdefault(record.key, named[0])
-        self.former_keys: dict[str, str] = {}  # what members were called before they had these
+    def __init__(self, folder: GradeFolder, sheet: Sheet, roster: Roster) -> None:
+        self._folder, self._sheet, self._roster = folder, sheet, roster
         self._hand_ins = self._different_hand_ins()
-        self.seats = self._seats()
+        self.seats: list[Seat] = []
+        self.absent: dict[str, Record] = {}  # those who have no work, by id
+        for owner in roster.by_id.values():
+            if owner.is_group and (owner.members or not owner.works):
+                continue  # but work whose group has lost all its members must still be seen
+            if _team(owner) in self._hand_ins:
+                self.seats.append(self._seat(owner))
+            else:
+                self.absent[owner.id] = self._without_work(owner)
+        self.seats.sort(key=lambda seat: (seat.person.name, seat.person.canvas_id))
+        self.of_group: dict[str, list[Seat]] = defaultdict(list)
+        for seat in self.seats:
+            self.of_group[seat.owner.group].append(seat)
+
+    @property
+    def in_class(self) -> list[Record]:
+        """Everyone who may sit the quiz: not those who have left the course without a hand-in."""
+        owners = self._roster.by_id
+        absent = (each for id, each in self.absent.items() if owners[id].listed or owners[id].group)
+        return [*(seat.person for seat in self.seats), *absent]
+
+    def _team_of(self, record: Record) -> str:
+        return _team(self._roster.owners[record.key])
 
     def _different_hand_ins(self) -> dict[str, list[Record]]:
         """Identical ones are one, unless a mark would be lost by that."""
@@ -57,57 +73,50 @@ class Teams:
 
         found: dict[str, list[Record]] = defaultdict(list)
         for record in sorted(self._folder.records, key=fitness, reverse=True):
-            group = self.group_of.get(record.key)
-            if group and not any(covers(kept, record) for kept in found[group]):
-                found[group].append(record)
+            team = self._team_of(record)
+            if not any(covers(kept, record) for kept in found[team]):
+                found[team].append(record)
         return dict(found)
 
     def rivals(self, record: Record) -> list[Record]:
-        """Its group's hand-ins, if they differ and this is one of them."""
-        found = self._hand_ins.get(self.group_of.get(record.key, ""), [])
+        """Its team's hand-ins, if they differ and this is one of them."""
+        found = self._hand_ins[self._team_of(record)]
         return found if len(found) > 1 and any(each is record for each in found) else []
 
-    def chosen(self, group: str) -> list[Record]:
-        """The hand-ins that a person has said are to count."""
-        rows = ((each, self._sheet.find(each.key, GROUP)) for each in self._hand_ins[group])
-        return [record for record, row in rows if row and read_number(row.points)]
+    def chosen(self, owner: Owner) -> list[Record]:
+        """The hand-ins that a person has said are to count for someone. There should be one."""
+        rows = ((each, self._sheet.find(each.key, GROUP)) for each in self._hand_ins[_team(owner)])
+        chosen = [record for record, row in rows if row and read_number(row.points)]
+        return [each for each in chosen if each.key in owner.works] or chosen
 
-    def is_whole_groups(self, record: Record) -> bool:
-        """Whether it was handed in under the group's name, and not a person's."""
-        return letters(record.name) == letters(self.group_of.get(record.key, "")) != ""
+    def work_of(self, owner: Owner) -> Record | None:
+        """The hand-in that counts, or for now stands in for it."""
+        if not (hand_ins := self._hand_ins.get(_team(owner))):
+            return None
+        own = [each for each in hand_ins if each.key in owner.works]
+        return (self.chosen(owner) or own or hand_ins)[0]
 
-    def under_the_name_of(self, group: str) -> list[Record]:
-        """The latest comes last."""
-        records = (self._folder.by_key.get(k) for k, each in self.group_of.items() if each == group)
-        whole = [record for record in records if record and self.is_whole_groups(record)]
-        return sorted(whole, key=lambda record: record.current.when)
-
-    def _seats(self) -> list[Seat]:
-        seats = [Seat(each, each) for each in self._folder.records if each.key not in self.group_of]
-        taken = {plain(key) for key in self._folder.by_key}
-        for member in self._members:
-            if member.group in self._hand_ins:
-                seats.append(self._seat(member, taken))
-                taken.add(plain(seats[-1].person.key))
-                names = (member.name, *member.earlier_names)
-                self.former_keys |= dict.fromkeys(map(student_key, names), seats[-1].person.key)
-        return sorted(seats, key=lambda seat: (seat.person.name, seat.person.canvas_id))
-
-    def _seat(self, member: Member, taken: set[str]) -> Seat:
-        own = self._folder.by_key.get(member.work)
-        if own and self.is_whole_groups(own):
-            own = None
-        chosen = self.chosen(member.group) or self._hand_ins[member.group]
-        work = next((each for each in chosen if each is own), chosen[0])
-        person = own or _without_work(member, taken)
+    def _seat(self, owner: Owner) -> Seat:
+        work = self.work_of(owner)
+        assert work
+        own = [self._folder.by_key[key] for key in owner.works]
+        person = work if work.key in owner.works else next(iter(own), self._without_work(owner))
         attempt = replace(work.current, return_as=person.current.return_as)
-        theirs = replace(person, report=work.report, borrowed=work.borrowed)
-        attempts = [*work.attempts[: work.attempt - 1], attempt]
-        return Seat(replace(theirs, attempts=attempts, attempt=work.attempt), work, member.group)
+        if owner.late is not None:
+            attempt.late = owner.late
+        theirs = replace(person, report=work.report, borrowed=work.borrowed, attempt=work.attempt)
+        theirs.attempts = [*work.attempts[: work.attempt - 1], attempt]
+        return Seat(owner, theirs, work, self._roster.by_id.get(owner.group))
+
+    def _without_work(self, owner: Owner) -> Record:
+        key, stem = self._roster.label(owner), file_stem(owner.name, owner.number)
+        record = Record(key, stem, owner.name, owner.number, real_name=owner.name)
+        record.has_namesake = self._roster.has_namesake(owner)
+        return record
 
     def are_teammates(self, one: Record, other: Record) -> bool:
         """Gradescope and older Moodle give a group's one upload to each of its members."""
-        if one.key in self.group_of and self.group_of[one.key] == self.group_of.get(other.key):
+        if self._team_of(one) == self._team_of(other):
             return True
         if (one.current.files, one.current.when) != (other.current.files, other.current.when):
             return False
@@ -116,17 +125,11 @@ class Teams:
         return one.platform == "gradescope"
 
 
+def _team(owner: Owner) -> str:
+    return owner.group or owner.id
+
+
 def _as_sent(record: Record) -> str:
     """The files of their latest attempt, before any mending."""
     sent = (each for each in record.attempts[record.attempt - 1 :: -1] if not each.by_instructor)
     return next(sent, record.current).files
-
-
-def _without_work(member: Member, taken: set[str]) -> Record:
-    key = (
-        f"{member.name} ({member.id or member.group})"
-        if plain(member.name) in taken
-        else member.name
-    )
-    stem = file_stem(key, member.id)
-    return Record(key, stem, member.name, member.id, member.platform, real_name=member.name)

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
-from grading import Say
 from grading.report import number
 from grading.tables import as_cell, read_number, read_table, table_bytes
 
@@ -16,6 +16,7 @@ _PARTICIPANT = re.compile(r"([^\W\d][^\d,;\t]*?)\s*(\d+)")
 _LAST_MODIFIED = re.compile(r".+[(\uff08]\D+[)\uff09]")  # Last modified (grade)
 _GROUP = ("group", "groep", "groupe", "grupa", "grupo", "grupp", "gruppe", "gruppo")
 _NO = ("no", "não", "nee", "nei", "nein", "nej", "nie", "non")
+_LATE = re.compile(r"\blate\b")  # Submitted for grading - 2 days 3 hours late - Graded
 _NAME_COLUMNS = ("student", "lastname", "firstname")
 _KINDS = "Canvas's gradebook export or Moodle's worksheet"
 Cells = list[str]
@@ -34,6 +35,8 @@ class Person:
     logins: tuple[str, ...] = ()  # Canvas's SIS id and login
     group: str = ""  # the name of their Moodle group
     alias: str = ""  # Moodle's "Participant", which stands for the name in an anonymous download
+    late: bool | None = None  # if the export says
+    is_for_testing: bool = False  # Canvas's test student
 
 
 @dataclass
@@ -46,46 +49,37 @@ class Gradebook:
     possible: float | None
     people: list[Person]
 
-    def filled(
-        self, grades: Mapping[Person, float], possible: float, late_penalty: bool, say: Say
-    ) -> bytes:
+    @cached_property
+    def by_id(self) -> dict[str, Person]:
+        """By their id in the roster."""
+        return {f"{self.platform} {person.id}": person for person in self.people}
+
+    @property
+    def column_id(self) -> str:
+        """What picks our column again, even if Canvas's assignment is renamed."""
+        title = self.header[self.column]
+        return title[title.rfind("(") :] if self.platform == "canvas" else title
+
+    def filled(self, grades: Mapping[str, str]) -> bytes:
         """Only those with a grade get a row, since in Canvas a blank cell erases one."""
-        rows, sent = [self.header], {}
-        for person in self.people:
-            if person in grades and person.excused:
-                say(f"Left out of gradebook.csv, since it has them as excused: {person.name}")
-            elif person in grades:
-                sent[person] = grades[person]
+        rows = [self.header]
+        for id, person in self.by_id.items():
+            if id in grades:
                 rows.append([*person.cells])
-                rows[-1][self.column] = number(grades[person])
-        if self.possible not in (None, possible):
-            say(
-                f"Points Possible is {self.possible:g} in the gradebook, but {possible:g} here. "
-                "Nothing was scaled: change one, with --points for ours."
-            )
-        if self.platform == "canvas":
-            self._warn_of_canvas(sent, late_penalty, say)
-        else:
-            self._warn_of_moodle(sent, say)
-        say(f"gradebook.csv has {len(sent)} grades, under {self.header[self.column]}")
+                rows[-1][self.column] = grades[id]
         return table_bytes(rows)
 
-    def _warn_of_canvas(self, sent: Mapping[Person, float], late_penalty: bool, say: Say) -> None:
-        if any(person.grade.casefold() in ("complete", "incomplete") for person in self.people):
-            say("Canvas may skip every grade: the assignment is complete/incomplete, not points.")
-        if hidden := [person.name for person in sent if person.grade.upper() == "N/A"]:
-            say(f"Canvas may skip those who aren't assigned this: {'; '.join(hidden)}")
-        if late_penalty:
-            say("If the course has a late policy in Canvas, it will take a second penalty.")
-
-    def _warn_of_moodle(self, sent: Mapping[Person, float], say: Say) -> None:
-        if locked := [person.name for person in sent if person.locked]:
-            say(f"Moodle will skip grades that are locked: {'; '.join(locked)}")
-        if self.possible is None:
-            say("Moodle may skip every grade: with no maximum, the assignment must be on a scale.")
-        elif over := [person.name for person in sent if round(sent[person], 2) > self.possible]:
-            say(f"Moodle will skip grades over the maximum of {self.possible:g}: {'; '.join(over)}")
-        say("Upload gradebook.csv first, then feedback.zip, or Moodle will skip the grades.")
+    def obstacle(self, person: Person, grade: float) -> str:
+        """Why the platform would not take a grade, or must not be given one. Usually ""."""
+        if person.excused:
+            return "they are excused there"
+        if person.grade.upper() == "N/A":
+            return "they are not assigned this"
+        if person.locked:
+            return "their grade is locked"
+        if self.platform == "moodle" and self.possible and grade > self.possible:
+            return f"{grade:g} is over the maximum of {self.possible:g}"
+        return ""
 
 
 def read_gradebook(path: Path, column: str = "") -> Gradebook:
@@ -96,6 +90,12 @@ def read_gradebook(path: Path, column: str = "") -> Gradebook:
     book = _canvas(header, rows, column) if _is_canvas(header) else _moodle(header, rows, column)
     if len({person.id for person in book.people}) < len(book.people):
         raise ValueError(f"{path} has two rows with the same id. Export it again")
+    is_ticked = any(each.grade.casefold() in ("complete", "incomplete") for each in book.people)
+    if is_ticked or (book.platform == "moodle" and book.possible is None):
+        raise ValueError(
+            f"the assignment in {path} is not graded in points, so every grade might be skipped. "
+            "Set it to points, and export again"
+        )
     return book
 
 
@@ -148,9 +148,16 @@ def _canvas(header: Cells, rows: list[Cells], wanted: str) -> Gradebook:
         logins = tuple(cell for cell, title in zip(row, names) if "sis " in title and cell.strip())
         cells = (as_cell(name), as_cell(canvas_id), as_cell(row[section]), "")
         grade = row[ours].strip()
-        people.append(Person(name, canvas_id, grade, cells, grade.upper() == "EX", logins=logins))
+        person = Person(name, canvas_id, grade, cells, grade.upper() == "EX", logins=logins)
+        people.append(replace(person, is_for_testing=_is_test_student(person)))
     header = ["Student", "ID", "Section", header[ours].strip()]
     return Gradebook("canvas", header, 3, possible, people)
+
+
+def _is_test_student(person: Person) -> bool:
+    """In any language, its only login is one that Canvas made up."""
+    is_made_up = [bool(re.fullmatch(r"[0-9a-f]{40}", each)) for each in person.logins] == [True]
+    return is_made_up or person.name in ("Student, Test", "Test Student")
 
 
 def _moodle(header: Cells, rows: list[Cells], wanted: str) -> Gradebook:
@@ -171,6 +178,8 @@ def _moodle(header: Cells, rows: list[Cells], wanted: str) -> Gradebook:
     group = next((i for i, name in enumerate(names) if name in _GROUP), None)
     # An anonymous worksheet has only the identifier, the status and any group before the grade.
     anonymous = "full name" not in names and (names[1] == "status" or (group or ours) <= 2)
+    is_english = {"identifier", "status", "grade"} <= {*names}
+    status = names.index("status") if is_english else None
     people = []
     for row, participant in zip(rows, participants):
         # A lone - is Moodle's "never", and the last cell is the instructor's own comment.
@@ -183,6 +192,7 @@ def _moodle(header: Cells, rows: list[Cells], wanted: str) -> Gradebook:
             locked=any(cell.strip().casefold() in _NO for cell in row[ours + 2 : -1]),
             group=row[group] if group else "",
             alias=participant[1],
+            late=bool(_LATE.search(row[status])) if status else None,
         )
         people.append(person)
     return Gradebook("moodle", header, ours, read_number([*rows[0], ""][ours + 1]), people)

@@ -12,6 +12,7 @@ from typing import Any
 
 AUTOMATIC = ("is_goal", "get_successors", "astar", "heuristics", "experiments")
 LINES = (*AUTOMATIC, "answers")  # of the rubric
+USUAL_QUIZ = 10  # what its key is out of, if the quiz has no points
 QUIZ = "quiz"  # a further line, if an instructor gives it points. A person marks it
 MOST_QUESTIONS = 20
 NUMBERS = (

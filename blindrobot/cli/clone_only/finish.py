@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 
-from blindrobot.cli.common import add_points
+from blindrobot.cli.common import add_points, positive
 from grading.finishing.final_files import finish
+from grading.finishing.wishes import Wishes
 from grading.tables import read_number
 
 
@@ -24,10 +25,13 @@ def _item(text: str) -> tuple[str, str]:
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.epilog = "Exit status: 0 all is done, 1 someone is unfinished or left out, 2 bad input."
+    parser.epilog = "Exit status: 0 all is done, 1 someone is held, 2 bad input."
     parser.add_argument("folder", metavar="DIR", help="what grade was given as --out")
     parser.add_argument("--gradebook", metavar="FILE", help="Canvas's export or Moodle's worksheet")
-    parser.add_argument("--column", default="", metavar="TEXT", help="the assignment, in that file")
+    meaning = "the assignment, in that file; it is remembered"
+    parser.add_argument("--column", default="", metavar="TEXT", help=meaning)
+    meaning = "fit the totals to that column's points, or send them as they are; it is remembered"
+    parser.add_argument("--scale", action=BooleanOptionalAction, help=meaning)
     parser.add_argument(
         "--late-penalty",
         type=_percent,
@@ -41,13 +45,14 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="NAME",
         help="from the late penalty, for good",
     )
-    parser.add_argument(
-        "--overrule",
-        action="append",
-        default=[],
-        metavar="NAME",
-        help="send our grade, though it was changed in the gradebook",
-    )
+    for option, meaning in {
+        "--release": "send the grade as it stands. WHO is a person, a group or a hold's reason",
+        "--leave": "send no grade, and stop counting that as a hold",
+        "--overrule": "send our grade, though the gradebook has another",
+    }.items():
+        parser.add_argument(option, action="append", default=[], metavar="WHO", help=meaning)
+    meaning = "the total on the quiz's key, from which its marks are scaled; it is remembered"
+    parser.add_argument("--quiz-out-of", type=positive, metavar="N", help=meaning)
     parser.add_argument(
         "--changed-only", action="store_true", help="upload only what differs from the gradebook"
     )
@@ -64,18 +69,21 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    finals = finish(
-        arguments.folder,
-        arguments.gradebook,
-        arguments.column,
-        arguments.late_penalty,
-        arguments.excuse,
-        dict(arguments.points),
+    wishes = Wishes(
+        gradebook=arguments.gradebook,
+        column=arguments.column,
+        groups=arguments.groups,
+        points=dict(arguments.points),
+        late_percent=arguments.late_penalty,
+        quiz_out_of=arguments.quiz_out_of,
+        scale=arguments.scale,
+        excused=arguments.excuse,
+        unticked=arguments.untick,
+        released=arguments.release,
+        left=arguments.leave,
         overruled=arguments.overrule,
+        overrule_late=arguments.overrule_late,
         changed_only=arguments.changed_only,
         zero_missing=arguments.zero_missing,
-        overrule_late=arguments.overrule_late,
-        groups=arguments.groups,
-        unticked=arguments.untick,
     )
-    return 0 if finals.is_complete else 1
+    return 1 if any(each.is_held for each in finish(arguments.folder, wishes)) else 0

@@ -11,14 +11,14 @@ from grading.files import write_whole
 from grading.quiz.pages import Sheet, page
 from grading.quiz.sheets import practice_json, sheet, small_mazes
 from grading.storage.folder import GradeFolder
+from grading.storage.roster import Roster
 from grading.storage.seating import identity, in_printed_order, numbered
 from grading.storage.sheet import Sheet as MarkSheet
 from grading.storage.teams import Teams
-from self_check.definition.assignment import QUIZ, Assignment
+from self_check.definition.assignment import QUIZ, USUAL_QUIZ
 from self_check.definition.manifest import assignment
 
 _MOST_SHEETS = 2000
-_USUAL_POINTS = 10
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -30,30 +30,30 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--out", default="quiz", metavar="DIR", help="(default: quiz)")
 
 
-def _sheets(arguments: Namespace, seed: int) -> tuple[list[Sheet], Assignment]:
-    """Each sheet's name and questions, and the definition that says what the quiz is worth."""
+def _sheets(arguments: Namespace, seed: int) -> tuple[list[Sheet], float | None]:
+    """Each sheet's name and questions, and what the quiz is out of, if that is known."""
     if arguments.grades is None:
         if not 1 <= arguments.sheets <= _MOST_SHEETS:
             raise ValueError(f"--sheets must be from 1 to {_MOST_SHEETS}")
-        return [("", sheet(seed, number)) for number in range(arguments.sheets)], assignment()
+        unnamed = [("", sheet(seed, number)) for number in range(arguments.sheets)]
+        return unnamed, assignment().points.get(QUIZ)
     folder = GradeFolder(arguments.grades)
     if not folder.records:
         raise ValueError(f"{arguments.grades} holds no results. Give the folder that grade wrote")
-    seats = Teams(folder, MarkSheet(folder.path / "marks.csv")).seats
-    people = in_printed_order([seat.person for seat in seats])
+    teams = Teams(folder, MarkSheet(folder.path / "marks.csv"), Roster(folder))
+    people = in_printed_order(teams.in_class)
     numbers = numbered([*map(identity, people.values())], folder.logs.quiz.read())
     mazes = {name: small_mazes(each.report.mazes.values()) for name, each in people.items()}
-    return [
-        (name, sheet(seed, numbers[identity(people[name])], mazes[name])) for name in people
-    ], folder.asked
+    sheets = [(name, sheet(seed, numbers[identity(people[name])], mazes[name])) for name in people]
+    return sheets, folder.logs.choices.read().get("quiz_out_of") or folder.points.get(QUIZ)
 
 
 def run(arguments: Namespace) -> int:
     seed = random.randrange(10**6) if arguments.seed is None else arguments.seed
     if arguments.practice:
         return practise(practice_json(seed), seed)
-    sheets, asked = _sheets(arguments, seed)
-    points = asked.points.get(QUIZ) or _USUAL_POINTS
+    sheets, out_of = _sheets(arguments, seed)
+    points = out_of or USUAL_QUIZ
     files = {
         Path(arguments.out, name): page(sheets, seed, key, points).encode(errors="replace")
         for name, key in (("sheets.html", False), ("key.html", True))
@@ -65,4 +65,5 @@ def run(arguments: Namespace) -> int:
     for path, content in files.items():
         write_whole(path, content)
     print(f"Wrote {' and '.join(map(str, files))}. Sheets: {len(sheets)}. Seed: {seed}.")
+    print(f"The key is out of {points:g}.")
     return 0

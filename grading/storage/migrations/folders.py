@@ -14,6 +14,7 @@ from grading.storage.attempts import documents, is_before, readable, store
 from grading.storage.folder import Attempt, GradeFolder, Record, file_stem, plain_id
 from grading.storage.logs import Cells, Sent, Written, read_json
 from grading.storage.marks import Marks, remember_worths
+from grading.storage.migrations.people import keep_what_was_sent, tie_rows_to_ids
 from grading.storage.score_tables import ScoreTable, adds_up, automatic_cells, who
 from grading.storage.sheet import Sheet
 from grading.tables import read_number
@@ -37,6 +38,9 @@ def migrate(folder: GradeFolder, sheet: Sheet, say: Say) -> None:
         _from_1_1(folder, old, sheet, grades)
     if rows and "review" not in rows[0] and {"late", "possible"} <= rows[0].keys():
         old += _from_1_0(folder, rows, grades)
+    if old or folder.outdated:
+        keep_what_was_sent(folder)
+        tie_rows_to_ids(folder, sheet)
     for record in old:  # last, since this is what shows that a student is done
         texts = record.files if record.graded else {}
         files = {name: text.encode(errors="replace") for name, text in texts.items()}
@@ -199,7 +203,8 @@ def penalty_of_1_1(marks: Marks, say: Say) -> float | None:
 def uploads_of_1_1(folder: GradeFolder) -> dict[str, Sent]:
     """Release 1.1 kept no log, but did keep each gradebook that it wrote."""
     log: dict[str, Sent] = {}
-    for path in sorted(folder.path.glob("gradebook*.csv"), key=lambda path: path.stat().st_mtime):
+    paths = (*folder.path.glob("gradebook*.csv"), *folder.results.glob("old/gradebook*.csv"))
+    for path in sorted(paths, key=lambda path: path.stat().st_mtime):
         with suppress(ValueError):  # it has no rows, or is not ours
             if re.fullmatch(r"gradebook(-old-\d+)?", path.stem):
                 book = read_gradebook(path)

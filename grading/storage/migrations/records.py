@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from grading.handing_out.old_starters import handout
-from grading.storage.logs import Logs
+from grading.storage.logs import Logs, Owner, read_json
 from self_check.definition.assignment import Assignment
 from self_check.definition.manifest import assignment
 
@@ -48,3 +48,24 @@ def earlier_definition(logs: Logs, version: int, chosen: Collection[str]) -> Ass
     written = logs.tables["final.csv"].read() or logs.tables["grades.csv"].read()
     last = next((rows[-1].points for rows in written.values()), {})
     return asked.with_points({line: last[line] for line in last if line not in chosen})
+
+
+def earlier_roster(logs: Logs, records: Mapping[str, Any]) -> dict[str, Owner]:
+    """Until 1.4, real names, groups and waiting excuses each had a log of their own."""
+    roster = {
+        f"work {key}": Owner(f"work {key}", name, works=[key])
+        for key, name in read_json(logs.folder / "names.json").items()
+    }
+    for id, name in read_json(logs.folder / "excused.json").items():
+        roster[id] = Owner(id, name)
+    for member in read_json(logs.folder / "groups.json").values():
+        name, work = member["name"], records.get(member["work"])
+        id = f"work {work.key}" if work else f"named {name}"
+        if member["id"]:
+            id = f"{member['platform']} {member['id']}"
+            roster[id] = Owner(id, name, member.get("earlier_names", []), alias="Participant")
+            if work and work.source != member["platform"]:  # it was matched by a login
+                roster[id].logins = [work.canvas_id or work.name]
+        group = Owner(f"group {member['group'].casefold()}", member["group"], is_group=True)
+        roster.setdefault(group.id, group).members[id] = name
+    return roster

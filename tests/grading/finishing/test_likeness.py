@@ -1,9 +1,9 @@
 import random
 from itertools import combinations
 
+from grading.finishing.likeness import likenesses
 from submissions import HANDOUT
 
-from grading.finishing.likeness import likenesses
 from grading.report import Report
 
 

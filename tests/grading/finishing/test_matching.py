@@ -3,8 +3,8 @@
 from types import SimpleNamespace
 
 import pytest
-
 from grading.finishing.matching import match
+
 from grading.uploads.gradebooks import read_gradebook
 
 CANVAS = "Student,ID,SIS User ID,SIS Login ID,Section,Mazes (7)\n    Points Possible,,,,,50\n"

@@ -8,9 +8,11 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Set
 from heapq import nlargest
 from itertools import chain
+from typing import NamedTuple
 
 from grading.handing_out.model_answers import model_answers
-from grading.report import Report
+from grading.storage.folder import Record
+from grading.storage.marks import Marks
 from self_check.definition.assignment import Assignment
 from self_check.reading.comments import without_prompts
 
@@ -19,25 +21,33 @@ _FEWEST_RUNS = 20  # in less text than this, likeness means nothing
 _MOST_NAMED = 3  # for one student, so that a class of copies doesn't fill the page
 
 
-def likenesses(
-    reports: Mapping[str, Report],
-    asked: Assignment,
-    are_teammates: Callable[[str, str], bool] = lambda a, b: False,
-) -> Iterator[str]:
-    """A sentence for each likeness, given each student's report by name."""
+class Likeness(NamedTuple):
+    records: tuple[Record, ...]
+    what: str
+
+    def told(self, name: Callable[[Record], str] = lambda record: record.shown_name) -> str:
+        return f"{' and '.join(map(name, self.records))}: {self.what}"
+
+
+def likenesses(marks: Marks) -> Iterator[Likeness]:
+    """Work that is like our solution, or like that of someone who is no teammate."""
+    records, asked = {each.key: each for each in marks.folder.records}, marks.folder.asked
     ours = _runs(" ".join(model_answers(asked).values()), asked)
-    runs = {name: _runs(report.answers, asked) for name, report in reports.items()}
-    for name, theirs in runs.items():
+    runs = {key: _runs(each.report.answers, asked) for key, each in records.items()}
+    for key, theirs in runs.items():
         shorter = min(len(theirs), len(ours))
         if shorter >= _FEWEST_RUNS and len(theirs & ours) >= _ALIKE * shorter:
-            yield f"{name}: the answers are nearly ours."
+            yield Likeness((records[key],), "the answers are nearly ours.")
+    pairs = []
     for a, b, count in _most_shared(runs):
         mean = (len(runs[a]) + len(runs[b])) / 2
-        if mean >= _FEWEST_RUNS and count >= _ALIKE * mean and not are_teammates(a, b):
-            yield f"{a} and {b}: {count / mean:.0%} of the answers is the same."
-    for a, b, count in _most_shared({n: {*each.mazes.values()} for n, each in reports.items()}):
-        if count >= 3 and not are_teammates(a, b):
-            yield f"{a} and {b}: the same {count} mazes."
+        if mean >= _FEWEST_RUNS and count >= _ALIKE * mean:
+            pairs.append((a, b, f"{count / mean:.0%} of the answers is the same."))
+    mazes = {key: {*each.report.mazes.values()} for key, each in records.items()}
+    pairs += [(a, b, f"the same {n} mazes.") for a, b, n in _most_shared(mazes) if n >= 3]
+    for a, b, what in pairs:
+        if not marks.teams.are_teammates(records[a], records[b]):
+            yield Likeness((records[a], records[b]), what)
 
 
 def _most_shared(sets: Mapping[str, Set[Hashable]]) -> Iterator[tuple[str, str, int]]:

@@ -1,0 +1,151 @@
+"""Decide where everyone's grade stands. The upload, the terminal and the report all go by this."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from grading.finishing.doubts import Doubts, unmarked
+from grading.finishing.holds import RELEASABLE, Hold, Reason, Standing
+from grading.finishing.totals import Given, final_of, own_marks
+from grading.finishing.upload import Upload
+from grading.finishing.wishes import Chosen, Wishes
+from grading.finishing.zeros import Mentions, refuse_unknown_groups
+from grading.report import number
+from grading.storage.folder import Record, digest
+from grading.storage.journal import Place
+from grading.storage.logs import Owner
+from grading.storage.marks import Marks
+from grading.storage.teams import Seat
+from self_check.definition.assignment import QUIZ
+
+
+class Gate:
+    """Everyone's standing. What the instructor clears stays cleared, until the facts change."""
+
+    def __init__(self, marks: Marks, given: Given, upload: Upload | None, wishes: Wishes) -> None:
+        self._marks, self._given, self._upload, self._wishes = marks, given, upload, wishes
+        logs = marks.folder.logs
+        self._percent = logs.late_penalty.read().get("percent")
+        self._doubts = Doubts(marks, self._percent is not None)
+        self._cleared, self._sent_before = logs.cleared.read(), logs.sent_before.read()
+        self._released = Chosen(marks.roster, wishes.released, "--release", RELEASABLE)
+        self._left = Chosen(marks.roster, wishes.left, "--leave", Reason)
+        self.meant: list[Place] = []  # the earlier marks that are to stand
+        self.standings = [*map(self._with_work, marks.teams.seats)]
+        self._add_absent()
+        if upload:
+            self._against_the_export(upload)
+        self._leave(self.standings)
+        logs.cleared.write(self._cleared)
+
+    def _with_work(self, seat: Seat) -> Standing:
+        final = final_of(seat, self._marks, self._given, self._percent or 0)
+        standing = Standing(seat.owner, seat.person, final, final.total)
+        if final.unmarked:
+            standing.holds.append(unmarked(final))
+        if not self._was_sent(standing):
+            self._hold(standing, self._doubts.about_work(seat, final))
+        self._check_marks(standing, seat.work.key, final.marks[QUIZ].points is not None)
+        final.is_held = bool(standing.holds)
+        if self._upload and not seat.owner.listed:
+            standing.holds.append(Hold(Reason.UNMATCHED, "the gradebook has no row for them"))
+        return standing
+
+    def _check_marks(self, standing: Standing, work: str, has_quiz: bool) -> None:
+        has_quiz = has_quiz and not self._was_sent(standing)
+        for hold in self._doubts.about_marks(standing.owner, work, has_quiz):
+            if hold.reason is Reason.REVERTED and self._released.covers(standing, hold.reason):
+                self.meant += self._doubts.reverted(standing.owner, work)
+            else:
+                standing.holds.append(hold)
+
+    def _was_sent(self, standing: Standing) -> bool:
+        """Whether an earlier release sent this very grade. Upgrading must not reopen it."""
+        work = [standing.final.record] if standing.final else []
+        if standing.owner.group:  # a Moodle group then had one row
+            work += [s.work for s in self._marks.teams.of_group[standing.owner.group][:1]]
+        now = f"{standing.record.attempt} {number(standing.total)}"
+        return any(self._sent_before.get(each.canvas_id or each.name) == now for each in work)
+
+    def _hold(self, standing: Standing, holds: Iterable[Hold]) -> None:
+        for hold in holds:
+            place = f"{hold.reason.word} {standing.record.key}"
+            facts = digest(standing.record.attempt, hold.detail)[:12]
+            if hold.reason is Reason.GROUP:  # that is a setting in Canvas, so it is told once
+                facts = "graded individually"
+            if hold.reason in RELEASABLE and self._released.covers(standing, hold.reason):
+                self._cleared[place] = facts
+            if self._cleared.get(place) != facts:
+                standing.holds.append(hold)
+
+    def _add_absent(self) -> None:
+        roster = self._marks.roster
+        if self._wishes.zero_missing and not roster.groups:
+            refuse_unknown_groups(self._marks)
+        absent = [
+            self._absent(roster.by_id[id], each) for id, each in self._marks.teams.absent.items()
+        ]
+        self.standings += sorted(filter(None, absent), key=lambda each: each.record.key)
+        if self._upload and self._wishes.zero_missing:
+            self._doubt_zeros(self._upload)
+
+    def _absent(self, owner: Owner, record: Record) -> Standing | None:
+        """Someone with no work has their quiz and adjustments, and 0 for the rest."""
+        standing, own = Standing(owner, record, None), own_marks(owner, self._marks, self._given)
+        quiz = own[QUIZ].points
+        total = round(max((quiz or 0) + (own["adjust"].points or 0), 0), 2)
+        if not (self._upload and owner.listed):
+            if self._upload and owner.kind == "named":
+                standing.holds.append(Hold(Reason.UNMATCHED, "the table of groups names them"))
+            elif total and (owner.listed or not self._upload):
+                standing.holds.append(Hold(Reason.MISSING, f"but has {total:g} in marks.csv"))
+            return standing if standing.holds else None
+        if self._upload.is_settled(owner, total):
+            return standing
+        if not self._wishes.zero_missing:
+            standing.holds.append(Hold(Reason.MISSING, f"but has {total:g} here" if total else ""))
+        elif quiz is None and self._marks.folder.points.get(QUIZ):
+            standing.holds.append(Hold(Reason.UNMARKED, QUIZ))
+        else:
+            standing.total = total
+            self._check_marks(standing, "", quiz is not None)
+        return standing
+
+    def _doubt_zeros(self, upload: Upload) -> None:
+        """Work that matches nobody may be theirs, unless Canvas's own ids say that it isn't."""
+        strays = [each for each in self.standings if not each.owner.listed]
+        self._leave(strays)
+        unsure = "; ".join(
+            each.record.shown_name
+            for each in strays
+            if each.is_held and (each.record.source, upload.platform) != ("canvas", "canvas")
+        )
+        mentions = Mentions(self._marks.folder)
+        for standing in self.standings:
+            if not standing.final and standing.total is not None:
+                why = f"it isn't known who this is: {unsure}" if unsure else ""
+                if why := why or mentions.of(standing.owner):
+                    self._hold(standing, [Hold(Reason.TEAMMATE, why)])
+
+    def _against_the_export(self, upload: Upload) -> None:
+        with_totals = [e for e in self.standings if e.total is not None and e.owner.listed]
+        if upload.needs_scale and not all(map(self._was_sent, with_totals)):
+            upload.is_withheld = True
+        for standing in with_totals:
+            if upload.is_withheld:
+                standing.holds.append(Hold(Reason.SCALE, upload.needs_scale))
+            elif not standing.holds:
+                standing.holds += upload.holds(standing)
+        for members, detail in upload.groups_at_risk(self.standings):
+            if not all(each.is_ready and self._was_sent(each) for each in members):
+                for standing in (each for each in members if each.is_ready):
+                    self._hold(standing, [Hold(Reason.GROUP, detail)])
+
+    def _leave(self, standings: Sequence[Standing]) -> None:
+        for standing in (each for each in standings if each.holds):
+            place = f"left {standing.record.key}"
+            reasons = [hold.reason for hold in standing.holds]
+            facts = digest(standing.record.attempt, standing.total, reasons)[:12]
+            if any(self._left.covers(standing, reason) for reason in reasons):
+                self._cleared[place] = facts
+            standing.is_left = self._cleared.get(place) == facts
