@@ -12,11 +12,13 @@ from submissions import PROBLEM, SCRIPT, rows
 
 from grading.classroom import Choices, grade_students
 from grading.finishing.final_files import finish
+from grading.finishing.wishes import Wishes
 from grading.report import Line
 from grading.storage.folder import GradeFolder
 from grading.uploads import Student
 
 NAMES = ("ann", "bo")  # and cy, who sends nothing, but may come to be in a group with ann
+MEANT = ("reverted", "mended")  # holds on what is done here on purpose
 
 
 class Killed(BaseException):
@@ -154,8 +156,8 @@ class Week:
         table = rows(self.out / "marks.csv")
         for row in table:
             if row["item"] == "quiz" and not row["points"] and self.random.random() < 0.8:
-                self.person(row["student"]).quiz = 0.5
-                row["points"] = self.points["quiz"] / 2
+                self.person(row["student"]).quiz = 0.75  # too high for a key of 10, so no hold
+                row["points"] = self.points["quiz"] * 0.75
         save(self.out / "marks.csv", table)
 
     def person(self, name):
@@ -226,7 +228,8 @@ class Week:
             self.finish()
 
     def finish(self, points=None, **more):
-        self.run(lambda: finish(self.out, late_percent=10, points=points, say=len, **more))
+        wishes = Wishes(late_percent=10, points=points or {}, released=MEANT, **more)
+        self.run(lambda: finish(self.out, wishes, len))
         self.check(self.out)
 
     def check(self, folder):
@@ -256,5 +259,5 @@ def test_every_total_is_the_models(tmp_path, monkeypatch, seed):
         week.random.choice(steps)()
         # A copy, so that looking changes nothing.
         copy = shutil.copytree(week.out, tmp_path / str(number), copy_function=shutil.copyfile)
-        finish(copy, late_percent=10, say=len)
+        finish(copy, Wishes(late_percent=10, released=MEANT), len)
         week.check(copy)
