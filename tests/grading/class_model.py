@@ -47,7 +47,7 @@ class Class:
     works: dict = field(default_factory=dict)  # by team
     marks: Marks = field(default_factory=Marks)
     penalty: int | None = None
-    excused: set = field(default_factory=set)
+    own_penalty: dict = field(default_factory=dict)  # 0 excuses them, and their team
     released: set = field(default_factory=set)  # of (person, reason, serial number of the work)
     book: dict = field(default_factory=dict)  # the platform's grades
     by_hand: dict = field(default_factory=dict)  # the last that was typed there for each person
@@ -65,8 +65,11 @@ class Class:
     def adjust(self, id):
         return sum(self.marks.adjust[each] for each in {id, self.team(id)})
 
-    def is_late(self, id):
-        return self.work(id).is_late and not self.excused & {*self.members(self.team(id))}
+    def late_penalty(self, id):
+        """None if one is due, but has not been chosen."""
+        is_excused = 0 in map(self.own_penalty.get, self.members(self.team(id)))
+        usual = self.penalty if self.work(id).is_late and not is_excused else 0
+        return self.own_penalty.get(id, usual)
 
     def has_grade_by_hand(self, id):
         return id in self.by_hand and self.book[id] == self.by_hand[id]
@@ -75,14 +78,14 @@ class Class:
         if not (work := self.work(id)):
             return max(self.adjust(id), 0)
         earned = 70 + (work.mended_skill or work.skill) - 6 * self.marks.answers[work.essay]
-        return earned + self.adjust(id) - (self.penalty if self.is_late(id) else 0)
+        return earned + self.adjust(id) - self.late_penalty(id)
 
     def doubts(self, id):
         """The reasons to hold someone, whether or not the instructor has cleared them."""
         found = {"changed": self.has_grade_by_hand(id), "missing": not self.work(id)}
         if work := self.work(id):
             found["unmarked"] = work.essay not in self.marks.answers
-            found["late"] = self.is_late(id) and self.penalty is None
+            found["late"] = self.late_penalty(id) is None
             found["files"] = work.has_two_candidates and not work.mended_skill
             found["mended"] = work.follows_a_mend and not work.mended_skill and self.adjust(id)
         return {reason for reason in found if found[reason]}

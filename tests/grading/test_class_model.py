@@ -1,32 +1,12 @@
 """Random terms with groups, namesakes, mends and holds. Each grade that is sent is the model's."""
 
-import random
-import re
-from copy import deepcopy
-from itertools import count
-
 import pytest
-from class_model import NAMES, Class, Work
+from class_model import NAMES
 from conftest import fake_grade
-from grade_folders import save
-from model_platforms import Canvas, Moodle, code_of, files_of
+from model_term import Term
 from submissions import PROBLEM, rows
 
-from grading.classroom import Choices, grade_students
-from grading.finishing.final_files import finish
-from grading.finishing.wishes import Wishes
 from grading.report import Line
-from grading.storage.folder import GradeFolder
-from grading.uploads import Student
-
-RED_BLUE_GREEN = {"71": "Team Red", "72": "Team Blue", "73": "Team Green"}
-TERMS = [  # a platform, its groups' names, and the groups of the first few students
-    (Canvas, RED_BLUE_GREEN, "71 71 72 72 73"),
-    (Moodle, RED_BLUE_GREEN, "71 71 72 72 73 73"),
-    (Canvas, RED_BLUE_GREEN | {"72": "Team Red"}, "71 71 72 72 73 73"),
-    (Canvas, {}, ""),
-    (Moodle, {}, ""),
-]
 
 
 def by_skill(files, *_):
@@ -37,245 +17,50 @@ def by_skill(files, *_):
     return report
 
 
-class Term:
-    """Does each thing to both the product and the model."""
+def check(term, wishes, standings, said):
+    assert sorted(each.owner.number for each in standings) == [*NAMES]
+    check_sent(term, wishes)
+    check_left_out(term, said, status=any(each.is_held for each in standings))
+    check_holds(term)
 
-    def __init__(self, folder, seed):
-        platform, names, groups = TERMS[seed % len(TERMS)]
-        self.model = Class(dict(zip(NAMES, groups.split())), names)
-        self.platform, self.out = platform(self.model, folder), folder / "out"
-        self.sheet = self.out / "marks.csv"
-        self.random, self.clock = random.Random(seed), count(1)
-        self.knows_groups = False  # whether finish has been given them as they now are
-        self.has_older_marks = False
-        self.not_asked = set()  # those who had no grade for an older mark to hold
-        self.holds, self.left, self.sent = [], set(), {}
 
-    def anyone(self):
-        return self.random.choice([*NAMES])
+def check_sent(term, wishes):
+    for row, grade in term.sent.items():
+        for id in term.platform.reached(row):
+            if term.model.is_settled(id) and term.model.book[id] == grade:
+                continue
+            assert id in term.sent, f"{row}'s grade reaches {id}, who was left out"
+            assert term.model.open_doubts(id) <= ({"missing"} if wishes.zero_missing else set())
+            assert grade == pytest.approx(term.model.total(id)), f"{id} gets {row}'s row"
 
-    def shown(self, id):
-        is_shared = [*NAMES.values()].count(NAMES[id]) > 1
-        return self.platform.name(id) + f" ({id})" * is_shared
 
-    def typed(self, id):
-        return self.random.choice([id, self.shown(id)])
-
-    # What students do
-
-    def hand_in(self):
-        team, time = self.model.team(self.anyone()), next(self.clock)
-        old, chance = self.model.works.get(team), self.random.random
-        late = chance() < 0.3 or bool(old and old.sent_late)
-        essay = old.essay if old and chance() < 0.5 else time
-        was_mended = bool(old and (old.mended_skill or old.follows_a_mend))
-        skill, is_unclear = self.random.randint(1, 5), chance() < 0.3
-        self.model.works[team] = Work(time, essay, skill, time, late, late, is_unclear, was_mended)
-        print("hand in", team, self.model.works[team])
-        self.download()
-
-    def send_again(self):
-        """The same bytes, late. Moodle's worksheet doesn't say that they once came on time."""
-        work = self.random.choice([*self.model.works.values()])
-        work.time, work.sent_late = next(self.clock), True
-        work.is_late |= isinstance(self.platform, Moodle)
-        print("send again", work)
-        self.download()
-
-    def change_group(self):
-        """No group is left empty. The next download may come before finish hears of this."""
-        model = self.model
-        if movers := [id for id in model.group_of if len(model.members(model.team(id))) > 1]:
-            id = self.random.choice(movers)
-            others = sorted(model.group_names.keys() - {model.team(id)})
-            model.group_of[id], self.knows_groups = self.random.choice(others), False
-            print("move", id, "to", model.group_of[id])
-
-    # What the instructor does
-
-    def download(self):
-        carriers = {team: self.random.choice(self.model.members(team)) for team in self.model.works}
-        print("download", carriers)
-        students = [self.platform.student(*each) for each in carriers.items()]
-        students.sort(key=lambda each: (each.name, each.canvas_id))
-        grade_students(students, self.out, Choices(), len)
-
-    def mend(self):
-        """Under any member's name, and sometimes for a charge."""
-        if not self.knows_groups:
-            self.finish()
-        id = self.random.choice([id for id in NAMES if self.model.work(id)])
-        work = self.model.work(id)
-        if not work.mended_skill:
-            work.mended_skill = self.random.randint(6, 10)
-            copy = Student(self.typed(id), files=files_of(work, work.mended_skill))
-            print("mend", copy.name, work)
-            grade_students([copy], self.out, Choices(), len)
-            if self.random.random() < 0.5:
-                self.adjust(self.model.team(id))
-
-    def mark(self):
-        """A marker goes by the words in a row, and never gives a mark that was given before."""
-        essays = [work.essay for work in self.model.works.values()]
-        again, marks, table = self.random.choice(essays), self.model.marks, rows(self.sheet)
-        lost = {e: next(self.clock) / 100 for e in essays if e == again or e not in marks.answers}
-        marks.answers |= lost
-        for row in table:
-            if (found := re.search(r"essay (\d+)", row["text"] or "")) and int(found[1]) in lost:
-                points = float(row["out_of"]) - lost[int(found[1])]
-                row |= {"points": f"{points:.2f}", "attempt": ""}
-        print("mark", lost)
-        save(self.sheet, [table[0], *(row.values() for row in table)])
-
-    def choose_hand_ins(self):
-        """Until the groups are known, one group's work under two ids is two hand-ins."""
-        records, table = GradeFolder(self.out).by_key, rows(self.sheet)
-        latest = {code_of(w, w.mended_skill or w.skill) for w in self.model.works.values()}
-        for row in (each for each in table if each["item"] == "group"):
-            code = records[row["student"]].files[PROBLEM].strip()
-            row |= {"points": int(code in latest), "attempt": ""}
-            latest.discard(code)
-            print("choose", row["student"], row["points"])
-        save(self.sheet, [table[0], *(row.values() for row in table)])
-
-    def adjust(self, id=None):
-        id, points = id or self.anyone(), self.random.choice([-3, -2, 1])
-        names = self.model.group_names
-        if id in names and [*names.values()].count(names[id]) > 1:
-            id = self.random.choice(self.model.members(id))
-        self.model.marks.adjust[id] += points
-        table, row = rows(self.sheet), [names.get(id) or self.typed(id), "adjust", points]
-        print("adjust", row)
-        save(self.sheet, [table[0], *(each.values() for each in table), row])
-
-    def excuse(self):
-        self.model.excused.add(id := self.anyone())
-        self.finish(excused=[self.typed(id)])
-
-    def enter_by_hand(self):
-        grade = 20 + next(self.clock) / 4
-        for id in self.platform.reached(self.anyone()):
-            self.model.book[id] = self.model.by_hand[id] = grade
-        print("by hand", self.model.by_hand)
-
-    def save_older_marks(self):
-        """The model keeps the later marks, unless the instructor says that the older are meant."""
-        self.finish()
-        older, older_marks = self.sheet.read_bytes(), deepcopy(self.model.marks)
-        self.random.choice([self.mark, self.adjust])()
-        self.random.choice([self.download, self.finish])()
-        later = self.sheet.read_bytes()
-        print("save the older marks")
-        self.sheet.write_bytes(older)
-        self.has_older_marks = True
-        self.finish()
-        self.has_older_marks = False
-        if self.random.random() < 0.5:
-            print("put the later marks back")
-            self.sheet.write_bytes(later)
-            self.finish()
+def check_left_out(term, said, status):
+    for id in NAMES.keys() - term.sent.keys():
+        naming = [line.strip() for line in said if term.shown(id) in line]
+        if any(line.startswith("Held.") for line in naming):
+            assert status == 1
+        elif any(line.startswith("Left out, as you chose") for line in naming):
+            assert id in term.left
         else:
-            self.model.marks = older_marks
-            self.not_asked = {id for id in NAMES if not self.model.work(id)}
-            self.finish(released=["reverted"])
+            assert any("left as the gradebook has them" in line for line in naming)
+            assert term.model.is_settled(id) or term.has_older_marks
 
-    def leave(self):
-        self.finish()
-        if self.holds:
-            self.left.add(id := self.random.choice(self.holds)[0])
-            self.finish(left=[self.typed(id)])
 
-    def clear_one(self):
-        self.finish()
-        if holds := [(id, reason) for id, reason in self.holds if reason != "group"]:
-            id, reason = self.random.choice(holds)
-            self.finish(**self.step(reason, [id], self.typed(id)))
-
-    def clear_all(self, but=("group",)):
-        """Take the manual's step for each reason in turn. None should need a third go."""
-        taken = []
-        self.finish(zero_missing=True)
-        while reasons := sorted({reason for _, reason in self.holds} - {*but}):
-            reason = next((each for each in reasons if each != "group"), "group")
-            taken.append(reason)
-            assert taken.count(reason) < 3, f"these steps lead nowhere: {taken}"
-            ids = [id for id, each in self.holds if each == reason]
-            self.finish(**self.step(reason, ids, reason) | {"zero_missing": True})
-
-    def step(self, reason, ids, who):
-        """Do what docs/holds.md says, and return any options for the next finish."""
-        model = self.model
-        if reason == "unmarked":
-            self.mark()
-            self.choose_hand_ins()
-            return {}
-        if reason == "missing":
-            return {"zero_missing": True}
-        if reason == "late":
-            model.penalty = self.random.choice([0, 10, 10])
-            return {"late_percent": model.penalty}
-        if reason in ("changed", "lowered"):
-            model.overruled |= {(id, model.book[id]) for id in ids}
-            return {"overruled": [who]}
-        if reason == "group":
-            self.platform.copies_to_group = False
-        elif reason != "reverted":
-            model.released |= {(id, reason, model.work(id).serial) for id in ids}
-        return {"released": [who]}
-
-    def finish(self, **options):
-        said, wishes = [], Wishes(**self.platform.exports(), **options)
-        standings = finish(self.out, wishes, said.append)
-        self.knows_groups = True
-        self.sent = self.platform.grades_in(self.out / "gradebook.csv")
-        self.holds = [(e.owner.number, hold.reason.word) for e in standings for hold in e.holds]
-        print("finish", options, "sends", self.sent, "and holds", self.holds)
-        assert sorted(each.owner.number for each in standings) == [*NAMES]
-        self.check_sent(wishes)
-        self.check_left_out(said, status=any(each.is_held for each in standings))
-        self.check_holds()
-        if self.random.random() < 0.5:
-            print("upload")
-            for id, grade in self.sent.items():
-                self.model.book |= dict.fromkeys(self.platform.reached(id), grade)
-
-    # What must be true
-
-    def check_sent(self, wishes):
-        for row, grade in self.sent.items():
-            for id in self.platform.reached(row):
-                if self.model.is_settled(id) and self.model.book[id] == grade:
-                    continue
-                assert id in self.sent, f"{row}'s grade reaches {id}, who was left out"
-                assert self.model.open_doubts(id) <= ({"missing"} if wishes.zero_missing else set())
-                assert grade == pytest.approx(self.model.total(id)), f"{id} gets {row}'s row"
-
-    def check_left_out(self, said, status):
-        for id in NAMES.keys() - self.sent.keys():
-            naming = [line.strip() for line in said if self.shown(id) in line]
-            if any(line.startswith("Held.") for line in naming):
-                assert status == 1
-            elif any(line.startswith("Left out, as you chose") for line in naming):
-                assert id in self.left
-            else:
-                assert any("left as the gradebook has them" in line for line in naming)
-                assert self.model.is_settled(id) or self.has_older_marks
-
-    def check_holds(self):
-        """Nobody is held without a cause."""
-        for id, reason in self.holds:
-            causes = self.model.doubts(id)
-            if "changed" in causes:
-                causes.add("lowered")
-            if self.has_older_marks:
-                causes |= {"reverted", "unmarked", "mended"}
-            if any(row["item"] == "group" for row in rows(self.sheet)):
-                causes.add("unmarked")
-            if id in self.not_asked:
-                causes.add("reverted")
-            if len(self.platform.reached(id)) > 1:
-                causes.add("group")
-            assert reason in causes, f"{id} is held for no cause"
+def check_holds(term):
+    """Nobody is held without a cause."""
+    for id, reason in term.holds:
+        causes = term.model.doubts(id)
+        if "changed" in causes:
+            causes.add("lowered")
+        if term.has_older_marks:
+            causes |= {"reverted", "unmarked", "mended"}
+        if any(row["item"] == "group" for row in rows(term.sheet)):
+            causes.add("unmarked")
+        if id in term.not_asked:
+            causes.add("reverted")
+        if len(term.platform.reached(id)) > 1:
+            causes.add("group")
+        assert reason in causes, f"{id} is held for no cause"
 
 
 @pytest.mark.parametrize(
@@ -285,13 +70,13 @@ def test_every_grade_that_is_sent_is_the_models(tmp_path, monkeypatch, seed):
     """If this fails, what it printed is the story so far."""
     monkeypatch.setattr("grading.classroom.grade", by_skill)
     monkeypatch.setattr("os.fsync", bool)
-    term = Term(tmp_path, seed)
+    term = Term(tmp_path, seed, check)
     for _ in range(3):
         term.hand_in()
     term.finish()
     steps = [term.hand_in, term.hand_in, term.send_again, term.change_group, term.change_group]
     steps += [term.mend, term.mend, term.mark, term.adjust, term.excuse, term.enter_by_hand]
-    steps += [term.save_older_marks, term.leave, term.clear_one, term.clear_all]
+    steps += [term.penalise, term.save_older_marks, term.leave, term.clear_one, term.clear_all]
     for step in term.random.sample(steps, len(steps)):
         step()
     term.clear_all(but=())
