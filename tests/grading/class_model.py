@@ -59,6 +59,9 @@ class Class:
     def members(self, team):
         return [id for id in NAMES if self.team(id) == team]
 
+    def has_namesake(self, team):
+        return [*self.group_names.values()].count(self.group_names.get(team)) > 1
+
     def work(self, id):
         return self.works.get(self.team(id))
 

@@ -52,16 +52,16 @@ class Term:
 
     # What students do
 
-    def hand_in(self):
-        team, time = self.model.team(self.anyone()), next(self.clock)
+    def hand_in(self, id=None, is_unclear=False):
+        team, time = self.model.team(id or self.anyone()), next(self.clock)
         old, chance = self.model.works.get(team), self.random.random
         late = chance() < 0.3 or bool(old and old.sent_late)
         essay = old.essay if old and chance() < 0.5 else time
         was_mended = bool(old and (old.mended_skill or old.follows_a_mend))
-        skill, is_unclear = self.random.randint(1, 5), chance() < 0.3
+        skill, is_unclear = self.random.randint(1, 5), is_unclear or chance() < 0.3
         self.model.works[team] = Work(time, essay, skill, time, late, late, is_unclear, was_mended)
         print("hand in", team, self.model.works[team])
-        self.download()
+        self.download(id)
 
     def send_again(self):
         """The same bytes, late. Moodle's worksheet doesn't say that they once came on time."""
@@ -76,14 +76,23 @@ class Term:
         model = self.model
         if movers := [id for id in model.group_of if len(model.members(model.team(id))) > 1]:
             id = self.random.choice(movers)
-            others = sorted(model.group_names.keys() - {model.team(id)})
-            model.group_of[id], self.knows_groups = self.random.choice(others), False
-            print("move", id, "to", model.group_of[id])
+            old = model.team(id)
+            self.move(id, self.random.choice(sorted(model.group_names.keys() - {old})))
+            if model.has_namesake(old):  # only the table can say whose such a download is
+                self.finish()
+            if self.random.random() < 0.5:
+                self.hand_in(id)
+
+    def move(self, id, group):
+        print("move", id, "to", group)
+        self.model.group_of[id], self.knows_groups = group, False
 
     # What the instructor does
 
-    def download(self):
+    def download(self, sender=None):
         carriers = {team: self.random.choice(self.model.members(team)) for team in self.model.works}
+        if sender:
+            carriers[self.model.team(sender)] = sender
         print("download", carriers)
         students = [self.platform.student(*each) for each in carriers.items()]
         students.sort(key=lambda each: (each.name, each.canvas_id))
@@ -129,11 +138,10 @@ class Term:
 
     def adjust(self, id=None):
         id, points = id or self.anyone(), self.random.choice([-3, -2, 1])
-        names = self.model.group_names
-        if id in names and [*names.values()].count(names[id]) > 1:
+        if self.model.has_namesake(id):
             id = self.random.choice(self.model.members(id))
         self.model.marks.adjust[id] += points
-        self.add_row(names.get(id) or self.typed(id), "adjust", points)
+        self.add_row(self.model.group_names.get(id) or self.typed(id), "adjust", points)
 
     def penalise(self):
         """One member's own late penalty is not their teammates'."""
@@ -218,7 +226,7 @@ class Term:
             return {"overruled": [who]}
         if reason == "group":
             self.platform.copies_to_group = False
-        elif reason != "reverted":
+        elif reason in ("files", "mended"):
             model.released |= {(id, reason, model.work(id).serial) for id in ids}
         return {"released": [who]}
 

@@ -17,6 +17,12 @@ def by_skill(files, *_):
     return report
 
 
+@pytest.fixture(autouse=True)
+def quick_grader(monkeypatch):
+    monkeypatch.setattr("grading.classroom.grade", by_skill)
+    monkeypatch.setattr("os.fsync", bool)
+
+
 def check(term, wishes, standings, said):
     assert sorted(each.owner.number for each in standings) == [*NAMES]
     check_sent(term, wishes)
@@ -55,7 +61,9 @@ def check_holds(term):
         if term.has_older_marks:
             causes |= {"reverted", "unmarked", "mended"}
         if any(row["item"] == "group" for row in rows(term.sheet)):
-            causes.add("unmarked")
+            causes |= {"unmarked", "late", "files", "mended"}  # either hand-in may stand in
+        if term.model.has_namesake(term.model.team(id)):
+            causes.add("mixed")
         if id in term.not_asked:
             causes.add("reverted")
         if len(term.platform.reached(id)) > 1:
@@ -66,10 +74,8 @@ def check_holds(term):
 @pytest.mark.parametrize(
     "seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in range(1, 15))]
 )
-def test_every_grade_that_is_sent_is_the_models(tmp_path, monkeypatch, seed):
+def test_every_grade_that_is_sent_is_the_models(tmp_path, seed):
     """If this fails, what it printed is the story so far."""
-    monkeypatch.setattr("grading.classroom.grade", by_skill)
-    monkeypatch.setattr("os.fsync", bool)
     term = Term(tmp_path, seed, check)
     for _ in range(3):
         term.hand_in()
@@ -82,3 +88,33 @@ def test_every_grade_that_is_sent_is_the_models(tmp_path, monkeypatch, seed):
     term.clear_all(but=())
     assert not term.holds
     assert all(id in term.sent or term.model.is_settled(id) for id in NAMES)
+
+
+def two_marked_groups(folder, seed, is_unclear=False):
+    """Ann's group and Cy's. The download of Ann's carries her id."""
+    term = Term(folder, seed, check)
+    term.hand_in("1004", is_unclear)
+    term.hand_in("1001", is_unclear)
+    term.mark()
+    term.finish(**term.step("late", [], "late"))
+    return term
+
+
+@pytest.mark.slow
+def test_a_release_does_not_follow_a_member_to_other_work(tmp_path):
+    term = two_marked_groups(tmp_path, seed=1, is_unclear=True)
+    term.finish(**term.step("files", ["1001"], "1001"))
+    term.move("1001", "72")
+    term.finish()
+    assert ("1001", "files") in term.holds
+
+
+@pytest.mark.slow
+def test_work_sent_after_an_untold_move_between_namesake_groups_is_held(tmp_path):
+    term = two_marked_groups(tmp_path, seed=2)
+    term.clear_all()
+    term.move("1001", "72")
+    term.hand_in("1001")
+    term.mark()
+    term.finish()
+    assert {("1002", "mixed"), ("1004", "mixed")} <= {*term.holds}

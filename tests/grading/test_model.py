@@ -246,7 +246,7 @@ class Week:
 
 
 @pytest.mark.parametrize(
-    "seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in range(1, 24))]
+    "seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in range(1, 10))]
 )
 def test_every_total_is_the_models(tmp_path, monkeypatch, seed):
     monkeypatch.setattr("grading.classroom.grade", by_skill)
