@@ -3,7 +3,8 @@
 import ast
 import zipfile
 
-from grade_folders import ANSWERS, final, mark, totals
+import pytest
+from grade_folders import ANSWERS, GROUP_SET, WORK, final, holds, mark, totals
 from submissions import HANDOUT, SCRIPT, rows, write
 
 
@@ -12,7 +13,7 @@ def test_the_whole_job(command, demo):
     mark(demo, *extra, skip=[("student03", "q2")])
     book = demo / "demo-export.csv"
     status, out, _ = command("finish", demo, "--gradebook", book, "--late-penalty", 10)
-    assert status == 1 and "student03 (q2)" in out
+    assert status == 1 and holds(out) == {"unmarked": ["student03: q2"]}
     assert totals(demo) == ["98", "98", "", "100", "86.25", "81.25", "95", "100"]
     late = final(demo)["student05"]
     assert [*late] == [
@@ -59,5 +60,33 @@ def test_the_feedback_has_the_figures_that_made_the_total(command, demo):
 def test_feedback_that_the_platform_cannot_take_is_mentioned(command, demo, tmp_path, grader):
     write(tmp_path / "class/zed", {SCRIPT: ANSWERS})
     command("grade", "class", "--out", demo)
+    mark(demo)
     out = command("finish", demo)[1]
     assert "zed: the platform can't take" in out and out.count("send it yourself") == 1
+
+
+def test_earlier_tables_are_kept_out_of_the_way(course):
+    course.grade(oneann_1=WORK)
+    mark(course.out)
+    for points in (16, 17):
+        course.finish("--points", f"astar={points}")
+    assert not [*course.out.glob("*-old-*.csv")]
+    assert rows(course.out / "results/old/gradebook-old-1.csv")[0]["M (7)"] == "101"
+
+
+def every_byte(folder):
+    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
+
+
+@pytest.mark.parametrize(
+    "slip", [("--excuse", "Nobody"), ("--release", "unmarked"), ("--leave", "Nobody")]
+)
+def test_a_refused_finish_changes_no_byte(course, tmp_path, slip):
+    course.grade(teamred_LATE_1=WORK)
+    mark(course.out)
+    course.finish()
+    before, course.people["5"] = every_byte(course.out), "Five, Ed"
+    write(tmp_path, {"groups.csv": GROUP_SET})
+    options = "--points quiz=20 --points q2=0 --quiz-out-of 10 --late-penalty 10 --scale"
+    course.finish(*options.split(), "--groups", "groups.csv", "--excuse", "Bo Two", *slip)
+    assert course.status == 2 and slip[1] in course.said and every_byte(course.out) == before

@@ -3,7 +3,7 @@
 import zipfile
 
 import pytest
-from grade_folders import WORK, mark, save
+from grade_folders import WORK, held, holds, mark, save
 from submissions import PROBLEM, edited, inside, rows, write, zipped
 
 
@@ -30,11 +30,13 @@ def test_canvas_with_several_assignments(command, demo, tmp_path):
     status, _, err = command("finish", demo, "--gradebook", "export.csv")
     assert status == 2 and "Mazes (7); Mazes 2 (8)" in err
     out = command("finish", demo, "--gradebook", "export.csv", "--column", "mazes")[1]
+    assert "50 there, and 100 here" in out and not (demo / "gradebook.csv").exists()
+    out = command("finish", demo, "--gradebook", "export.csv", "--no-scale")[1]  # the same column
     assert rows(demo / "gradebook.csv") == [
         {"Student": "Other, Name", "ID": "1002", "Section": "A", "Mazes (7)": "96.25"}
     ]
-    assert "Points Possible is 50" in out and "no work here: student01" in out
-    assert "no match in the gradebook: student01; student04" in out
+    assert len(held(out)["missing"]) == 1 and held(out)["blocked"] == ["Excused, One"]
+    assert held(out)["unmatched"][:2] == ["student01", "student04"]
 
 
 @pytest.mark.parametrize("grade", ["Grade", "Bewertung"])
@@ -45,7 +47,8 @@ def test_moodle(command, tmp_path, grader, grade):
     header = ["Identifier", "Full name", "Status", grade, "Maximum", "Last modified", "Comments"]
     row = ["Teilnehmer/in 42", "Zoë <b>", "Submitted", "", "100,00", "-", "- keep this"]
     save(tmp_path / "sheet.csv", [header, row, ["Teilnehmer/in 43", *row[1:]]])
-    assert command("finish", "out", "--gradebook", "sheet.csv")[0] == 0
+    status, out, _ = command("finish", "out", "--gradebook", "sheet.csv")
+    assert status == 1 and held(out) == {"missing": ["Zoë <b> (43)"]}
     total = "100"
     assert rows(tmp_path / "out/gradebook.csv") == [{**dict(zip(header, row)), grade: total}]
     with zipfile.ZipFile(tmp_path / "out/feedback.zip") as archive:
@@ -66,10 +69,13 @@ def test_what_is_sent(command, demo, tmp_path):
         return {row["ID"]: row["Mazes (7)"] for row in rows(demo / "gradebook.csv")}, out
 
     mark(demo)
-    assert "One, Ann, 50 to 100" in send("50", "")[1]
+    sent, out = send("50", "")
+    assert sent == {"1002": "96.25"} and held(out)["changed"] == ["One, Ann"]
+    assert send("50", "", "--overrule", "changed")[0] == {"1001": "100", "1002": "96.25"}
     assert send("50", "")[0] == {"1001": "100", "1002": "96.25"}  # not uploaded yet
     sent, out = send("90", "96.25", "--points", "is_goal=20")
-    assert sent == {"1002": "106.25"} and "One, Ann has 90, and we have 110" in out
+    assert sent == {"1002": "106.25"}
+    assert holds(out)["changed"] == ["One, Ann: it has 90, and we have 110"]
     assert "student02: 96.25 to 106.25 (the points)" in out
     assert send("90", "106.25", "--overrule", "ann one", "--changed-only")[0] == {"1001": "110"}
     with zipfile.ZipFile(demo / "feedback.zip") as archive:
@@ -100,7 +106,7 @@ def test_zero_missing_leaves_a_grade_that_is_there(send):
 
 
 def test_a_grade_that_was_put_back_in_the_gradebook_stays(send):
-    assert send({1001: "50", 1002: ""})[1001] == "100"
+    assert send({1001: "50", 1002: ""}, "--overrule", 1001)[1001] == "100"
     assert send({1001: "100", 1002: ""})[1001] == "100"  # so the upload was made
     assert send({1001: "50", 1002: ""}) == {1002: "96.25"}
 
@@ -142,7 +148,24 @@ def test_moodles_rounding_is_no_change(command, tmp_path, shown, sent, grader):
 def test_canvass_late_policy(course):
     course.grade(oneann_LATE_1=WORK, twobo_2=WORK)
     mark(course.out)
-    course.finish()
+    assert course.finish("--late-penalty", 0) == {"1": "100", "2": "100"}
     assert course.finish("--points", "astar=18", _1="90", _2="90") == {}
     assert course.status == 1 and course.said.count("late policy") == 1
+    assert (course.held["lowered"], course.held["changed"]) == (["One, Ann"], ["Two, Bo"])
     assert course.finish("--overrule-late", _1="90", _2="90") == {"1": "103"}
+    assert course.finish(_1="90", _2="90") == {"1": "103"}
+
+
+def test_a_late_grade_that_was_raised_is_not_the_late_policys_doing(course):
+    course.grade(oneann_LATE_1=WORK)
+    mark(course.out)
+    assert course.finish("--late-penalty", 10) == {"1": "90"}
+    assert course.finish("--overrule-late", _1="95") == {}
+    assert course.held["changed"] == ["One, Ann"]
+
+
+def test_canvass_test_student_gets_no_zero(course):
+    course.people = {"1": "One, Ann", "2": "Two, Bo", "9": "Student, Test"}
+    course.grade(oneann_1=WORK)
+    mark(course.out)
+    assert course.finish("--zero-missing") == {"1": "100", "2": "0"} and course.status == 0

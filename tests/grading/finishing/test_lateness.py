@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 
-from grade_folders import WORK, final, mark, totals
-from submissions import HANDOUT
+from grade_folders import WORK, final, held, mark, totals
+from submissions import HANDOUT, rows, write
 
 from grading.finishing.totals import Final
 from grading.report import AUTOMATIC, Line, Report
@@ -77,3 +77,26 @@ def test_an_extension_before_the_work(course, command):
         "twobo": "100",
     }
     assert not course.finish("--excuse", "Nobody")
+
+
+def test_late_work_that_adds_to_what_came_on_time_is_late(course):
+    course.grade(oneann_1=WORK)
+    mark(course.out)
+    course.grade(oneann_LATE_1=WORK | {"a.maz": "."})
+    assert course.finish("--late-penalty", 10) == {"1": "90"}
+
+
+def test_moodles_worksheet_says_who_was_late(command, tmp_path, grader):
+    sheet = "Identifier,Full name,Status,Grade,Maximum grade\n"
+    sheet += "Participant 1,Ann,Submitted for grading - 2 days 3 hours late,,100\n"
+    write(tmp_path, {"sheet.csv": sheet + "Participant 2,Bo Late,Submitted for grading,,100"})
+    for who in ("Ann_1", "Bo Late_2"):
+        write(tmp_path / f"class/{who}_assignsubmission_file", WORK)
+    command("grade", "class", "--out", "out")
+    mark(tmp_path / "out")
+    status, _, err = command("finish", "out", "--late-penalty", 10)
+    assert status == 2 and "would do nothing" in err
+    assert held(command("finish", "out", "--gradebook", "sheet.csv")[1]) == {"late": ["Ann"]}
+    assert command("finish", "out", "--gradebook", "sheet.csv", "--late-penalty", 10)[0] == 0
+    assert [row["Grade"] for row in rows(tmp_path / "out/gradebook.csv")] == ["90", "100"]
+    assert command("finish", "out")[0] == 0 and totals(tmp_path / "out") == ["90", "100"]

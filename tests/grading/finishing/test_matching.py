@@ -1,10 +1,12 @@
 """Each grade must reach the right row of a gradebook, or be left out by name."""
 
-from types import SimpleNamespace
-
 import pytest
-from grading.finishing.matching import match
+from grade_folders import WORK, mark
+from submissions import PROBLEM, inside, rows, write
 
+from grading.finishing.enrolment import enrol
+from grading.storage.folder import GradeFolder
+from grading.storage.roster import Roster
 from grading.uploads.gradebooks import read_gradebook
 
 CANVAS = "Student,ID,SIS User ID,SIS Login ID,Section,Mazes (7)\n    Points Possible,,,,,50\n"
@@ -29,60 +31,66 @@ def book(tmp_path):
     return read
 
 
-def work(name, number="", platform=""):
-    return SimpleNamespace(key=name, name=name, canvas_id=number, platform=platform, group=False)
+@pytest.fixture
+def matched(book, tmp_path):
+    """Which work each row of an export gets. Work is a name, and perhaps an id and a platform."""
 
+    def run(text, *works):
+        folder = GradeFolder(tmp_path / "out")
+        for name, number, platform in ([*each, "", ""][:3] for each in works):
+            folder.new_record(name, number).platform = platform
+        roster = Roster(folder)
+        enrol(roster, folder.records, book(text), None)
+        owners = {each.number: roster.by_id.get(each.group, each) for each in roster.people}
+        return {id: " and ".join(each.works) for id, each in owners.items() if id and each.works}
 
-def matched(book, *records):
-    said = []
-    pairs = match(book, records, said.append)
-    return {person.id: record.key for person, record in pairs.items()}, "\n".join(said)
-
-
-def filled(book, total, possible=50, late_penalty=False):
-    said = []
-    table = book.filled(dict.fromkeys(book.people, total), possible, late_penalty, said.append)
-    return table.decode().splitlines()[1:], "\n".join(said)
+    return run
 
 
 @pytest.mark.parametrize(
-    "folders, expected, warning",
+    "folders, expected",
     [
-        (["0042", "7"], {"1": "0042", "3": "7"}, "no work here: Bo"),
-        (["007", "7"], {"3": "007"}, "no match in the gradebook: 7"),
-        (["042", "7"], {"3": "7"}, "042 matches several: Ann; Bo"),
-        (["ann", "0042", "bo"], {"2": "bo"}, "Ann matches several: ann; 0042"),
-        (["hw-1-Ann", "hw-1-mary-cy"], {"1": "hw-1-Ann", "3": "hw-1-mary-cy"}, "hw-1-LOGIN"),
-        (["mary-ann", "bo"], {"2": "bo"}, "no match in the gradebook: mary-ann"),
+        (["0042", "7"], {"1": "0042", "3": "7"}),
+        (["042", "7"], {"3": "7"}),  # it could be Ann's or Bo's
+        (["ann", "0042", "bo"], {"1": "0042 and ann", "2": "bo"}),  # a person must choose
+        (["hw-1-Ann", "hw-1-mary-cy"], {"1": "hw-1-Ann", "3": "hw-1-mary-cy"}),
+        (["mary-ann", "bo"], {"2": "bo"}),
     ],
 )
-def test_folders(book, folders, expected, warning):
-    pairs, said = matched(book(CLASS), *map(work, folders))
-    assert pairs == expected and warning in said
+def test_folders(matched, folders, expected):
+    assert matched(CLASS, *([name] for name in folders)) == expected
 
 
-def test_a_canvas_id_is_not_an_sis_id(book):
-    assert matched(book(CLASS), work("a", "42", "canvas"), work("b", "3"))[0] == {"3": "b"}
+def test_two_folders_of_one_person_wait_for_a_choice(command, tmp_path, grader):
+    write(tmp_path, {"book.csv": CLASS} | inside("class/007/", WORK))
+    write(tmp_path / "class/7", WORK | {PROBLEM: "x = 2"})
+    command("grade", "class", "--out", "out")
+    mark(tmp_path / "out")
+    out = command("finish", "out", "--gradebook", "book.csv", "--no-scale")[1]
+    assert "Cy: group (choose among" in out and not rows(tmp_path / "out/gradebook.csv")
 
 
-def test_a_groups_id_is_not_a_participants(book):
-    pairs, _ = matched(book(TEAMS), work("Team Red", "12", "moodle"))
-    assert pairs == {"11": "Team Red", "13": "Team Red"}
-    records = work("Team Green", "12", "moodle"), work("Ann ODay", "11", "moodle")
-    assert matched(book(TEAMS), *records)[0] == {"11": "Ann ODay"}
+def test_a_canvas_id_is_not_an_sis_id(matched):
+    assert matched(CLASS, ("a", "42", "canvas"), ("b", "3")) == {"3": "b"}
 
 
-def test_an_anonymous_worksheet_in_another_language(book):
+def test_a_groups_id_is_not_a_participants(matched):
+    assert matched(TEAMS, ("Team Red", "12", "moodle")) == {"11": "Team Red", "13": "Team Red"}
+    works = ("Team Green", "12", "moodle"), ("Ann ODay", "11", "moodle")
+    assert matched(TEAMS, *works) == {"11": "Ann ODay"}
+
+
+def test_an_anonymous_worksheet_in_another_language(book, matched):
+    assert matched(GERMAN, ("Teilnehmerin", "11", "moodle")) == {"11": "Teilnehmerin"}
     sheet = book(GERMAN)
-    assert matched(sheet, work("Teilnehmerin", "11", "moodle"))[0] == {"11": "Teilnehmerin"}
-    rows, said = filled(sheet, 7)
-    assert rows == ['Teilnehmer/in11,Abgegeben,7,"50,00",Nein,-,-']
-    assert "locked: Teilnehmer/in11" in said
+    table = sheet.filled({"moodle 11": "7"}).decode().splitlines()
+    assert table[1:] == ['Teilnehmer/in11,Abgegeben,7,"50,00",Nein,-,-']
+    assert "locked" in sheet.obstacle(sheet.people[0], 7) and sheet.people[0].late is None
 
 
-def test_no_match_names_the_cause(book):
+def test_no_match_names_the_cause(matched):
     with pytest.raises(ValueError, match="anonymous grading"):
-        matched(book(CLASS), work("anon_Ab3xZ", "Ab3xZ", "canvas"))
+        matched(CLASS, ("anon_Ab3xZ", "Ab3xZ", "canvas"))
 
 
 @pytest.mark.parametrize(
@@ -99,16 +107,19 @@ def test_other_tables_are_refused(book, text):
         book(text)
 
 
-def test_canvas_warnings(book):
-    rows, said = filled(book(CLASS), 40)
-    assert rows == ["Ann,1,A,40", "Cy,3,A,40"] and "excused: Bo" in said and "Canvas" not in said
-    _, said = filled(book(CLASS.replace("8.50", "complete")), 40, 100, late_penalty=True)
-    assert all(each in said for each in ("complete/incomplete", "second penalty", "is 50 in"))
+def obstacles(book, grade):
+    return [book.obstacle(person, grade) for person in book.people]
 
 
-def test_moodle_warnings(book):
-    _, said = filled(book(TEAMS), 50)
-    assert "locked: Bo\n" in said and "gradebook.csv first" in said and "maximum" not in said
-    assert "over the maximum of 50: Ann O'Day; Bo; Cy" in filled(book(TEAMS), 50.5)[1]
+def test_what_a_platform_would_not_take(book):
+    assert obstacles(book(CLASS), 60) == ["", "they are excused there", ""]
+    assert obstacles(book(CLASS.replace("8.50", "N/A")), 40)[2] == "they are not assigned this"
+    assert obstacles(book(TEAMS), 50) == ["", "their grade is locked", ""]
+    assert obstacles(book(TEAMS), 50.5)[0] == "50.5 is over the maximum of 50"
+
+
+def test_an_assignment_that_is_not_graded_in_points_is_refused(book):
     scale = TEAMS.replace("Maximum grade", "Scale").replace(",50,", ',"Poor\nGood",')
-    assert "on a scale" in filled(book(scale), 50)[1]
+    for text in (scale, CLASS.replace("8.50", "complete")):
+        with pytest.raises(ValueError, match="not graded in points"):
+            book(text)

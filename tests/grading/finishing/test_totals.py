@@ -9,7 +9,7 @@ from submissions import HANDOUT
 
 from grading.finishing.totals import Final
 from grading.report import AUTOMATIC, Line, Report
-from grading.storage.folder import Attempt, Record
+from grading.storage.folder import Attempt, GradeFolder, Record
 from grading.storage.marks import Mark
 from self_check.definition.manifest import assignment
 
@@ -61,7 +61,7 @@ def test_a_total_stops_at_zero(case, penalty):
 
 def test_points_are_remembered_and_marks_scaled(command, demo):
     mark(demo)
-    command("finish", demo, "--points", "answers=50", "--points", "astar=5")
+    command("finish", demo, "--points", "answers=50", "--points", "astar=5", "--late-penalty", 0)
     assert command("finish", demo)[0] == 0
     row = final(demo)["student04"]
     assert (row["answers"], row["astar"], row["total"], row["possible"]) == (
@@ -76,7 +76,7 @@ def test_points_are_remembered_and_marks_scaled(command, demo):
 def test_the_quiz_counts(course, command, tmp_path):
     course.grade(oneann_1=WORK, twobo_2=WORK)
     mark(course.out)
-    assert course.finish("--points", "quiz=20") == {} and "oneann (quiz)" in course.said
+    assert course.finish("--points", "quiz=20") == {} and "One, Ann: quiz" in course.said
     course.set("oneann", "quiz", 18)
     course.set("twobo", "quiz", 4)
     course.grade(oneann_1=WORK | {"notes.maz": "."})
@@ -87,4 +87,24 @@ def test_the_quiz_counts(course, command, tmp_path):
     assert "quiz: 4 / 20" in (course.out / "final/twobo_2.txt").read_text()
     assert re.findall(r"<li>([^<]*): \d+% on the quiz", course.report) == ["Two, Bo"]
     command("quiz", "--grades", "out")
-    assert (tmp_path / "quiz/key.html").read_text().count("5 points.") == 8
+    assert (tmp_path / "quiz/key.html").read_text().count("5 points.") == 4 * 4  # all sit it
+
+
+def test_putting_a_questions_points_back_undoes_the_change(course):
+    course.grade(oneann_1=WORK)
+    before = GradeFolder(course.out).asked.worths
+    course.finish("--points", "q2=0")
+    assert GradeFolder(course.out).asked.worths["q2"] == 0
+    course.finish("--points", f"q2={before['q2']}")
+    assert GradeFolder(course.out).asked.worths == before
+
+
+def test_someone_with_no_hand_in_sits_the_quiz(course, command, tmp_path):
+    course.enrol(1, 2)
+    course.grade(oneann_1=WORK)
+    course.finish("--points", "quiz=20")
+    command("quiz", "--grades", "out")
+    assert "Two, Bo" in (tmp_path / "quiz/sheets.html").read_text("utf-8")
+    assert course.finish("--zero-missing") == {} and "Two, Bo" in course.held["unmarked"]
+    course.set("Bo Two", "quiz", 15)
+    assert course.finish("--zero-missing") == {"2": "15"}

@@ -163,7 +163,8 @@ def test_marking_everything_lets_finish_succeed(qt, command, demo):
     assert "looked at a search" in window.work.answer.toPlainText()
     assert "def get_successors" in window.work.evidence.toPlainText()
     keys(window, "f\n")
-    assert "All marked" in window.progress.text() and command("finish", demo)[0] == 0
+    assert "All marked" in window.progress.text()
+    assert command("finish", demo, "--late-penalty", 0)[0] == 0
 
 
 def test_two_markers_get_different_students_and_overwrite_nothing_unseen(folder):

@@ -1,7 +1,7 @@
 """Resubmissions: which attempt counts, and which marks it reopens."""
 
 import pytest
-from grade_folders import ANSWERS, WORK, mark, totals
+from grade_folders import ANSWERS, WORK, holds, mark, totals
 from submissions import PROBLEM, SCRIPT, rows, write
 
 from grading.storage.folder import GradeFolder
@@ -23,7 +23,7 @@ def test_attempts_without_a_time(command, tmp_path, grader):
 def test_a_new_splitter_flags_no_mark(command, demo, monkeypatch):
     mark(demo)
     monkeypatch.setattr("self_check.reading.answers._parts", lambda text, _: [("", text)])
-    assert command("finish", demo)[0] == 0
+    assert command("finish", demo, "--late-penalty", 0)[0] == 0
 
 
 @pytest.fixture
@@ -94,5 +94,15 @@ def test_a_changed_answer_keeps_its_mark_and_is_flagged(command, tmp_path, grade
     marks = {row["item"]: row for row in rows(tmp_path / "out/marks.csv")}
     assert "Changed since it was marked: a, q2" in out and "q1" not in out
     assert marks["q2"]["points"] == "3.5" and "three" in marks["q2"]["text"]
-    assert "confirm or change the mark: q2" in command("finish", "out")[1]
+    (line,) = holds(command("finish", "out")[1])["unmarked"]
+    assert line.startswith("a: q2") and "confirm or change the mark" in line
     assert totals(tmp_path / "out") == [""]
+
+
+def test_the_same_bytes_sent_again_do_not_undo_a_mend(course, command, tmp_path):
+    course.grade(oneann_1=WORK)
+    write(tmp_path / "oneann", {PROBLEM: "mended"})
+    command("grade", "oneann", "--out", "out")
+    mark(course.out, ["oneann", "adjust", -5])
+    course.grade(oneann_LATE_1=WORK)
+    assert graded_files(tmp_path)[PROBLEM] == "mended" and course.finish() == {"1": "95"}

@@ -50,13 +50,17 @@ def test_damage_and_its_remedies(course, command, monkeypatch):
     assert not [*course.out.glob(".*.part")]
     for name in ("late_penalty", "grades"):
         (course.out / f"results/log/{name}.json").unlink()
-    assert "no work here" not in command("finish", "out")[1]
+    _, out, err = command("finish", "out")
+    assert "no work here" not in out and "move grades.csv away" in err
+    (course.out / "grades.csv").unlink()
+    assert command("finish", "out")[0] == 1
 
     def full(_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     monkeypatch.setattr("os.fsync", full)
-    assert "points.json" in command("finish", "out", "--points", "astar=1")[2]
+    err = command("finish", "out", "--points", "astar=1")[2]
+    assert "No space" in err and "out_of.json" in err
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="POSIX modes and locks")
@@ -75,3 +79,14 @@ def test_a_shared_folder(tmp_path, monkeypatch, command, grader):
 
     monkeypatch.setattr("fcntl.flock", no_locks)
     assert "has no locks" in command("grade", "--demo", "--out", "out")[2]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="POSIX modes")
+def test_a_private_umask_is_kept_in_an_ordinary_folder(tmp_path):
+    tmp_path.chmod(0o755)
+    usual = os.umask(0o077)
+    write_whole(tmp_path / "a/b", b"")
+    write_whole(tmp_path / "c", b"")
+    os.umask(usual)
+    modes = [(tmp_path / name).stat().st_mode & 0o777 for name in ("a", "a/b", "c")]
+    assert modes == [0o700, 0o600, 0o600]

@@ -8,7 +8,7 @@ import zipfile
 import pytest
 from clones import HEAD
 from conftest import ROOT
-from grade_folders import final, mark, save, totals, type_over
+from grade_folders import WORK, final, held, holds, mark, save, totals, type_over
 from submissions import CORRECT, HANDOUT, SCRIPT, rows, write, zipped
 
 from grading.marking.marker import Marker
@@ -27,10 +27,13 @@ def released(version, tmp_path):
     return tmp_path / "grades"
 
 
+@pytest.mark.slow
 def test_a_folder_that_release_1_0_wrote(command, tmp_path, grader):
     grades = released("1.0", tmp_path)
     type_over(grades / "grades.csv", canvas_id="1.0")
-    assert command("finish", grades)[0] == 0 and totals(grades) == ["30.25", "21.25"]
+    assert [*held(command("finish", grades)[1])] == ["late"]  # that release sent no grades
+    assert command("finish", grades, "--late-penalty", 0)[0] == 0
+    assert totals(grades) == ["30.25", "21.25"]
     assert "bo: 3.75 to 80 (a newer grader)" in command("grade", "first.zip", "--out", grades)[1]
     confirm(command, grades)
     assert command("finish", grades)[0] == 0 and totals(grades) == ["91.5", "97.5"]
@@ -47,29 +50,33 @@ def test_1_0_with_a_typed_total_and_no_feedback(command, tmp_path, grader):
     type_over(grades / "grades.csv", total="12.75")
     command("grade", "first.zip", "--out", grades)
     confirm(command, grades)
-    assert command("finish", grades)[0] == 0 and totals(grades)[0] == "30.25"
+    assert command("finish", grades, "--late-penalty", 0)[0] == 0 and totals(grades)[0] == "30.25"
 
 
 def test_a_folder_that_release_1_1_wrote(command, tmp_path, grader):
     grades = released("1.1", tmp_path)
     before = rows(grades / "final.csv")
     status, out, _ = command("finish", grades)
-    assert status == 1 and "uploads: bo (q2)" in out
+    assert status == 1 and held(out)["unmarked"] == ["bo"] and "bo: q2 (changed" in out
     assert totals(grades) == [f"{float(before[0]['total']) + 7:g}", ""]
     assert "bo: another attempt counts" in command("grade", "first.zip", "--out", grades)[1]
     command("grade", "second.zip", "--out", grades)
     marker = Marker(grades)
     assert "Answer 2 of bo." in marker.marks.as_marked(marker.row)
     marker.confirm()
-    assert command("finish", grades)[0] == 0 and totals(grades) == ["92", "95"]
+    assert held(command("finish", grades)[1]) == {"late": ["bo"]}  # who had no total to send
+    assert command("finish", grades, "--late-penalty", 0)[0] == 0 and totals(grades) == ["92", "95"]
 
 
-def test_an_upload_of_the_last_release_counts_as_sent(command, demo):
+@pytest.mark.parametrize(("there", "is_ours"), [(70, True), (99, False)])
+def test_an_upload_of_the_last_release_counts_as_sent(command, demo, there, is_ours):
     mark(demo)
-    for name, grade in (("gradebook.csv", 70), ("export.csv", 99)):
+    for name, grade in (("gradebook.csv", 70), ("export.csv", there)):
         save(demo / name, [["Student", "ID", "Section", "Maze (1)"], ["One", 1001, "", grade]])
-    assert "changed there" in command("finish", demo, "--gradebook", demo / "export.csv")[1]
-    assert not any("1001" in name for name in zipfile.ZipFile(demo / "feedback.zip").namelist())
+    out = command("finish", demo, "--gradebook", demo / "export.csv")[1]
+    assert holds(out).get("changed") == (None if is_ours else ["One: it has 99, and we have 100"])
+    with zipfile.ZipFile(demo / "feedback.zip") as archive:
+        assert any("1001" in name for name in archive.namelist()) == is_ours
 
 
 def test_a_folder_from_release_1_0(command, tmp_path, grader):
@@ -84,10 +91,11 @@ def test_a_folder_from_release_1_0(command, tmp_path, grader):
     write(tmp_path / "class", {"a_1_7_work.zip": zipped(CORRECT)})
     for _ in range(2):
         assert command("grade", "class", "--out", "out")[0] == 0
-    assert command("finish", "out")[0] == 0 and totals(tmp_path / "out") == ["97.5", "86"]
+    assert command("finish", "out", "--late-penalty", 0)[0] == 0
+    assert totals(tmp_path / "out") == ["97.5", "86"]
     assert rows(tmp_path / "out/grades.csv")[0]["answers"] == "17.5"
     for name, text in (
-        ("grades-old-1.csv", table),
+        ("results/old/grades-old-1.csv", table),
         ("a_1-old-1.txt", feedback),
         ("gone_2.txt", feedback),
     ):
@@ -126,8 +134,10 @@ def outcome(grades):
 
 
 def given(grades):
+    """Bo has no hand-in of his own, so his rows gain his id."""
     columns = ("student", "item", "points", "attempt")
-    return sorted([row[each] or "" for each in columns] for row in rows(grades / "marks.csv"))
+    marks = rows(grades / "marks.csv")
+    return sorted([(row[each] or "").replace("Bo (2)", "Bo") for each in columns] for row in marks)
 
 
 def versions(grades):
@@ -152,11 +162,9 @@ def test_a_folder_that_release_1_3_wrote(command, tmp_path):
     assert "Upgraded" not in command("finish", grades)[1]
 
 
-def test_grading_a_1_3_folder_again_changes_no_total_and_reopens_no_mark(
-    command, tmp_path, monkeypatch
-):
-    """But for the rule that own mazes need a comment, which is newer. The next test has that."""
-    monkeypatch.setattr("self_check.rubric.Rubric.uncommented", lambda _: [])
+@pytest.mark.slow
+def test_grading_a_1_3_folder_again_changes_no_total_and_reopens_no_mark(command, tmp_path):
+    """Its mazes have no comments, which would now send them to review."""
     grades = released("1.3", tmp_path)
     before, marks = outcome(grades), given(grades)
     status, out, _ = command("grade", "second.zip", "--out", grades)
@@ -168,14 +176,14 @@ def test_grading_a_1_3_folder_again_changes_no_total_and_reopens_no_mark(
 
 
 @pytest.mark.slow
-def test_in_a_1_3_folder_mazes_with_no_comment_go_to_review(command, tmp_path):
+def test_in_an_unfinished_1_3_folder_mazes_with_no_comment_go_to_review(command, tmp_path):
     grades = released("1.3", tmp_path)
+    for name in ("final.csv", "gradebook.csv", "results/log/final.json", "results/log/sent.json"):
+        (grades / name).unlink()
     marks = given(grades)
     assert "oneann: 80 to no total" in command("grade", "second.zip", "--out", grades)[1]
     assert "No comment was found" in rows(grades / "grades.csv")[0]["review"]
-    added = [row for row in given(grades) if row not in marks]
-    assert [row[1:3] for row in added] == [["experiments", ""]] * 3
-    assert given(grades) == sorted(marks + added)
+    assert [row for row in given(grades) if row[2]] == marks
 
 
 @pytest.mark.parametrize("folder", ["edited_before", "edited_after"])
@@ -189,3 +197,17 @@ def test_a_1_3_folder_keeps_the_points_of_an_edited_table(command, tmp_path, gra
         assert scores == ["5", "40", "110", "110"]
     command("finish", folder, "--points", "astar=15")
     assert totals(tmp_path / folder) == ["120"]
+
+
+def test_a_1_3_folder_with_groups_namesakes_and_a_waiting_excuse(course, tmp_path):
+    """Each group has a Two, Bo, and Blue's has adjust -30. Blue and Fay were late."""
+    released("1.3-groups", tmp_path).rename(course.out)
+    course.people |= {"4": "Two, Bo", "5": "Five, Ed", "6": "Six, Fay"}
+    sent = {row["ID"]: row["M (7)"] for row in rows(course.out / "gradebook.csv")}
+    assert sent == {"1": "91.5", "2": "91.5", "3": "82.5", "4": "52.5", "6": "82.5"}
+    for there in ({}, {f"_{id}": grade for id, grade in sent.items()}):
+        assert course.finish(**there) == sent and course.held == {"missing": ["Five, Ed"]}
+    course.grade(fiveed_LATE_5=WORK)
+    mark(course.out)
+    assert course.finish("--groups", "groups.csv", **there) == sent | {"5": "100"}
+    assert course.status == 0

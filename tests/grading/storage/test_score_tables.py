@@ -36,7 +36,7 @@ def test_a_typed_total_must_have_the_late_penalty_taken_off(command, demo, total
 
 def test_a_row_of_averages_in_the_scores_is_nobodys(command, demo):
     mark(demo)
-    command("finish", demo)
+    command("finish", demo, "--late-penalty", 0)
     table = rows(demo / "final.csv")
     averages = dict.fromkeys(table[0], "") | {"astar": "13.1"}
     save(demo / "final.csv", [table[0], *(row.values() for row in [*table, averages])])
@@ -46,6 +46,6 @@ def test_a_row_of_averages_in_the_scores_is_nobodys(command, demo):
 
 def test_a_total_of_zero_can_be_typed_with_its_cause(command, demo):
     mark(demo)
-    command("finish", demo)
+    command("finish", demo, "--late-penalty", 0)
     retype(demo / "final.csv", "student02", adjust="-100", total="0")
     assert command("finish", demo)[0] == 0 and final(demo)["student02"]["total"] == "0"

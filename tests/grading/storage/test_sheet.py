@@ -55,12 +55,13 @@ def test_a_bad_row_is_named_and_kept(command, demo, row, cause):
     assert [*rows(demo / "marks.csv")[-1].values()][:3] == row[:3]
 
 
-def test_points_split_by_a_comma_are_kept_for_a_person_to_settle(command, demo):
+def test_points_split_by_a_comma_are_kept_for_a_person_to_settle(command, demo, grader):
     mark(demo, ["student01", "adjust", "2", "5"])
-    command("finish", demo, "--excuse", "student05")  # which writes the sheet again
+    assert "one number" in command("finish", demo)[2]
+    command("grade", "--demo", "--out", demo, "--points", "quiz=10")  # which adds rows to it
     (row,) = (row for row in rows(demo / "marks.csv") if row["item"] == "adjust")
     assert row["points"] == "2,5?"
-    assert command("finish", demo)[0] == 2
+    assert "not '2,5?'" in command("finish", demo)[2]
 
 
 def test_a_deleted_item(course):
@@ -95,3 +96,12 @@ def test_the_fullest_copy_of_the_marks_outlasts_the_others(tmp_path):
     kept = sorted((tmp_path / "results/marks").iterdir())
     assert kept[0].name == "0001-with-90-marks.csv" and len(kept) == 52
     assert about_the_latest(tmp_path).endswith(f"has 90: {kept[0]}")
+
+
+@pytest.mark.parametrize("name", ["Ito, Ken", "ken ito", "itoken", "1", "Ito, Ken (1)"])
+def test_a_row_may_have_any_name_that_we_have_shown(course, name):
+    course.people["1"] = "Ito, Ken"
+    course.grade(itoken_1=WORK)
+    course.finish()
+    mark(course.out, [name, "adjust", -2], [name, "astar", 5])
+    assert course.finish() == {"1": "88"}

@@ -1,10 +1,20 @@
 import random
 from itertools import combinations
+from types import SimpleNamespace
 
-from grading.finishing.likeness import likenesses
 from submissions import HANDOUT
 
+from grading.marking.likeness import likenesses
 from grading.report import Report
+from grading.storage.folder import Record
+
+
+def told(reports):
+    """What is said of a class with no groups."""
+    records = [Record(name, name, name, "", report=report) for name, report in reports.items()]
+    folder = SimpleNamespace(records=records, asked=HANDOUT)
+    marks = SimpleNamespace(folder=folder, teams=SimpleNamespace(are_teammates=lambda *_: False))
+    return [each.told() for each in likenesses(marks)]
 
 
 def test_the_index_finds_what_comparing_every_pair_does():
@@ -18,13 +28,11 @@ def test_the_index_finds_what_comparing_every_pair_does():
         if len(runs[a] & runs[b]) >= 0.3 * (len(runs[a]) + len(runs[b]))
     }
     reports = {str(n): Report({}, " ".join(words), "") for n, words in enumerate(texts)}
-    assert {line.partition(":")[0] for line in likenesses(reports, HANDOUT)} == expected
+    assert {line.partition(":")[0] for line in told(reports)} == expected
     assert 2 < len(expected) < 12
 
 
 def test_every_copy_of_three_mazes_is_named_once():
     mazes = {"a": ".", "b": "..", "c": "..."}
     reports = {str(n): Report({}, "", "", mazes=mazes) for n in range(50)}
-    assert [*likenesses(reports, HANDOUT)] == [
-        f"0 and {n}: the same 3 mazes." for n in range(1, 50)
-    ]
+    assert told(reports) == [f"0 and {n}: the same 3 mazes." for n in range(1, 50)]
