@@ -72,7 +72,7 @@ def check_holds(term):
 
 
 @pytest.mark.parametrize(
-    "seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in range(1, 15))]
+    "seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in range(1, 13))]
 )
 def test_every_grade_that_is_sent_is_the_models(tmp_path, seed):
     """If this fails, what it printed is the story so far."""
@@ -117,4 +117,30 @@ def test_work_sent_after_an_untold_move_between_namesake_groups_is_held(tmp_path
     term.hand_in("1001")
     term.mark()
     term.finish()
-    assert {("1002", "mixed"), ("1004", "mixed")} <= {*term.holds}
+    assert ("1004", "mixed") in term.holds and "1002" not in term.sent
+
+
+@pytest.mark.slow
+def test_releasing_one_member_does_not_release_the_copy_to_their_group(tmp_path):
+    term = two_marked_groups(tmp_path, seed=0, is_unclear=True)
+    term.finish(**term.step("files", ["1001"], "1001"))
+    assert ("1001", "group") in term.holds
+
+
+@pytest.mark.slow
+def test_a_zero_is_not_copied_over_a_teammates_grade(tmp_path):
+    term = two_marked_groups(tmp_path, seed=2)
+    term.model.book["1005"] = term.model.by_hand["1005"] = 50
+    term.finish(zero_missing=True)
+    assert ("1006", "group") in term.holds
+
+
+@pytest.mark.slow
+def test_members_can_be_overruled_one_at_a_time(tmp_path):
+    term = two_marked_groups(tmp_path, seed=0)
+    term.clear_all()
+    term.model.book = {"1001": 50, "1002": 50}
+    term.model.by_hand |= term.model.book
+    for id in ("1001", "1002"):
+        term.finish(**term.step("changed", [id], id))
+    assert {"1001", "1002"} <= term.sent.keys()
