@@ -129,7 +129,8 @@ class Gate:
 
     def _against_the_export(self, upload: Upload) -> None:
         with_totals = [e for e in self.standings if e.total is not None and e.owner.listed]
-        if upload.needs_scale and not all(map(self._was_sent, with_totals)):
+        to_scale = [each for each in with_totals if each.total] or with_totals  # 0 is 0 on any
+        if upload.needs_scale and not all(map(self._was_sent, to_scale)):
             upload.is_withheld = True
         for standing in with_totals:
             if upload.is_withheld:

@@ -11,6 +11,7 @@ from grading.finishing.groups import read_groups
 from grading.finishing.wishes import Wishes
 from grading.storage.marks import Marks
 from grading.storage.migrations.folders import penalty_of_1_1
+from grading.storage.migrations.people import share_a_moodle_groups_rows
 from grading.uploads.gradebooks import Gradebook, read_gradebook
 
 
@@ -19,12 +20,16 @@ def apply(marks: Marks, wishes: Wishes, say: Say) -> Gradebook | None:
     folder = marks.folder
     book = _export(marks, Path(wishes.gradebook), wishes.column) if wishes.gradebook else None
     folder.choose_points(wishes.points)
+    known = {group.id for group in marks.roster.groups}
     enrol(
         marks.roster,
         folder.records,
         book,
         read_groups(Path(wishes.groups)) if wishes.groups else None,
     )
+    for group in marks.roster.groups:
+        if group.kind == "worksheet" and group.id not in known:
+            share_a_moodle_groups_rows(marks, group)
     if wishes.quiz_out_of:
         marks.mark_quiz_out_of(wishes.quiz_out_of)
     marks.update()

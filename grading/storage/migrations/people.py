@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from grading.storage.folder import GradeFolder, plain
-from grading.storage.logs import read_json
+from grading.storage.logs import Owner, read_json
+from grading.storage.marks import Marks
 from grading.storage.names import letters
 from grading.storage.roster import Roster
 from grading.storage.sheet import Sheet
 from grading.storage.teams import PERSONAL
+from self_check.definition.assignment import QUIZ
 
 
 def keep_what_was_sent(folder: GradeFolder) -> None:
@@ -49,3 +53,17 @@ def tie_rows_to_ids(folder: GradeFolder, sheet: Sheet) -> None:
         excuse.points, excuse.comment = "0", excuse.comment or "Excused."
     sheet.save()
     log.write(history)
+
+
+def share_a_moodle_groups_rows(marks: Marks, group: Owner) -> None:
+    """Its members were all sent one total, and only the worksheet says who they are."""
+    roster, sheet = marks.roster, marks.sheet
+    members = [roster.by_id[id] for id in group.members]
+    works = [marks.folder.by_key[key] for each in (group, *members) for key in each.works]
+    sent = marks.folder.logs.sent_before.read()
+    if len(works) != 1 or (works[0].canvas_id or works[0].name) not in sent:
+        return
+    for row in [row for row in sheet.rows if row.student == works[0].key and row.item in PERSONAL]:
+        owners = members if row.item == QUIZ else [group]
+        sheet.rows.remove(row)
+        sheet.rows += [replace(row, student=roster.key(owner)) for owner in owners]

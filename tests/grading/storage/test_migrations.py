@@ -211,3 +211,20 @@ def test_a_1_3_folder_with_groups_namesakes_and_a_waiting_excuse(course, tmp_pat
     mark(course.out)
     assert course.finish("--groups", "groups.csv", **there) == sent | {"5": "100"}
     assert course.status == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [("moodle", []), ("older_moodle", []), ("canvas", ["--zero-missing"])],
+)
+def test_a_1_3_upload_that_would_now_be_held_is_sent_as_it_was(command, tmp_path, name, options):
+    """Moodle's groups were late, and each had one quiz or adjust row, under either kind of name.
+
+    In Canvas, totals out of 100 and a zero went into a column out of 20, over a typed grade.
+    """
+    released("1.3-uploads", tmp_path)
+    grades, export = tmp_path / name / "grades", tmp_path / name / "export.csv"
+    before = rows(grades / "gradebook.csv")
+    for _ in range(2):
+        assert command("finish", grades, "--gradebook", export, *options)[0] == 0
+        assert rows(grades / "gradebook.csv") == before and len(before) == 4
