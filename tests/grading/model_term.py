@@ -37,7 +37,7 @@ class Term:
         self.random, self.clock = random.Random(seed), count(1)
         self.knows_groups = False  # whether finish has been given them as they now are
         self.has_older_marks = False
-        self.not_asked = set()  # those who had no grade for an older mark to hold
+        self.kept_older_marks = False  # from then on, any mark may be one that was given before
         self.holds, self.left, self.sent = [], set(), {}
 
     def anyone(self):
@@ -98,11 +98,11 @@ class Term:
         students.sort(key=lambda each: (each.name, each.canvas_id))
         grade_students(students, self.out, Choices(), len)
 
-    def mend(self):
+    def mend(self, id=None):
         """Under any member's name, and sometimes for a charge."""
         if not self.knows_groups:
             self.finish()
-        id = self.random.choice([id for id in NAMES if self.model.work(id)])
+        id = id or self.random.choice([id for id in NAMES if self.model.work(id)])
         work = self.model.work(id)
         if not work.mended_skill:
             work.mended_skill = self.random.randint(6, 10)
@@ -183,7 +183,7 @@ class Term:
             self.finish()
         else:
             self.model.marks = older_marks
-            self.not_asked = {id for id in NAMES if not self.model.work(id)}
+            self.kept_older_marks = True
             self.finish(released=["reverted"])
 
     def leave(self):
@@ -226,8 +226,9 @@ class Term:
             return {"overruled": [who]}
         if reason == "group":
             self.platform.copies_to_group = False
-        elif reason in ("files", "mended"):
-            model.released |= {(id, reason, model.work(id).serial) for id in ids}
+        for id, each in self.holds:  # a name releases all that is shown for that person
+            if id in ids and each in ("files", "mended") and (each == reason or who != reason):
+                model.released.add((id, each, model.work(id).serial))
         return {"released": [who]}
 
     def finish(self, **options):

@@ -7,6 +7,7 @@ from model_term import Term
 from submissions import PROBLEM, rows
 
 from grading.report import Line
+from grading.storage.folder import GradeFolder
 
 
 def by_skill(files, *_):
@@ -64,7 +65,7 @@ def check_holds(term):
             causes |= {"unmarked", "late", "files", "mended"}  # either hand-in may stand in
         if term.model.has_namesake(term.model.team(id)):
             causes.add("mixed")
-        if id in term.not_asked:
+        if term.kept_older_marks:
             causes.add("reverted")
         if len(term.platform.reached(id)) > 1:
             causes.add("group")
@@ -144,3 +145,25 @@ def test_members_can_be_overruled_one_at_a_time(tmp_path):
     for id in ("1001", "1002"):
         term.finish(**term.step("changed", [id], id))
     assert {"1001", "1002"} <= term.sent.keys()
+
+
+@pytest.mark.slow
+def test_a_member_can_be_named_for_a_moodle_groups_first_hand_in(tmp_path):
+    term = two_marked_groups(tmp_path, seed=1)
+    term.hand_in("1005")
+    term.mend("1006")
+    term.finish()
+    assert not [row for row in rows(term.sheet) if row["item"] == "group"]
+
+
+@pytest.mark.slow
+def test_a_charge_is_held_when_a_groups_other_hand_in_replaces_the_mend(tmp_path):
+    term = Term(tmp_path, 0, check)
+    term.hand_in("1001")
+    term.hand_in("1002")
+    term.mend("1001")
+    term.adjust("71")
+    mended = next(each for each in GradeFolder(term.out).records if each.current.by_instructor)
+    term.hand_in("1002" if mended.canvas_id == "1001" else "1001")
+    term.clear_all(but=("mended", "group"))
+    assert ("1001", "mended") in term.holds
