@@ -11,7 +11,7 @@ from grading.finishing import survey
 from grading.finishing.holds import Standing, by_reason, summary
 from grading.finishing.next_steps import to_teach_again, worth_a_look
 from grading.finishing.totals import Final
-from grading.report import common_mistakes, number
+from grading.report import Report, common_mistakes, number
 from grading.storage.marks import Marks
 from maze_player.page import whole_page
 
@@ -36,7 +36,7 @@ def class_page(standings: Sequence[Standing], marks: Marks) -> str:
         "What to do next": _holds(standings) + _next_steps(finals, marks),
         "Scores": _scores(finals),
         "Commonest mistakes": _mistakes(finals),
-        "Time taken, in their own estimate": _times(finals),
+        "Time taken, in their own estimate": _times([each.report for each in marks.folder.records]),
         "Feedback comments": "".join(
             f"<h3>{escape(each.shown_name)}</h3><pre>{escape(each.report.feedback)}</pre>"
             for each in marks.folder.records
@@ -111,11 +111,11 @@ def _mistakes(finals: Sequence[Final]) -> str:
     )
 
 
-def _times(finals: Sequence[Final]) -> str:
-    said = [words for final in finals if (words := survey.time_given(final.report.feedback))]
+def _times(reports: Sequence[Report]) -> str:
+    said = [words for each in reports if (words := survey.time_given(each.feedback))]
     times = [hours for words in said if (hours := survey.hours(words)) is not None]
     written = [words for words in said if survey.hours(words) is None]
-    others = f"<p>No time was given by {len(finals) - len(said)}.</p>"
+    others = f"<p>{len(said)} of {len(reports)} hand-ins give a time.</p>"
     if written:
         others += f"<h3>Not counted, and as they wrote it</h3>{_list(written)}"
     if not times:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from grading.finishing.holds import Hold, Reason
 from grading.finishing.totals import Final
 from grading.report import AUTOMATIC, number
+from grading.storage.folder import Record
 from grading.storage.journal import Place, State, states
 from grading.storage.logs import Owner
 from grading.storage.marks import FILES, Marks
@@ -29,6 +30,10 @@ class Doubts:
         self._gone_back: dict[str, list[str]] = defaultdict(list)  # items, by student
         for student, item in marks.gone_back:
             self._gone_back[student].append(item)
+        records = sorted(marks.folder.records, key=lambda each: each.current.when)
+        self._latest = {f"canvas {r.canvas_id}": r for r in records if r.source == "canvas"}
+        named = (marks.roster.group_named(each.name, each.canvas_id) for each in records)
+        self._table_has_canvass_names = any(named)
 
     def about_work(self, seat: Seat, final: Final) -> Iterator[Hold]:
         work, given = seat.work, final.marks
@@ -46,10 +51,27 @@ class Doubts:
         was_mended = any(each.by_instructor for each in work.attempts)
         if final.adjust and was_mended and not work.current.by_instructor:
             yield Hold(Reason.MENDED, f"adjust {final.adjust:+g}")
-        names = (*work.earlier_names, work.name)
-        groups = filter(None, (self._marks.roster.group_named(n, work.canvas_id) for n in names))
-        if len({group.id for group in groups}) > 1:
-            yield Hold(Reason.MIXED, ", ".join(names))
+        if seat.group:
+            yield from self._about_the_name(work, seat.group)
+
+    def _about_the_name(self, work: Record, group: Owner) -> Iterator[Hold]:
+        roster, names = self._marks.roster, (*work.earlier_names, work.name)
+        named = {each.id for name in names if (each := roster.group_named(name, work.canvas_id))}
+        if len(named) > 1:
+            yield Hold(Reason.MIXED, f"one id's attempts are named {' and '.join(names)}")
+        elif work.key in group.works and not named and self._table_has_canvass_names:
+            yield Hold(Reason.MIXED, f"{group.name} would get the work named {work.name}")
+
+    def about_moving(self, person: Owner) -> Hold | None:
+        """Whether the table may be out of date. The latest work under their id shows that."""
+        roster = self._marks.roster
+        if person.id in roster.in_two_groups:
+            return Hold(Reason.MIXED, "the table has them in two groups")
+        if work := self._latest.get(person.id):
+            owner = roster.owners[work.key]
+            if owner.is_group and owner.members and owner.id != person.group:
+                return Hold(Reason.MIXED, f"their id is on the work of {owner.name}")
+        return None
 
     def about_marks(self, owner: Owner, work: str, has_quiz: bool) -> Iterator[Hold]:
         if changes := "; ".join(map(self._change, self.reverted(owner, work))):
@@ -93,7 +115,7 @@ def _cause(final: Final, item: str) -> str:
     if item in _WHY:
         return _WHY[item]
     if final.marks[item].changed:
-        return "changed since it was marked, so confirm or change the mark"
+        return "changed since it was marked, so confirm it in mark, or empty its attempt cell"
     return " ".join(final.report.lines[item].review.split()) if item in AUTOMATIC else ""
 
 

@@ -22,6 +22,8 @@ def enrol(
     if table is not None:
         _take_groups(roster, table)
     roster.place()
+    if table and roster.in_two_groups:
+        raise ValueError(f"the table puts {min(roster.in_two_groups.values())} in two groups")
     if book and not any(each.listed and (each.works or each.group) for each in roster.people):
         raise ValueError(f"no student matches the gradebook. {_likely_cause(book, records)}")
 

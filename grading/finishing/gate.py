@@ -45,6 +45,8 @@ class Gate:
             standing.holds.append(unmarked(final))
         if not self._was_sent(standing):
             self._hold(standing, self._doubts.about_work(seat, final))
+        if moved := self._doubts.about_moving(seat.owner):
+            self._hold(standing, [moved], is_answered=bool(self._wishes.groups))
         self._check_marks(standing, seat.work.key, final.marks[QUIZ].points is not None)
         final.is_held = bool(standing.holds)
         if self._upload and not seat.owner.listed:
@@ -65,17 +67,20 @@ class Gate:
         if standing.owner.group:  # a Moodle group then had one row
             work += [s.work for s in self._marks.teams.of_group[standing.owner.group][:1]]
         now = f"{standing.record.attempt} {number(standing.total)}"
+        if self._upload and not self._upload.has_sent(standing):
+            return False
         return any(self._sent_before.get(each.canvas_id or each.name) == now for each in work)
 
-    def _hold(self, standing: Standing, holds: Iterable[Hold]) -> None:
+    def _hold(self, standing: Standing, holds: Iterable[Hold], is_answered: bool = False) -> None:
         for hold in holds:
             place = f"{hold.reason.word} {standing.record.key}"
             facts = digest(standing.record.attempt, hold.detail)[:12]
             if hold.reason is Reason.GROUP:  # that is a setting in Canvas, so it is told once
                 facts = "graded individually"
-            if hold.reason in RELEASABLE and self._released.covers(standing, hold.reason):
+            place += f" {facts}"
+            if is_answered or self._released.releases(standing, hold.reason):
                 self._cleared[place] = facts
-            if self._cleared.get(place) != facts:
+            if place not in self._cleared:
                 standing.holds.append(hold)
 
     def _add_absent(self) -> None:
@@ -98,12 +103,14 @@ class Gate:
             if self._upload and owner.kind == "named":
                 standing.holds.append(Hold(Reason.UNMATCHED, "the table of groups names them"))
             elif total and (owner.listed or not self._upload):
-                standing.holds.append(Hold(Reason.MISSING, f"but has {total:g} in marks.csv"))
+                standing.holds.append(Hold(Reason.MISSING, f"marks.csv gives them {total:g}"))
             return standing if standing.holds else None
         if self._upload.is_settled(owner, total):
             return standing
         if not self._wishes.zero_missing:
-            standing.holds.append(Hold(Reason.MISSING, f"but has {total:g} here" if total else ""))
+            standing.holds.append(
+                Hold(Reason.MISSING, f"marks.csv gives them {total:g}" if total else "")
+            )
         elif quiz is None and self._marks.folder.points.get(QUIZ):
             standing.holds.append(Hold(Reason.UNMARKED, QUIZ))
         else:
@@ -129,24 +136,27 @@ class Gate:
 
     def _against_the_export(self, upload: Upload) -> None:
         with_totals = [e for e in self.standings if e.total is not None and e.owner.listed]
-        to_scale = [each for each in with_totals if each.total] or with_totals  # 0 is 0 on any
-        if upload.needs_scale and not all(map(self._was_sent, to_scale)):
-            upload.is_withheld = True
+        unscaled = [each for each in with_totals if each.total and not self._was_sent(each)]
+        if upload.needs_scale and unscaled:  # 0 is 0 on any scale
+            upload.is_withheld = not any(map(self._was_sent, with_totals))
         for standing in with_totals:
-            if upload.is_withheld:
+            if upload.needs_scale and (upload.is_withheld or standing in unscaled):
                 standing.holds.append(Hold(Reason.SCALE, upload.needs_scale))
             elif not standing.holds:
                 standing.holds += upload.holds(standing)
+        self._leave(self.standings)
         for members, detail in upload.groups_at_risk(self.standings):
             if not all(each.is_ready and self._was_sent(each) for each in members):
                 for standing in (each for each in members if each.is_ready):
                     self._hold(standing, [Hold(Reason.GROUP, detail)])
 
     def _leave(self, standings: Sequence[Standing]) -> None:
-        for standing in (each for each in standings if each.holds):
+        for standing in (each for each in standings if not each.is_left):
             place = f"left {standing.record.key}"
             reasons = [hold.reason for hold in standing.holds]
             facts = digest(standing.record.attempt, standing.total, reasons)[:12]
-            if any(self._left.covers(standing, reason) for reason in reasons):
+            if self._left.names(standing) or any(self._left.covers(standing, r) for r in reasons):
                 self._cleared[place] = facts
+            elif self._released.names(standing):
+                self._cleared.pop(place, None)
             standing.is_left = self._cleared.get(place) == facts

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from pathlib import Path
 
+from grading import Say
 from grading.storage.folder import plain, plain_id
 from grading.storage.logs import Owner
 from grading.tables import from_cell, read_table
@@ -15,17 +16,18 @@ _STUDENT = ("name", "student", "full name", "member", "login_id")
 _KINDS = "Canvas's export of a group set, or a table of student and group"
 
 
-def read_groups(path: Path) -> list[Owner]:
+def read_groups(path: Path, say: Say) -> list[Owner]:
     """The groups. A member is known by Canvas's id, or for now only as they were named."""
     table, at, _ = read_table(path, _is_header, _KINDS)
     header = [_title(cell) for cell in table[at]]
     rows = [[" ".join(from_cell(cell).split()) for cell in row] for row in table[at + 1 :]]
     rows = [row + [""] * (len(header) - len(row)) for row in rows if any(row)]
     names = [row[header.index(next(each for each in _GROUP if each in header))] for row in rows]
-    if "canvas_user_id" not in header:
-        names = _filled_down(names, path)
+    filled = names if "canvas_user_id" in header else _filled_down(names, path)
+    if filled != names:
+        say(f"In {path}, a student with no group beside them is taken to be in the group above")
     groups: dict[str, Owner] = {}
-    for name, row in zip(names, rows):
+    for name, row in zip(filled, rows):
         number = plain_id(dict(zip(header, row)).get("canvas_group_id", ""))
         id = f"canvas-group {number}" if number else f"group {plain(name)}"
         if name:

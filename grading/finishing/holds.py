@@ -30,7 +30,7 @@ class Reason(Enum):
     )
     REVERTED = (
         "marks.csv has gone back to an earlier mark, as when an older copy is saved over it",
-        "Put the later mark back, or give --release if the change is meant.",
+        "Put the later mark back (results/marks/ has copies), or give --release if it is meant.",
     )
     ANSWERS = (
         "The row for answers disagrees with the marks for the questions",
@@ -41,8 +41,8 @@ class Reason(Enum):
         "Change the adjust row, or give --release to keep it.",
     )
     MIXED = (
-        "This id's attempts came under the names of different groups",
-        "Check that the right attempt and adjustments count, and give --release.",
+        "The download and the table of groups disagree",
+        "Correct the table and give --groups, or give --release if the right work counts.",
     )
     QUIZ = (
         "The quiz may have been marked on another scale",
@@ -52,7 +52,7 @@ class Reason(Enum):
         "Not matched to anyone in the course",
         "Correct the folder's name or the table of groups, or give --leave.",
     )
-    MISSING = "Sent nothing", "Give --zero-missing, or --leave to send no grade."
+    MISSING = "Sent nothing", "Give --groups if they are in one, or else --zero-missing or --leave."
     TEAMMATE = (
         "Sent nothing, but someone else's work may be theirs",
         "Put them in a group with --groups, or give --release for 0.",
@@ -75,8 +75,8 @@ class Reason(Enum):
     )
     GROUP = (
         "Canvas would copy this grade to the whole group",
-        "Clear the teammate's hold, or else set the assignment to grade each student "
-        "individually and give --release.",
+        "Send all the members with one total, or else set the assignment to grade each student "
+        "individually and give --release group.",
     )
 
     @property
@@ -99,7 +99,7 @@ class Hold(NamedTuple):
     detail: str = ""  # a release lasts while this and the attempt stay the same
 
 
-@dataclass
+@dataclass(eq=False)
 class Standing:
     """Where one person's grade stands."""
 
@@ -108,12 +108,12 @@ class Standing:
     final: Final | None  # None if they sent nothing
     total: float | None = None
     holds: list[Hold] = field(default_factory=list)
-    is_left: bool = False  # whether the instructor has said to send no grade, for these holds
+    is_left: bool = False  # whether the instructor has said to send no grade
 
     @property
     def is_ready(self) -> bool:
         """The one rule for who is in the upload."""
-        return self.total is not None and not self.holds
+        return self.total is not None and not (self.holds or self.is_left)
 
     @property
     def is_held(self) -> bool:
@@ -137,7 +137,9 @@ def summary(standings: Sequence[Standing]) -> Iterator[str]:
     """Everyone is counted once, and anyone who is neither ready nor held is named."""
     if left := _names(each for each in standings if each.is_left):
         yield f"Left out, as you chose: {left}"
-    if others := _names(each for each in standings if not (each.is_ready or each.holds)):
+    if others := _names(
+        each for each in standings if not (each.is_ready or each.holds or each.is_left)
+    ):
         yield f"Sent nothing, and left as the gradebook has them: {others}"
     ready, held = (sum(e.is_ready for e in standings), sum(e.is_held for e in standings))
     yield f"{ready} of {len(standings)} are finished." + (f" Held: {held}." if held else "")

@@ -21,12 +21,8 @@ def apply(marks: Marks, wishes: Wishes, say: Say) -> Gradebook | None:
     book = _export(marks, Path(wishes.gradebook), wishes.column) if wishes.gradebook else None
     folder.choose_points(wishes.points)
     known = {group.id for group in marks.roster.groups}
-    enrol(
-        marks.roster,
-        folder.records,
-        book,
-        read_groups(Path(wishes.groups)) if wishes.groups else None,
-    )
+    table = read_groups(Path(wishes.groups), say) if wishes.groups else None
+    enrol(marks.roster, folder.records, book, table)
     for group in marks.roster.groups:
         if group.kind == "worksheet" and group.id not in known:
             share_a_moodle_groups_rows(marks, group)

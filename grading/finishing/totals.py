@@ -172,7 +172,8 @@ def for_whole_group(member: Final, work: Record, group: Owner, marks: Marks, giv
     record = replace(member.record, name=work.name, real_name=group.name)
     joined, asked = defaultdict(Mark, member.marks, **shared), member.asked.with_points({QUIZ: 0})
     percent = member.late_percent * member.possible / (sum(asked.points.values()) or 1)
-    return Final(record, member.report, joined, asked, percent)
+    notes = [*member.report.notes, "This total leaves out any quiz or adjustment of your own."]
+    return Final(record, replace(member.report, notes=notes), joined, asked, percent)
 
 
 def _sum_of(marks: Sequence[Mark]) -> Mark:

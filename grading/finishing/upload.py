@@ -15,6 +15,7 @@ from grading.storage.marks import Marks
 from grading.storage.migrations.folders import uploads_of_1_1
 from grading.tables import read_number
 from grading.uploads.gradebooks import Gradebook, Person, held_there
+from self_check.definition.assignment import QUIZ
 
 
 class Upload:
@@ -33,14 +34,20 @@ class Upload:
         """To send them as they are is a choice about two figures, so it lapses if one changes."""
         log = self._marks.folder.logs.choices
         ours, theirs = sum(self._marks.folder.points.values()), self._book.possible
-        figures = f"{number(theirs)} there, and {number(ours)} here"
+        figures = [number(theirs), number(ours)]
         if self._wishes.scale is not None:
-            log.put("scale", self._wishes.scale or figures)
+            log.put("scale", self._wishes.scale)
+            log.put("scale_chosen_for", figures)
+        choices = log.read()
         if theirs is not None and ours and number(theirs) != number(ours):
-            if log.read().get("scale") is True:
+            if choices.get("scale"):
                 self._factor = theirs / ours
-            elif log.read().get("scale") != figures:
-                self.needs_scale = figures
+            elif choices.get("scale_chosen_for") != figures:
+                self.needs_scale = f"{number(theirs)} there, and {number(ours)} here"
+
+    def has_sent(self, standing: Standing) -> bool:
+        """Whether the last grade that we wrote for them is their total, as it stands."""
+        return self._log.get(standing.owner.id, Sent()).grades[-1:] == [number(standing.total)]
 
     def _grade(self, total: float | None) -> str:
         return number(None if total is None else total * self._factor)
@@ -78,7 +85,8 @@ class Upload:
             return
         groups = defaultdict(list)
         for standing in standings:
-            if standing.owner.listed and self._is_copied_in(standing.owner.group):
+            has_dropped_out = standing.is_left and not standing.owner.listed
+            if self._is_copied_in(standing.owner.group) and not has_dropped_out:
                 groups[standing.owner.group].append(standing)
         for members in groups.values():
             if held := [each.record.shown_name for each in members if not each.is_ready]:
@@ -103,10 +111,18 @@ class Upload:
         ours = {"", *(grade for sent in self._log.values() for grade in sent.grades[1:])}
         absent = (each for each in standings if each.owner.listed and not each.final)
         rows = (self._book.by_id[each.owner.id] for each in absent)
-        if graded := [row.name for row in rows if number(read_number(row.grade)) not in ours]:
-            keys = {record.key for record in named_like_groups(self._marks)}
-            why = f"it looks like a group's work, and may be that of {graded[0]}. Give --groups"
-            yield from (([each], why) for each in standings if each.record.key in keys)
+        graded = [row.name for row in rows if number(read_number(row.grade)) not in ours]
+        keys = {record.key for record in named_like_groups(self._marks)}
+        for standing in (each for each in standings if each.record.key in keys):
+            if graded or self._has_their_own_mark(standing.owner):
+                yield [standing], "it looks like a group's work, so give --groups"
+
+    def _has_their_own_mark(self, person: Owner) -> bool:
+        roster, sheet = self._marks.roster, self._marks.sheet
+        quizzes = [sheet.find(key, QUIZ) for key in roster.keys(person)]
+        return any(
+            row and row.points for row in (sheet.find(roster.key(person), "adjust"), *quizzes)
+        )
 
     def take(self, standings: Sequence[Standing]) -> bytes:
         """Log the grades that are ready as sent, and return the file that holds them."""

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from grading.finishing.holds import Reason, Standing
+from grading.finishing.holds import RELEASABLE, Reason, Standing
 from grading.storage.roster import Roster
 
 
@@ -51,7 +51,13 @@ class Chosen:
             else:
                 raise ValueError(f"{option} does not clear the hold {reason.word}. {reason.step}")
 
+    def names(self, standing: Standing) -> bool:
+        return bool({standing.owner.id, standing.owner.group} & self._ids)
+
     def covers(self, standing: Standing, reason: Reason) -> bool:
-        return reason in self._reasons or bool(
-            {standing.owner.id, standing.owner.group} & self._ids
-        )
+        return reason in self._reasons or self.names(standing)
+
+    def releases(self, standing: Standing, reason: Reason) -> bool:
+        """A name must not clear the hold on a group too, which may not have been shown yet."""
+        by_name = reason in RELEASABLE and reason is not Reason.GROUP and self.names(standing)
+        return by_name or reason in self._reasons

@@ -155,7 +155,7 @@ class Marks:
         """Do this once people's typing has been read, and before the command changes any mark."""
         known = [row for row in self.sheet.rows if student_key(row.student) in self._records]
         self.gone_back = self.journal.gone_back(states(known), cache(self.key_of))
-        self._as_opened = [replace(row) for row in self.sheet.rows]
+        self._as_opened = [replace(row) for row in known]
 
     def save(self, meant: Iterable[Place] = ()) -> None:
         """Keep what a command has changed. meant are the earlier marks that are to stand."""
@@ -171,9 +171,6 @@ class Marks:
             raise ValueError("the quiz does not count yet. Give --points quiz=N too")
         self.quiz_out_of = total
         self.folder.logs.choices.put("quiz_out_of", total)
-        for row in self.sheet.rows:
-            if row.item == QUIZ:
-                row.out_of = number(total)
 
     def update(self) -> None:
         """Add the rows that are wanted, and bring their cells up to date."""
@@ -253,9 +250,10 @@ class Marks:
 
     def _refresh(self, row: Row, text: str) -> None:
         """A mark keeps the out_of and the attempt that it was given under."""
-        if not (row.points and row.out_of):
-            scale = self.quiz_out_of if row.item == QUIZ else None
-            row.out_of = number(scale or self._worths[row.item])
+        if row.item == QUIZ and self.quiz_out_of:
+            row.out_of = number(self.quiz_out_of)
+        elif not (row.points and row.out_of):
+            row.out_of = number(self._worths[row.item])
         if record := self._records.get(student_key(row.student)):
             if not (row.points and row.attempt):
                 row.attempt = str(record.attempt)

@@ -31,4 +31,10 @@ def names_another(download: str, person: str) -> bool:
     """Whether the name in Canvas's download is not that of the person whose id it carries."""
     if _NAMES_NOBODY.fullmatch(download) or not words(person):
         return False
-    return not any(word in letters(download) for word in words(person))
+    sent = letters(download)  # a short name may lie within any word, as Ed does in teamred
+    return not any(sent.startswith(w) or (len(w) > 2 and w in sent) for w in words(person))
+
+
+def is_surely_named(download: str, names: list[str]) -> bool:
+    """Whether the name in Canvas's download is one of these, or at least no group's."""
+    return bool(_NAMES_NOBODY.fullmatch(download)) or any(forms(download) & forms(n) for n in names)

@@ -61,10 +61,13 @@ class _Download:
         self.by_key: dict[str, Student] = {}
         self.mended: set[str] = set()
         names = Counter(student.name for student in students)
-        for student, found in [(each, self._known(each)) for each in students]:
-            if not found and (found := self._mends(student)) and found.key not in self.by_key:
-                self.mended.add(found.key)
-                say(f"{student.name} is taken as your mended copy of the work of {found.key}")
+        known = [self._known(each) for each in students]  # before any new record is made
+        for student, found in zip(students, known):
+            if not found:
+                found = self._mends(student)
+                if found and found.key not in self.by_key:
+                    self.mended.add(found.key)
+                    say(f"{student.name} is taken as your mended copy of the work of {found.key}")
             if not found or found.key in self.by_key:
                 found = self._new(student, names[student.name] > 1, say)
             self.by_key[found.key] = student
@@ -78,9 +81,12 @@ class _Download:
         if group := self._roster.group_named(student.name, student.canvas_id):
             works = [self._folder.by_key[key] for key in group.works]
             named = [each for each in works if plain(each.name) == plain(student.name)]
-            return next((each for each in works if each is record), [None, *named][-1])
-        is_renamed = record and plain(record.name) != plain(student.name)
-        return None if record and is_renamed and self._has_left(record, student) else record
+            if any(each is record for each in works):
+                return record
+            return named[-1] if named else None
+        if record and plain(record.name) != plain(student.name) and self._has_left(record, student):
+            return None
+        return record
 
     def _same_hand_in(self, student: Student) -> Record | None:
         """Canvas may put a group's files, with their ids, under another member's id next time."""

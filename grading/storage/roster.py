@@ -9,7 +9,7 @@ from grading.storage.folder import GradeFolder, Record, plain
 from grading.storage.logs import Owner
 from grading.storage.matching import Senders
 from grading.storage.migrations.records import earlier_roster
-from grading.storage.names import forms, letters, names_another
+from grading.storage.names import forms, is_surely_named, letters, names_another
 
 
 class Roster:
@@ -58,8 +58,13 @@ class Roster:
 
     def key(self, owner: Owner) -> str:
         """Their name in marks.csv. Work that may yet prove a group's doesn't lend its name."""
-        own = (key for key in owner.works if owner.is_group or not self.is_a_groups(key))
-        return next(own, self.label(owner))
+        return next((key for key in owner.works if self._is_surely(owner, key)), self.label(owner))
+
+    def _is_surely(self, owner: Owner, key: str) -> bool:
+        record = self._folder.by_key[key]
+        if owner.is_group or not owner.number or record.source != "canvas":
+            return True
+        return is_surely_named(record.name, owner.all_names)
 
     def keys(self, owner: Owner) -> list[str]:
         """Every name under which marks.csv may have a row of theirs."""
@@ -133,12 +138,14 @@ class Roster:
         owner.works.append(key)
 
     def _place_members(self) -> None:
+        self.in_two_groups: dict[str, str] = {}  # names, by id
         for group in self.groups:
             listed, group.members = group.members, {}
             for id, name in listed.items():
                 person = self._member(id, name)
                 if person.group not in ("", group.id):
-                    raise ValueError(f"{name} is in two groups. Mend the table, and give --groups")
+                    self.in_two_groups[person.id] = group.members[person.id] = name
+                    continue
                 person.group, group.members[person.id] = group.id, name
                 for key in [key for key in person.works if self.is_a_groups(key)]:
                     self._give(key, group)
