@@ -34,6 +34,7 @@ class Doubts:
         self._latest = {f"canvas {r.canvas_id}": r for r in records if r.source == "canvas"}
         named = (marks.roster.group_named(each.name, each.canvas_id) for each in records)
         self._table_has_canvass_names = any(named)
+        self._namesakes = dict(_confused_namesakes(marks))
 
     def about_work(self, seat: Seat, final: Final) -> Iterator[Hold]:
         work, given = seat.work, final.marks
@@ -48,11 +49,17 @@ class Doubts:
         whole, added = number(given["answers"].points), number(sum(filter(None, questions)))
         if any(questions) and whole not in ("", added):
             yield Hold(Reason.ANSWERS, f"{whole} against {added}")
-        was_mended = any(each.by_instructor for each in work.attempts)
+        hand_ins = self._marks.teams.rivals(work) or [work]
+        was_mended = any(each.by_instructor for one in hand_ins for each in one.attempts)
         if final.adjust and was_mended and not work.current.by_instructor:
             yield Hold(Reason.MENDED, f"adjust {final.adjust:+g}")
         if seat.group:
             yield from self._about_the_name(work, seat.group)
+            yield from self.about_namesakes(seat.group.id)
+
+    def about_namesakes(self, group: str) -> Iterator[Hold]:
+        if group in self._namesakes:
+            yield Hold(Reason.MIXED, self._namesakes[group])
 
     def _about_the_name(self, work: Record, group: Owner) -> Iterator[Hold]:
         roster, names = self._marks.roster, (*work.earlier_names, work.name)
@@ -96,6 +103,16 @@ class Doubts:
     def _change(self, place: Place) -> str:
         was, now = self._marks.gone_back[place], self._now.get(place, State())
         return f"{place[1]} was {was.points or 'blank'}, and is now {now.points or 'blank'}"
+
+
+def _confused_namesakes(marks: Marks) -> Iterator[tuple[str, str]]:
+    """Groups with one name are told apart only by the sender, who may have moved between them."""
+    for key, owner in marks.roster.owners.items():
+        work = marks.folder.by_key[key]
+        senders = marks.roster.group_named(work.name, work.canvas_id)
+        if owner.is_group and senders and senders is not owner:
+            why = f"{key} may be the work of another {owner.name}"
+            yield from ((owner.id, why), (senders.id, why))
 
 
 def lateness_is_known(seat: Seat) -> bool:

@@ -39,7 +39,7 @@ def _take_people(roster: Roster, book: Gradebook, senders: set[str]) -> None:
 
 
 def _of_the_worksheet(book: Gradebook, records: Sequence[Record]) -> list[Owner]:
-    """Those of Moodle's groups that have a folder: Team Red, or Team Red-Ann One."""
+    """Moodle's groups, if any of them has a folder: Team Red, or Team Red-Ann One."""
     groups: dict[str, Owner] = {}
     for id, row in book.by_id.items():
         if row.group:
@@ -47,7 +47,7 @@ def _of_the_worksheet(book: Gradebook, records: Sequence[Record]) -> list[Owner]
             groups.setdefault(letters(row.group), group).members[id] = row.name
     parts = (each.name.split("-") for each in records)
     folders = {letters("".join(each[: n + 1])) for each in parts for n in range(len(each))}
-    return [group for name, group in groups.items() if name in folders]
+    return [*groups.values()] if groups.keys() & folders else []
 
 
 def _take_groups(roster: Roster, table: list[Owner]) -> None:

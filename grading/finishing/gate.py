@@ -73,11 +73,11 @@ class Gate:
 
     def _hold(self, standing: Standing, holds: Iterable[Hold], is_answered: bool = False) -> None:
         for hold in holds:
-            place = f"{hold.reason.word} {standing.record.key}"
-            facts = digest(standing.record.attempt, hold.detail)[:12]
+            record = standing.record
+            facts = digest(record.attempt, record.current.files, hold.detail)[:12]
             if hold.reason is Reason.GROUP:  # that is a setting in Canvas, so it is told once
                 facts = "graded individually"
-            place += f" {facts}"
+            place = f"{hold.reason.word} {record.key} {facts}"
             if is_answered or self._released.releases(standing, hold.reason):
                 self._cleared[place] = facts
             if place not in self._cleared:
@@ -115,6 +115,7 @@ class Gate:
             standing.holds.append(Hold(Reason.UNMARKED, QUIZ))
         else:
             standing.total = total
+            self._hold(standing, self._doubts.about_namesakes(owner.group))
             self._check_marks(standing, "", quiz is not None)
         return standing
 

@@ -69,7 +69,10 @@ class Upload:
         elif is_new and (theirs or sent.grades) and self._place(row, sent) is None:
             reason = Reason.LOWERED if self._is_lowered(standing, row, sent) else Reason.CHANGED
             is_overruled = reason is Reason.LOWERED and self._wishes.overrule_late
-            if not (is_overruled or self._overruled.covers(standing, reason)):
+            if is_overruled or self._overruled.covers(standing, reason):
+                # It lasts, though the group may keep our grade back for now.
+                self._see(row, self._log.setdefault(standing.owner.id, sent))
+            else:
                 yield Hold(reason, f"it has {theirs or 'no grade'}, and we have {ours}")
 
     def _is_lowered(self, standing: Standing, row: Person, sent: Sent) -> bool:
@@ -83,26 +86,37 @@ class Upload:
         """Those whose row would give a teammate a wrong grade, and why."""
         if self.platform != "canvas":
             return
-        groups = defaultdict(list)
+        groups, copied = defaultdict(list), self._copied_groups()
         for standing in standings:
             has_dropped_out = standing.is_left and not standing.owner.listed
-            if self._is_copied_in(standing.owner.group) and not has_dropped_out:
+            if standing.owner.group in copied and not has_dropped_out:
                 groups[standing.owner.group].append(standing)
         for members in groups.values():
-            if held := [each.record.shown_name for each in members if not each.is_ready]:
+            if held := [each.record.shown_name for each in members if each.holds or each.is_left]:
                 yield members, f"that would reach {'; '.join(held)}"
-            elif len(totals := {number(each.total): None for each in members}) > 1:
+            elif len(totals := dict.fromkeys(map(self._to_have, members))) > 1:
                 yield members, f"the members have {' and '.join(totals)}"
         if not self._marks.roster.groups:
             yield from self._unknown_groups(standings)
 
-    def _is_copied_in(self, id: str) -> bool:
-        """Canvas names a download for a group only if it grades the group as one."""
+    def _to_have(self, standing: Standing) -> str:
+        """Our grade, or the gradebook's if that is the last word."""
+        if standing.is_ready:
+            return self._grade(standing.total)
+        return held_there(self._book.by_id[standing.owner.id])
+
+    def _copied_groups(self) -> set[str]:
+        """Canvas names a download for a group only if it grades each group as one."""
         roster, records = self._marks.roster, self._marks.folder.by_key
-        if not (group := roster.by_id.get(id)):
-            return False
-        is_whole = any(records[key].source == "canvas" for key in group.works)
-        return is_whole and not all(roster.by_id[member].works for member in group.members)
+        whole = {
+            group.id
+            for group in roster.groups
+            if any(records[key].source == "canvas" for key in group.works)
+            and not all(roster.by_id[member].works for member in group.members)
+        }
+        has_work = {seat.owner.group for seat in self._marks.teams.seats}
+        without_work = {group.id for group in roster.groups} - has_work
+        return whole | without_work if whole else set()
 
     def _unknown_groups(
         self, standings: Sequence[Standing]
@@ -131,7 +145,9 @@ class Upload:
             row, sent = self._book.by_id[id], self._log.setdefault(id, Sent())
             if not (self._wishes.changed_only and self._is_there(row, ours, sent)):
                 self.grades[id] = ours
-            self._note(row, ours, sent)
+            self._see(row, sent)
+            if sent.grades[-1] != ours:
+                sent.grades.append(ours)
         self._marks.folder.logs.sent.write(self._log)
         return self._book.filled(self.grades)
 
@@ -153,10 +169,9 @@ class Upload:
         places = range(sent.seen, len(sent.grades))
         return next((at for at in places if self._shows(row, sent.grades[at])), None)
 
-    def _note(self, row: Person, ours: str, sent: Sent) -> None:
+    def _see(self, row: Person, sent: Sent) -> None:
+        """From now on, the grade that the platform holds is one that we may replace."""
         if (place := self._place(row, sent)) is None:
             place = len(sent.grades)
             sent.grades.append(held_there(row))
         sent.seen = place
-        if sent.grades[-1] != ours:
-            sent.grades.append(ours)

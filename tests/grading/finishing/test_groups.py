@@ -22,7 +22,7 @@ def test_a_groups_download(course, tmp_path):
     course.set("Two, Bo", "adjust", -7)
     course.set("teamred", "adjust", -1)
     assert course.finish() == {"3": "100"} and "the members have 99 and 92" in course.said
-    assert course.finish("--release", "Team Red") == {"1": "99", "2": "92", "3": "100"}
+    assert course.finish("--release", "group") == {"1": "99", "2": "92", "3": "100"}
     assert course.finish() == {"1": "99", "2": "92", "3": "100"}
     assert "Total: 92" in (course.out / "final/Two__Bo_2.txt").read_text()
     with zipfile.ZipFile(course.out / "feedback.zip") as archive:

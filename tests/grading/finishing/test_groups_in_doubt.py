@@ -1,7 +1,7 @@
 """A group's grade is held when the download, the export and the table of groups don't agree."""
 
 import pytest
-from grade_folders import PEOPLE, WORK, Course, mark, save
+from grade_folders import WORK, Course, mark, save
 from submissions import PROBLEM
 
 BLUE = {"3": "100", "4": "100"}
@@ -21,8 +21,8 @@ def table(course, **groups):
     return "--groups", "groups.csv"
 
 
-def test_a_short_name_within_a_groups_does_not_give_it_the_adjustment(teams, monkeypatch):
-    monkeypatch.setitem(PEOPLE, "1", "Ng, Ed")
+def test_a_short_name_within_a_groups_does_not_give_it_the_adjustment(teams):
+    teams.people["1"] = "Ng, Ed"
     teams.finish()
     teams.set("Ng, Ed", "adjust", "-30")
     assert teams.finish() == {"3": "100"}  # it would reach teammates whom we don't know of
@@ -46,9 +46,9 @@ def test_a_table_that_lacks_a_group_of_the_download(teams):
 
 
 @pytest.mark.slow
-def test_a_member_who_is_not_in_the_export(teams, monkeypatch):
+def test_a_member_who_is_not_in_the_export(teams):
     teams.finish(*table(teams, Red="12", Blue="34"))
-    monkeypatch.delitem(PEOPLE, "2")
+    del teams.people["2"]
     assert teams.finish() == BLUE
     assert teams.finish("--leave", "Two, Bo") == {"1": "100", **BLUE} and teams.status == 0
 

@@ -95,7 +95,7 @@ def test_a_changed_answer_keeps_its_mark_and_is_flagged(command, tmp_path, grade
     assert "Changed since it was marked: a, q2" in out and "q1" not in out
     assert marks["q2"]["points"] == "3.5" and "three" in marks["q2"]["text"]
     (line,) = holds(command("finish", "out")[1])["unmarked"]
-    assert line.startswith("a: q2") and "confirm or change the mark" in line
+    assert line.startswith("a: q2") and "empty its attempt cell" in line
     assert totals(tmp_path / "out") == [""]
 
 
