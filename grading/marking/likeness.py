@@ -75,8 +75,9 @@ class _Tally:
         self._holders: dict[Hashable, int] = defaultdict(int)
 
     def add(self, items: Iterable[Hashable], place: int) -> None:
+        one = 1 << (16 * place)
         for item in items:
-            self._holders[item] += 1 << (16 * place)
+            self._holders[item] += one
 
     def shared_with(self, items: Iterable[Hashable], places: int) -> tuple[int, ...]:
         """How many of these items the set at each place holds."""
