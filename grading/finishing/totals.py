@@ -118,8 +118,9 @@ class Final:
         if self.marks[name].points is None:
             return self._heading(name, line.details)
         details = "  Scored by a person."
-        if line.failures:
-            details += f" The automatic checks gave {number(line.points)}.\n{line.details}"
+        if line.failures and self.score(name) != line.out_of:
+            found = replace(line, results=[]).details  # without costs, which no longer apply
+            details += f" The automatic checks found:\n{found}"
         return self._heading(name, details)
 
     def _heading(self, item: str, details: str = "") -> str:

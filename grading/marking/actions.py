@@ -98,11 +98,20 @@ class Actions(QObject):
         self.marker.move(step if listed is None else listed)
 
     def go_on(self) -> None:
-        """After a mark, pass over those that shared it."""
+        """After a mark, pass over those that shared it. After the last, go to the next queue."""
+        marker, place = self.marker, self.marker.place
         if self.has_marked and self.roster.step(1) is None:
-            self.marker.move()
+            marker.move()
         else:
             self.go(1)
+        later = marker.queues[marker.queues.index(marker.queue) + 1 :]
+        if marker.place == place and later:
+            self.open(later[0])
+
+    def open(self, queue: str) -> None:
+        """A search or a filter still holds in the new queue."""
+        self.marker.open(queue)
+        self.marker.move(self.roster.first_match() - self.marker.place)
 
     def reuse(self, index: int) -> None:
         self.marker.comment(self.marker.bank[index], toggle=True)

@@ -81,9 +81,8 @@ class Keyboard:
         self.rubric.message.setText(f"{keys[-30:]}   {self._meaning()[0]}" if keys else "")
         if self.marker.tasks:
             entry = read_entry(keys, self.marker) if keys else None
-            self.rubric.show_items(
-                self.marker.items, (entry and entry.ticks) or missed(self.marker.row)
-            )
+            ticks = (entry and entry.ticks) or missed(self.marker.row)
+            self.rubric.show_items(self.marker.items, self.marker.costs, ticks)
 
     def _meaning(self) -> tuple[str, Action | None]:
         """What Enter would do, in words and as an action."""
@@ -93,7 +92,7 @@ class Keyboard:
             return "", partial(self._actions.give_typed, "0") if is_due else lambda: None
         following = (marker.queues * 2)[marker.queues.index(marker.queue) + 1]
         if keys == "N":
-            return "Enter goes to the next question.", partial(marker.open, following)
+            return "Enter goes to the next question.", partial(self._actions.open, following)
         if not marker.tasks:
             return "", None
         commands: dict[str, tuple[str, Action]] = {

@@ -92,6 +92,14 @@ class Marker:
         question = self.marks.guide.get(self.queue)
         return question.items if question else {}
 
+    @property
+    def costs(self) -> dict[str, float]:
+        """The points that missing each item would lose, if it were the only one."""
+        if not (question := self.marks.guide.get(self.queue)):
+            return {}
+        worth = self.asked.worths[self.queue]
+        return {key: worth - question.points(key, worth) for key in question.items}
+
     def set_items(self, items: Items) -> None:
         """Add, reword or reweigh this question's items, for everyone who has them."""
         with self._editing() as sheet:

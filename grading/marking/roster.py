@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from PyQt6.QtCore import Qt, pyqtSignal
+from PyQt6.QtGui import QMouseEvent
 from PyQt6.QtWidgets import QComboBox, QLabel, QLineEdit, QListWidget, QVBoxLayout, QWidget
 
 from grading.marking.columns import Columns
@@ -15,16 +16,36 @@ from grading.storage.marks import missed
 _DONE, _LEFT = "\N{BLACK CIRCLE}", "\N{WHITE CIRCLE}"
 
 
+class _List(QListWidget):
+    """The mouse only asks for a row. If it selected one, that might not be the one on show."""
+
+    asked = pyqtSignal(int)
+
+    def mousePressEvent(self, event: QMouseEvent | None) -> None:
+        if event and (index := self.indexAt(event.pos())).isValid():
+            self.asked.emit(index.row())
+
+    def mouseMoveEvent(self, event: QMouseEvent | None) -> None:
+        """Dragging would select."""
+
+    def mouseReleaseEvent(self, event: QMouseEvent | None) -> None:
+        """So would letting go."""
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent | None) -> None:
+        """Its first click may have changed the rows."""
+
+
 class Roster(QWidget):
-    """Everyone in the queue, in its order."""
+    """Those in the queue who match, in its order. The one on show is always listed and selected."""
 
     chosen = pyqtSignal(int)  # a place in the queue
 
     def __init__(self, marker: Marker, columns: Columns) -> None:
         super().__init__()
         self._marker, self._columns, self._names = marker, columns, False
-        self.search, self.filter, self.list = QLineEdit(), QComboBox(), QListWidget()
-        self._places: list[int] = []
+        self.search, self.filter, self.list = QLineEdit(), QComboBox(), _List()
+        self._matches: list[int] = []
+        self._places: list[int] = []  # those, and the one on show
         self._lines: list[str] = []
         self.search.setPlaceholderText("Search names and answers")
         self.search.setClearButtonEnabled(True)
@@ -42,8 +63,8 @@ class Roster(QWidget):
         for widget in (self.filter, self.list):
             widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.search.textChanged.connect(lambda: self.refresh(self._names))
-        self.filter.activated.connect(lambda: self.refresh(self._names))
-        self.list.clicked.connect(lambda index: self.chosen.emit(self._places[index.row()]))
+        self.filter.activated.connect(self.choose_first)
+        self.list.asked.connect(lambda row: self.chosen.emit(self._places[row]))
 
     def _filters(self) -> dict[str, Callable[[Record, str], bool]]:
         marker = self._marker
@@ -61,32 +82,42 @@ class Roster(QWidget):
         }
 
     def refresh(self, names: bool) -> None:
-        marker, filters, self._names = self._marker, self._filters(), names
+        marker, self._names = self._marker, names
+        self._find_matches()
+        self._places = sorted({*self._matches, marker.place}) if marker.tasks else []
+        self._set_lines([self._line(*marker.tasks[place]) for place in self._places])
+        if marker.tasks:
+            self.list.setCurrentRow(self._places.index(marker.place))
+
+    def _find_matches(self) -> None:
+        marker, filters = self._marker, self._filters()
         if [*filters] != [self.filter.itemText(at) for at in range(self.filter.count())]:
             chosen = self.filter.currentText()
             self.filter.clear()
             self.filter.addItems(filters)
             self.filter.setCurrentText(chosen)
         passes, words = filters[self.filter.currentText()], self.search.text().casefold().split()
-        self._places = [
+        self._matches = [
             place
             for place, task in enumerate(marker.tasks)
             if passes(*task) and (not words or self._has_words(*task, words))
         ]
-        self._set_lines([self._line(*marker.tasks[place]) for place in self._places])
-        is_listed = marker.place in self._places
-        self.list.setCurrentRow(self._places.index(marker.place) if is_listed else -1)
 
     def step(self, by: int) -> int | None:
         """How far it is to the next or the previous one listed, or None if everyone is listed."""
         if not (self.search.text().strip() or self.filter.currentIndex()):
             return None
-        steps = [place - self._marker.place for place in self._places]
+        steps = [place - self._marker.place for place in self._matches]
         return min((each for each in steps if each * by > 0), key=abs, default=0)
 
+    def first_match(self) -> int:
+        """The place to go to: the present one if it matches, or if none does."""
+        self._find_matches()
+        place = self._marker.place
+        return place if place in self._matches or not self._matches else self._matches[0]
+
     def choose_first(self) -> None:
-        if self._places and self._marker.place not in self._places:
-            self.chosen.emit(self._places[0])
+        self.chosen.emit(self.first_match())
 
     def _has_words(self, record: Record, item: str, words: list[str]) -> bool:
         who = f"{self._columns.who(record, False)} {record.key} {record.real_name}"

@@ -54,11 +54,11 @@ def row_of(*widgets: QWidget) -> QHBoxLayout:
 class _Item(QFrame):
     """A click anywhere on it ticks its box."""
 
-    def __init__(self, key: str, share: float, words: str) -> None:
+    def __init__(self, key: str, cost: float, words: str) -> None:
         super().__init__()
         self.setObjectName("item")
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.box = QCheckBox(f"[{key}]  \N{MINUS SIGN}{share:g}%")
+        self.box = QCheckBox(f"[{key}]  \N{MINUS SIGN}{cost:g}")
         self.box.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         layout = QHBoxLayout(self)
         layout.setContentsMargins(8, 5, 8, 5)
@@ -127,10 +127,12 @@ class RubricPanel(QScrollArea):
         column.addWidget(self.comment)
         column.addWidget(self.bank, 1)
 
-    def show_items(self, items: Items, ticks: str) -> None:
+    def show_items(self, items: Items, costs: Mapping[str, float], ticks: str) -> None:
         self._missed.setVisible(bool(items))
-        if items != self._shown:
-            self._rebuild(items)
+        if (
+            shown := {key: (costs[key], words) for key, (_, words) in items.items()}
+        ) != self._shown:
+            self._rebuild(shown)
         for key, box in self.boxes.items():
             box.setChecked(key in ticks)
 
@@ -139,8 +141,8 @@ class RubricPanel(QScrollArea):
             old.setParent(None)
             old.deleteLater()
         self.boxes, self._shown = {}, dict(items)
-        for key, (share, words) in items.items():
-            self._items.addWidget(item := _Item(key, share, words))
+        for key, (cost, words) in items.items():
+            self._items.addWidget(item := _Item(key, cost, words))
             self.boxes[key] = item.box
             item.box.clicked.connect(lambda: self.ticked.emit(self.ticks()))
 

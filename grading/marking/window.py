@@ -110,7 +110,7 @@ class MarkingWindow(QWidget):
             self._keyboard.press(event)
 
     def open_queue(self, queue: str) -> None:
-        self._actions.after_saving(partial(self.marker.open, queue))
+        self._actions.after_saving(partial(self._actions.open, queue))
 
     def closeEvent(self, event: QCloseEvent | None) -> None:
         is_saved = not self._actions.asks_about_comment() and self._actions.do(
@@ -148,7 +148,7 @@ class MarkingWindow(QWidget):
     def _show_mark(self) -> None:
         marker, rubric = self.marker, self.rubric
         row = marker.row if marker.tasks else Row("", "")
-        rubric.show_items(marker.items, missed(row))
+        rubric.show_items(marker.items, marker.costs, missed(row))
         rubric.edit.setVisible(marker.queue != REVIEW)
         rubric.keep.setVisible(marker.marks.is_stale(row))
         rubric.points.setText(row.points)

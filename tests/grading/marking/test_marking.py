@@ -20,6 +20,7 @@ from grading.storage.marks import Mark
 from grading.storage.sheet import editing
 from maze import Maze
 from self_check.definition.manifest import assignment
+from self_check.failures import Result
 from self_check.reading.comments import find_answers
 
 
@@ -279,12 +280,12 @@ def test_the_list_of_students(window):
         return roster.list.count()
 
     kinds = ("Unmarked", "Marked by me", "Held back", "Missed item J")
-    assert [*map(listed, kinds)] == [6, 2, 0, 1]
+    assert [*map(listed, kinds)] == [6, 2, 1, 1]  # with no match, the one on show is listed
     assert roster.list.item(0).text().startswith("\u25cf" + "\u25cb" * 5 + "  No. ")
     listed("Everyone")
     click(roster.search)
     keys(window, "student5 reason")
-    click_row(roster.list, 0)
+    click_row(roster.list, 1 - roster.list.currentRow())
     assert window.marker.record.key == "student5" and points(window).count("") == 6
 
 
@@ -336,3 +337,13 @@ def test_a_search_leads_to_the_student_that_it_found(window):
     click(window.roster.search)
     keys(window, f"{last}\nf\n")
     assert points(window) == [""] * 7 + ["3.25"] and window.marker.record.key == last
+
+
+@pytest.mark.parametrize(("points", "is_explained"), [(10, False), (7, True)])
+def test_an_overridden_line_shows_no_cost_that_was_not_charged(folder, points, is_explained):
+    record = Marker(folder).students[0]
+    record.report.lines["is_goal"] = Line.scored("is_goal", [Result("Be right.", 1, 0, "a case")])
+    marks = defaultdict(Mark, is_goal=Mark(points))
+    text = Final(record, record.report, marks, assignment(), 0).feedback()
+    assert f"is_goal: {points} / 10" in text and "(-10)" not in text
+    assert ("Be right." in text) == is_explained
