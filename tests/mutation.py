@@ -25,7 +25,8 @@ from cosmic_ray.plugins import get_operator, operator_names
 ROOT = Path(__file__).resolve().parent.parent
 GRADING = (
     "tests/grading/storage tests/grading/finishing tests/grading/uploads/test_worksheets.py "
-    "tests/grading/test_model.py tests/grading/test_classroom.py"
+    "tests/grading/test_model.py tests/grading/test_class_model.py "
+    "tests/grading/test_classroom.py"
 )
 AREAS = {  # the sources, and the tests that answer for them
     "assignment": (
@@ -38,7 +39,7 @@ AREAS = {  # the sources, and the tests that answer for them
     "storage": ("grading/storage/**/*.py", f"{GRADING} tests/grading/marking"),
     "finishing": ("grading/finishing/*.py", GRADING),
 }
-DECIDE_NO_GRADE = {"class_page.py", "likeness.py", "survey.py"}
+DECIDE_NO_GRADE = {"class_page.py", "survey.py"}
 SLIPS = re.compile(  # the rest, such as + to << or | to ** in a type, are nobody's mistake
     r"(Add_Sub|Sub_Add|Mul_Div|Div_Mul|_Eq_NotEq|NotEq_Eq|Lt_LtE|LtE_Lt|Gt_GtE|GtE_Gt|Is_IsNot"
     r"|IsNot_Is|Delete_Not|Delete_USub|AddNot|With(True|False|And|Or|Break|Continue)"
@@ -92,9 +93,10 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--sample", type=int, default=100, help="how many mutants to try")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--areas", nargs="+", choices=AREAS, default=AREAS)
     parser.add_argument("--survivors", type=Path, help="try only those of this earlier output")
     arguments = parser.parse_args()
-    every = list(mutants())
+    every = [each for each in mutants() if each[0] in arguments.areas]
     random.Random(arguments.seed).shuffle(every)
     chosen = every[: arguments.sample]
     if arguments.survivors:

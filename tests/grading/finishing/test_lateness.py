@@ -1,31 +1,10 @@
 """The late penalty, and who is excused from it."""
 
-from collections import defaultdict
-
 from grade_folders import WORK, final, held, mark, totals
+from made_up_finals import by_hand
 from submissions import HANDOUT, rows, write
 
-from grading.finishing.totals import Final
-from grading.report import AUTOMATIC, Line, Report
-from grading.storage.folder import Attempt, Record
-from grading.storage.marks import Mark
-from self_check.definition.manifest import assignment
-
 FULL = ["100", "96.25", "97", "100", "96.25", "81.25", "95", "100"]
-
-
-def by_hand(name="a", canvas_id="", late=False, percent=0, points=HANDOUT.points, **given):
-    """A student with every automatic point, and the marks that are given."""
-    report = Report({line: Line(line, 1) for line in AUTOMATIC}, "", "").worth(points)
-    marks = defaultdict(Mark, {item: Mark(each) for item, each in given.items()})
-    asked = assignment().with_points(points)
-    return Final(
-        Record(name, name, name, canvas_id, attempts=[Attempt("", late=late)], attempt=1),
-        report,
-        marks,
-        asked,
-        percent,
-    )
 
 
 def test_the_late_penalty_is_a_share_of_the_possible_points():
