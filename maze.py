@@ -151,7 +151,7 @@ def find_file(filename: str | Path) -> Path:
         return renamed[0]
     if Path(f"{places[0]}.rtf").is_file():
         raise FileNotFoundError(f"{filename}.rtf is there: save it as plain text, named {filename}")
-    looked = " and ".join(sorted({str(place) for place in places}))
+    looked = " and ".join(dict.fromkeys(map(str, places)))  # in order, and each once
     raise FileNotFoundError(f"{filename}: no such maze file; looked for {looked}")
 
 

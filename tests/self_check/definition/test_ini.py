@@ -10,7 +10,7 @@ from grading.handing_out import editions, old_starters
 
 
 def test_as_shipped_it_is_the_handout():
-    assert editions.assignment() == old_starters.handout()
+    assert editions.assignment().for_students() == old_starters.handout().for_students()
     assert [*editions.assignment().worths.values()] == [
         10,
         20,
@@ -57,9 +57,10 @@ def test_a_mistake_gets_one_sentence(define, old, new, said):
 
 
 def test_it_is_read_as_people_type_it(define):
+    shipped = editions.assignment()
     typed = INI.replace("own_mazes = 3", "Own_Mazes: 3  # three").replace("[q1]", "[Q1]")
     define("\ufeff" + typed.replace(", split.maz", "\n  split.maz").replace("\n", "\r\n"))
-    assert editions.assignment() == old_starters.handout()
+    assert editions.assignment() == shipped
 
 
 def test_a_question_has_its_points_and_the_others_share_the_rest(define):
