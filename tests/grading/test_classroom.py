@@ -65,7 +65,7 @@ def test_folders_are_left_alone_and_old_grades_kept(command, tmp_path):
     assert row["total"] == row["possible"]
     assert {path.name: path.read_text() for path in folder.iterdir()} == vandal
     command("grade", "class", "--out", "class/out", "--points", "astar=5")
-    assert (tmp_path / "class/out/grades-old-1.csv").exists()
+    assert (tmp_path / "class/out/results/old/grades-old-1.csv").exists()
     assert command("grade", "class", "--out", "class/first")[0] == 2
 
 

@@ -57,7 +57,7 @@ def test_a_clean_run_gets_full_marks(student, tmp_path, edits):
 @pytest.mark.parametrize(
     ("said", "edits"),
     [
-        ("Add a citation", [(SCRIPT, CITED, ""), (SCRIPT, "easy:", "easy: A*")]),
+        ("Say it plainly", [(SCRIPT, CITED, ""), (SCRIPT, "easy:", "easy: A*")]),
         ("gave up", [(SCRIPT, '2.maz", bounding_box_heuristic', '2.maz", BOTH, limit=0.0001')]),
         ("You have 2", [(SCRIPT, LAST, f"def never():\n{LAST}")]),
         ("defined 2 times", [(SCRIPT, LAST, f"def test_part_4_experiments():\n{LAST}")]),
