@@ -1,10 +1,10 @@
-"""What marking needs to know of the students: who wrote the same, and what names them."""
+"""What marking needs to know of the students: who wrote the same, or nearly."""
 
 from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from grading.documents import worth_showing
@@ -16,7 +16,6 @@ from self_check.reading.answers import Answers, split
 from self_check.reading.comments import PROSE, is_unreadable_text, without_prompts
 
 _POINTS_ELSEWHERE = re.compile(r"\b(my|our|own|see|above|below|attached|same|previous)\b", re.I)
-_FILE_NAME = re.compile(r"(?<![\w-])[\w-]{1,150}(\.[a-z]{2,5})\b", re.I)
 _NEAREST_OF = 200  # answers that are compared at each step, which keeps a large class quick
 
 
@@ -61,25 +60,6 @@ def _may_be_elsewhere(record: Record, answers: Answers) -> bool:
     if answered:
         return answered <= {questions[0], questions[-1]}
     return not all(prompt in record.files.get(SCRIPT, "") for prompt in answers.prompts)
-
-
-def without_name(text: str, record: Record, provided: Collection[str] = ()) -> str:
-    """Only a whole name, or a file's, is hidden: an answer may need the word max, or will."""
-    words = re.findall(
-        r"[^\W_]{2,}", f"{record.name} {record.real_name} {record.canvas_id}".lower()
-    )
-
-    def hidden(file: re.Match[str]) -> str:
-        is_named = file[0] not in provided and any(word in file[0].lower() for word in words)
-        return f"(hidden){file[1]}" if is_named else file[0]
-
-    text = _FILE_NAME.sub(hidden, re.sub(r"(?m)^\[In .*?(\.\w+)(?=[],:; ])", r"[In a file\1", text))
-    for name in (record.name, record.real_name):
-        if not name.isalpha() and re.search(r"[^\W\d]", name):
-            parts = re.findall(r"[^\W_]+", name)
-            either = "|".join(r"[ ,_-]*".join(order) for order in (parts, parts[::-1]))
-            text = re.sub(rf"(?i)\b({either})\b", "(hidden)", text)
-    return text
 
 
 def like_with_like(texts: Sequence[str]) -> list[int]:

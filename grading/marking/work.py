@@ -17,10 +17,11 @@ from PyQt6.QtWidgets import (
 
 from grading.marking.columns import Columns
 from grading.marking.evidence import Exhibit
+from grading.marking.hiding import without_name
 from grading.marking.marker import REVIEW, Marker
 from grading.marking.pane import Pane
 from grading.marking.rubric_panel import key_button
-from grading.marking.students import originals, without_name
+from grading.marking.students import originals
 from grading.marking.viewer import DocumentView
 from self_check.names import DOCUMENTS, PICTURES
 

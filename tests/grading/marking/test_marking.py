@@ -14,7 +14,7 @@ from grading.finishing.totals import Final
 from grading.marking.evidence import exhibits
 from grading.marking.keys import latin
 from grading.marking.marker import Marker
-from grading.marking.students import like_with_like, without_name
+from grading.marking.students import like_with_like
 from grading.report import AUTOMATIC, Line, Report
 from grading.storage.marks import Mark
 from grading.storage.sheet import editing
