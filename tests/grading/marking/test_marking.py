@@ -12,6 +12,7 @@ from submissions import rows, write
 
 from grading.finishing.totals import Final
 from grading.marking.evidence import exhibits
+from grading.marking.hiding import without_name
 from grading.marking.keys import latin
 from grading.marking.marker import Marker
 from grading.marking.students import like_with_like
