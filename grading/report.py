@@ -98,7 +98,7 @@ class Report:
     """All that the grader found in one submission."""
 
     lines: dict[str, Line]  # every line but answers, which needs a person
-    answers: str
+    answers: str  # as they were typed. A document or a picture is only named
     feedback: str
     notes: list[str] = field(default_factory=list)  # on which files were graded
     doubts: list[str] = field(default_factory=list)  # worth a look, though the scores stand
@@ -107,6 +107,7 @@ class Report:
     settled: bool = True  # False if another run, or another machine, might be able to tell more
     answers_worth: float | None = None
     protection: str = ""  # what the code ran under: bubblewrap, or only the guard
+    document_text: str = ""  # drawn from PDFs and Word files. It may be garbled, so is never shown
 
     @classmethod
     def from_dict(cls, fields: dict[str, Any]) -> Report:
@@ -141,6 +142,11 @@ class Report:
                 reasons.setdefault(line.review, []).append(line.name)
         parts = [f"{', '.join(names)}: {why}" for why, names in reasons.items()]
         return " ".join(" ".join([*parts, *self.doubts]).split())
+
+    @property
+    def searchable(self) -> str:
+        """The answers and the documents' text, for finding and comparing but not for showing."""
+        return f"{self.answers}\n\n{self.document_text}"
 
     @property
     def for_reading(self) -> str:

@@ -23,7 +23,7 @@ from self_check.names import (
     THEIRS,
     size_limit,
 )
-from self_check.reading.answers import split
+from self_check.reading.answers import unanswered
 from self_check.reading.comments import PROSE, find_answers
 from self_check.reading.own_words import NO_CELLS, own_cells, own_words
 from self_check.runner.patches import files_in
@@ -139,7 +139,7 @@ def _is_written_work(path: Path, folder: Path) -> bool:
     if name.lower().endswith(_UNREAD):
         return False
     answers = find_answers(own_words({name: path.read_bytes()}, [manifest()]))
-    return any(split(answers, assignment()).by_question.values())
+    return len(unanswered(answers, assignment())) < len(assignment().questions)
 
 
 def _is_a_challenge(path: Path) -> bool:

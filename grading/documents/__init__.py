@@ -8,11 +8,11 @@ from importlib.util import find_spec
 
 from blindrobot.background import Background
 from grading.documents import pandoc, pdf
-from grading.handing_out.editions import is_supplied, starters_for, their_words
+from grading.handing_out.editions import is_supplied, starters_for, their_words, without_lock_files
 from maze_player.page import GENERATOR
 from self_check.definition.manifest import MANIFEST, digest
 from self_check.names import MAX_FILE, PAGES
-from self_check.reading.comments import UNREAD, is_unreadable_text
+from self_check.reading.comments import is_unreadable_text
 
 LIBRARIES = [name for name in ("pypdfium2", "pypandoc") if find_spec(name)]
 INSTALL = 'To read it here: python -m pip install ".[documents]"'
@@ -41,7 +41,9 @@ def worth_showing(files: Mapping[str, bytes]) -> dict[str, bytes]:
     def is_shown_otherwise(name: str) -> bool:
         return bool(_SHOWN_OTHERWISE.search(name)) and not is_unreadable_text(name, files[name])
 
-    names = (name for name in files if files[name] and not is_shown_otherwise(name))
+    names = (
+        name for name in without_lock_files(files) if files[name] and not is_shown_otherwise(name)
+    )
     return {n: files[n] for n in names if not (is_provided_anywhere(n) or is_ours(n))}
 
 
@@ -52,15 +54,13 @@ def is_provided_anywhere(name: str) -> bool:
 
 
 def read_document(name: str, content: bytes) -> str:
-    """Its text, or a line that says why that can't be shown. A list keeps its own numbers."""
-    if kind(name) not in _NEEDS:
-        return UNREAD
-    if _NEEDS[kind(name)] not in LIBRARIES:
-        return f"{UNREAD} ({INSTALL}, and grade again.)"
+    """Its text, or "". This may be garbled, so nobody is ever shown it as the student's words."""
+    if _NEEDS.get(kind(name)) not in LIBRARIES:
+        return ""
     try:  # in a child, since a damaged file may crash a converter, or keep it busy for ever
-        return Background(_text, name, content).wait(SECONDS) or UNREAD
+        return Background(_text, name, content).wait(SECONDS) or ""
     except ValueError:
-        return UNREAD
+        return ""
 
 
 def _text(name: str, content: bytes, report: object) -> str:

@@ -12,7 +12,7 @@ from grading.report import AUTOMATIC, Report, number
 from grading.storage.folder import Record
 from grading.storage.logs import Owner
 from grading.storage.marks import FILES, Mark, Marks, worths
-from grading.storage.showing import BLANK
+from grading.storage.showing import BLANK, typed, unshown_files
 from grading.storage.teams import GROUP, PERSONAL, Seat
 from self_check.definition.assignment import QUIZ, Assignment
 from self_check.reading.answers import split
@@ -98,8 +98,10 @@ class Final:
         ]
         parts += [*map(self._line, AUTOMATIC), self._heading("answers")]
         answers = split(self.report.answers, self.asked)
-        if answers.unsplit:
-            parts.append(f"Not under any one question:\n{_quoted(answers.unsplit)}")
+        if names := unshown_files(answers.unsplit):
+            parts.append(f"Handed in, but not copied here: {', '.join(names)}")
+        if whole := typed(answers.unsplit):
+            parts.append(f"Not under any one question:\n{_quoted(whole)}")
         for question in self.asked.questions:
             if not self._out_of[question]:
                 parts.append(f"{question}: not counted")

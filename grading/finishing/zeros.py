@@ -68,4 +68,4 @@ def _ways_to_write(person: Owner) -> Iterator[list[str]]:
 
 
 def _text(record: Record) -> str:
-    return plain("\n".join([record.report.answers, *record.files, *record.files.values()]))
+    return plain("\n".join([record.report.searchable, *record.files, *record.files.values()]))

@@ -35,7 +35,7 @@ from self_check.names import (
 )
 from self_check.reading.answers import OTHER_PROMPTS
 from self_check.reading.citation import shape_digest
-from self_check.reading.comments import Reader, as_text, find_answers, opening_comments
+from self_check.reading.comments import as_text, find_answers, opening_comments
 from self_check.reading.own_words import own_words
 
 HANDED_OUT = SOLUTION / "grading" / "handed_out"  # a manifest for each starter that has been built
@@ -160,20 +160,29 @@ def our_searches() -> list[str]:
     return [our_text(SEARCH), *(each.search for each in starters())]
 
 
+def without_lock_files(files: Mapping[str, bytes]) -> dict[str, bytes]:
+    """Word keeps ~$nswers.docx beside answers.docx while that is open.
+
+    One that came alone stays, so that a marker can see that the wrong file was sent.
+    """
+    locks = [name for name in files if name.rpartition("/")[2].startswith("~$")]
+    others = [name for name in files if name not in locks]
+    spare = [lock for lock in locks if any(n.endswith(lock.rpartition("~$")[2]) for n in others)]
+    return {name: content for name, content in files.items() if name not in spare}
+
+
 def their_words(files: Mapping[str, bytes]) -> dict[str, bytes]:
     """Some work, less all that any starter said."""
     theirs = {name: content for name, content in files.items() if not is_supplied(name)}
-    return own_words(theirs, starters_for(files))
+    return own_words(without_lock_files(theirs), starters_for(files))
 
 
-def their_answers(
-    files: Mapping[str, bytes], asked: Assignment, read_document: Reader | None = None
-) -> str:
+def their_answers(files: Mapping[str, bytes], asked: Assignment) -> str:
     """The answers in some work. The untouched prompts of any version are none."""
     starter = edition_of(files, asked).manifest
     prompts = starter.assignment.prompts if starter else asked.prompts
     others = [] if prompts == asked.prompts else prompts
-    answers = find_answers(their_words(files), read_document, [*asked.prompts, *others])
+    answers = find_answers(their_words(files), [*asked.prompts, *others])
     return f"{OTHER_PROMPTS}\n{answers}" if answers and others and asked.questions else answers
 
 

@@ -49,7 +49,8 @@ def exhibits(record: Record, item: str, answer: str, asked: Assignment) -> list[
         return [Exhibit(name, record.files[name], is_code=True) for name in names]
     found: list[Exhibit] = []
     if asked.evidence(item) == "belief_states":
-        found += _belief_states(answer[:20_000], record, asked.challenges | asked.pictures)
+        written = f"{answer}\n\n{record.report.document_text}"[:20_000]
+        found += _belief_states(written, record, asked.challenges | asked.pictures)
     elif asked.evidence(item) == "experiments":
         found += _experiments(record)
     if not record.report.answers:

@@ -33,7 +33,7 @@ def likenesses(marks: Marks) -> Iterator[Likeness]:
     """Work that is like our solution, or like that of someone who is no teammate."""
     records, asked = {each.key: each for each in marks.folder.records}, marks.folder.asked
     ours = _runs(" ".join(model_answers(asked).values()), asked)
-    runs = {key: _runs(each.report.answers, asked) for key, each in records.items()}
+    runs = {key: _runs(each.report.searchable, asked) for key, each in records.items()}
     for key, theirs in runs.items():
         shorter = min(len(theirs), len(ours))
         if shorter >= _FEWEST_RUNS and len(theirs & ours) >= _ALIKE * shorter:

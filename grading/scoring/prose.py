@@ -16,13 +16,21 @@ from self_check.reading.comments import PROSE, UNREAD, is_unreadable_text
 
 def read_prose(upload: Upload, asked: Assignment) -> Report:
     """A report with all that can be told without running anything, and no lines yet."""
-    answers = editions.their_answers(upload, asked, read_document)
-    answers = "\n\n".join(filter(None, [answers, *_unshown(upload, answers)]))
+    answers = typed_and_named(upload, asked)
     feedback = find_feedback(editions.their_words(upload))
     doubts = [OTHER_VERSION] if asked.questions and has_other_prompts(answers, asked) else []
     for name in (name for name in upload if is_unreadable_text(name, upload[name])):
         doubts.append(f"{name} is not UTF-8 text, so it must be read from the original.")
-    return Report({}, answers, feedback, [*upload.notes], upload.doubts + doubts)
+    report = Report({}, answers, feedback, [*upload.notes], upload.doubts + doubts)
+    texts = (read_document(name, content) for name, content in worth_showing(upload).items())
+    report.document_text = "\n\n".join(filter(None, texts))
+    return report
+
+
+def typed_and_named(upload: Upload, asked: Assignment) -> str:
+    """The answers that were typed, and the name of each other file that may hold some."""
+    answers = editions.their_answers(upload, asked)
+    return "\n\n".join(filter(None, [answers, *_unshown(upload, answers)]))
 
 
 def _unshown(upload: Upload, answers: str) -> list[str]:

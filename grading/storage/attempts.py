@@ -8,8 +8,15 @@ from functools import lru_cache
 from pathlib import Path
 
 from grading.files import write_whole, zip_bytes
-from grading.handing_out.editions import find_feedback, is_supplied, their_answers, their_words
+from grading.handing_out.editions import (
+    find_feedback,
+    is_supplied,
+    their_answers,
+    their_words,
+    without_lock_files,
+)
 from grading.report import AUTOMATIC
+from grading.scoring.prose import typed_and_named
 from grading.storage.folder import Attempt, GradeFolder, Record, digest
 from grading.uploads import Student
 from grading.uploads.tidy import MAIN_FILES, Files, Upload, as_upload
@@ -197,7 +204,7 @@ def _unzip_as_of(path: Path, changed: int) -> Files:
 
 def documents(files: Files) -> list[bytes]:
     """We can't read all that is in these, so any answer may be in them."""
-    return sorted(files[name] for name in files if _is_a_document(name, files[name]))
+    return sorted(files[n] for n in without_lock_files(files) if _is_a_document(n, files[n]))
 
 
 def _is_a_document(name: str, content: bytes) -> bool:
@@ -246,8 +253,8 @@ class Comparer:
         # If none were found, the marker went by the comments that open the script.
         words = answers or find_feedback(their_words(files))
         digests["answers"] = digest(words.split(), unread)
-        parts, missing = split(answers, asked), unanswered(answers, asked)
+        parts = split(answers, asked)
         for question in asked.questions:  # one that wasn't found may lie within any other
             own = digest(parts.by_question[question].split(), parts.unsplit.split(), unread)
-            digests[question] = digests["answers"] if question in missing else own
-        return answers, digests
+            digests[question] = digests["answers"] if parts.is_empty(question) else own
+        return typed_and_named(files, asked), digests

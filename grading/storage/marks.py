@@ -13,6 +13,7 @@ from grading.storage.attempts import Comparer
 from grading.storage.folder import GradeFolder, Record
 from grading.storage.guide import GUIDE_FILE, read_guide
 from grading.storage.journal import Journal, Place, State, states
+from grading.storage.originals import with_copies
 from grading.storage.roster import Roster
 from grading.storage.seating import identity, in_printed_order, numbered
 from grading.storage.sheet import Row, Sheet, student_key
@@ -20,7 +21,6 @@ from grading.storage.showing import BLANK, split_answers
 from grading.storage.teams import GROUP, PERSONAL, Teams
 from grading.tables import read_number
 from self_check.definition.assignment import QUIZ, Assignment
-from self_check.reading.comments import UNREAD
 
 CHANGED = "[CHANGED since it was marked. If the mark is still right, empty its attempt cell.]\n"
 WAS = "\n\n[When it was marked, it was:]\n"
@@ -257,9 +257,10 @@ class Marks:
         if record := self._records.get(student_key(row.student)):
             if not (row.points and row.attempt):
                 row.attempt = str(record.attempt)
-            text = fit_in_cell(text)
+            text = fit_in_cell(with_copies(text, self.folder, record, record.attempt))
             if self.is_stale(row):
-                text = f"{CHANGED}{text}{WAS}{fit_in_cell(self.as_marked(row))}"
+                then = with_copies(self.as_marked(row), self.folder, record, _attempt(row))
+                text = f"{CHANGED}{text}{WAS}{fit_in_cell(then)}"
             row.text = text
 
     def is_stale(self, row: Row) -> bool:
@@ -279,12 +280,8 @@ class Marks:
         if not 1 <= attempt <= len(record.attempts):
             return row.text.rpartition(WAS)[2]
         files = f"The files in results/attempts/{record.attempts[attempt - 1].files}"
-        then = _answers(self._comparer.answers(record, attempt), self.folder.asked).get(
-            row.item, files
-        )
-        if UNREAD in then and row.text:  # the cell still has the words that were read from it
-            return row.text.rpartition(WAS)[2]
-        return then
+        answers = self._comparer.answers(record, attempt)
+        return _answers(answers, self.folder.asked).get(row.item, files)
 
     def given(self) -> dict[str, dict[str, Mark]]:
         """Each student's marks, by item. Raises a ValueError that names each row that is wrong."""

@@ -22,6 +22,16 @@ def split_answers(text: str, asked: Assignment) -> dict[str, str]:
     return {question: _shown(answers, question) for question in answers.by_question}
 
 
+def typed(text: str) -> str:
+    """The student's own words, without our lines about the files that hold others."""
+    return _UNSHOWN.sub("", text).strip("\n")
+
+
+def unshown_files(text: str) -> list[str]:
+    """The names of the files whose words are not in a text."""
+    return re.findall(rf"^\[In (.*)\]\n{re.escape(UNREAD)}", text, re.M)
+
+
 def _shown(answers: Answers, question: str) -> str:
     """All that a marker must read for a question."""
     unshown = _UNSHOWN.findall(answers.unsplit)
@@ -32,7 +42,7 @@ def _shown(answers: Answers, question: str) -> str:
 
 def _stray(answers: Answers, question: str) -> str:
     """Shown once, unless it may be this answer, or is most of what was written."""
-    stray, first = _UNSHOWN.sub("", answers.unsplit).strip("\n"), next(iter(answers.by_question))
+    stray, first = typed(answers.unsplit), next(iter(answers.by_question))
     if not stray:
         return ""
     numbered = without_prompts("".join(answers.by_question.values()), answers.prompts)

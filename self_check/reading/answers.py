@@ -1,4 +1,8 @@
-"""Split a student's answers by question. When two readings fit, neither is chosen."""
+"""Split a student's typed answers by question, or keep them whole.
+
+They are cut at the starter's prompts. Without those, they are cut only if the lines that are
+numbered like the first one give every question once, in order, with at most a title above them.
+"""
 
 from __future__ import annotations
 
@@ -41,13 +45,7 @@ _FORMS = [
         r"(?P<digit>\d\d?) +(?-i:(?=[A-Z]))",  # 2 Because
     )
 ]
-_HEADING = re.compile(
-    r"\W*(\d\W*)?(part (5|v|five)\b(?![.-]\d)\D{0,30}|answers\W*|questions\W*)$", re.I
-)
-_WANTS_A_NUMBER = re.compile(  # a line that ends "shrinks by", so that the next starts "1. So"
-    r"\w ([-+=<>]+|by|of|than|at most|at least|equals|minus|plus|costs|exactly|only)$"
-)
-_MOST_LABELS = 300  # more than that is a table, or a program's output
+_SENTENCE_END = re.compile(r"[.:?!][*_ ]*$")
 
 
 @dataclass
@@ -81,9 +79,28 @@ def split(text: str, asked: Assignment) -> Answers:
 
 
 def unanswered(text: str, asked: Assignment) -> list[str]:
-    """The questions that have no answer under their own number."""
-    answers = split(text, asked)
-    return [q for q, words in answers.by_question.items() if answers.is_blank(q) or not words]
+    """The questions that have no answer under their own number, even in text that is kept whole."""
+    answers, whole = split(text, asked), set()
+    if not has_other_prompts(text, asked):
+        whole = _numbers_with_words(answers.unsplit.split("\n"), asked.prompts)
+    return [
+        question
+        for number, (question, words) in enumerate(answers.by_question.items(), 1)
+        if (answers.is_blank(question) or not words) and number not in whole
+    ]
+
+
+def _numbers_with_words(lines: list[str], prompts: Sequence[str]) -> set[int]:
+    """A number's words run on to a higher number. If it has a prompt, only that one counts."""
+    labels, found = _labels(lines, prompts), set()
+    prompted = {label.number for label in labels if label.is_prompt}
+    for at, label in enumerate(labels):
+        counts = label.is_prompt if label.number in prompted else label.kind == labels[0].kind
+        if counts and label.number not in found:
+            later = (each.line for each in labels[at:] if each.number > label.number)
+            if not says_nothing("\n".join(lines[label.line : next(later, None)]), prompts):
+                found.add(label.number)
+    return found
 
 
 def has_other_prompts(text: str, asked: Assignment) -> bool:
@@ -100,8 +117,8 @@ def _parts(text: str, asked: Assignment) -> list[tuple[str, str]]:
     lines, questions = text.split("\n"), [*asked.questions]
     source = lines[:1] if SOURCE.fullmatch(lines[0]) else []  # it goes with every answer
     theirs = ["", *lines[1:]] if source else lines
-    starts = None if has_other_prompts(text, asked) else find_starts(theirs, asked.prompts)
-    if starts is None:
+    starts = find_starts(theirs, asked.prompts)
+    if has_other_prompts(text, asked) or not _are_certain(starts, theirs, asked.prompts):
         return [("", text.strip("\n"))] if text.strip() else []
     ends = [*(start.line for start in starts[1:]), len(lines)]
     parts = [
@@ -109,7 +126,7 @@ def _parts(text: str, asked: Assignment) -> list[tuple[str, str]]:
         for start, end in zip(starts, ends)
     ]
     opening = _paragraphs(lines[len(source) : starts[0].line])
-    if not says_nothing(opening):  # it may be an unnumbered first answer
+    if not says_nothing(opening):  # a title, or words above the first prompt
         parts.insert(0, (questions[0], opening))
     return parts
 
@@ -124,126 +141,50 @@ class Label:
 
     line: int
     number: int
-    style: tuple[str, str, int]  # digit or letter, what stands round it, and the indent
+    kind: str = "digit"  # or word, roman or letter
+    style: str = "#."  # what stands round the number, with the indent
     is_prompt: bool = False  # the starter's own, which is certain
-    may_be_wrapped: bool = False  # the line before is long, and stops in mid-sentence
 
 
-def find_starts(lines: Sequence[str], questions: Sequence[str]) -> list[Label] | None:
-    """The labels that start answers, in order, or None if that can't be told.
-
-    questions holds each question's prompt.
-    """
-    count = len(questions)
-    labels = [label for at in range(len(lines)) if (label := _label(lines, at, questions))]
-    prompts = [label for label in labels if label.is_prompt]
-    if prompts and len({label.number for label in prompts}) == count:
-        return prompts
-    headings = [at for at, line in enumerate(lines) if _HEADING.match(line)]
-    if headings and not prompts and labels and headings[0] < labels[-1].line:
-        labels = [label for label in labels if label.line > headings[0]]  # a report has other parts
-    if not labels or len(labels) > _MOST_LABELS:
-        return None
-    styles = dict.fromkeys(label.style for label in prompts or labels)
-    groups = [
-        [each for each in labels if each.style == style or each.is_prompt] for style in styles
+def find_starts(lines: Sequence[str], prompts: Sequence[str]) -> list[Label]:
+    """Where answers may start: at the prompts, or else at each line numbered like the first."""
+    labels = _labels(lines, prompts)
+    at_prompts = [label for label in labels if label.is_prompt]
+    if len({label.number for label in at_prompts}) == len(prompts):
+        return at_prompts
+    return [
+        label
+        for label in labels
+        if label.is_prompt or (label.kind, label.style) == (labels[0].kind, labels[0].style)
     ]
-    mixed = [label for label in labels if label.style[0] == "digit"]
-    for group in groups:
-        if _readings(group, count):
-            return _all(group, labels, count)
-    return _out_of_order(groups, labels, count) or _fewer(groups[0], mixed, lines, count)
 
 
-def _form(line: str, count: int) -> tuple[re.Match[str], str, int] | None:
-    """The first form that gives a question's number: its match, its kind, and that number."""
-    for match in filter(None, (form.match(line) for form in _FORMS)):
+def _are_certain(starts: list[Label], lines: Sequence[str], prompts: Sequence[str]) -> bool:
+    if not starts:
+        return False
+    if all(start.is_prompt for start in starts):
+        return True
+    # After a sentence, the numbers may be those of a list within an answer that has no number.
+    above = [line for line in lines[: starts[0].line] if not says_nothing(line)]
+    if not starts[0].is_prompt and any(_SENTENCE_END.search(line[-200:]) for line in above):
+        return False
+    return [start.number for start in starts] == [*range(1, len(prompts) + 1)]
+
+
+def _labels(lines: Sequence[str], prompts: Sequence[str]) -> list[Label]:
+    return [label for at, line in enumerate(lines) if (label := _label(at, line, prompts))]
+
+
+def _label(at: int, line: str, prompts: Sequence[str]) -> Label | None:
+    for number, prompt in enumerate(prompts, 1):
+        if prompt in line:
+            return Label(at, number, is_prompt=True)
+    for match in filter(None, (form.match(line[:200]) for form in _FORMS)):
         kind = next(kind for kind in _NAMES if kind in match.re.groupindex)
-        if match[kind].lower() in _NAMES[kind][:count]:
-            return match, kind, _NAMES[kind].index(match[kind].lower()) + 1
+        names, name = _NAMES[kind][: len(prompts)], match[kind].lower()
+        if name in names:
+            indent = " " * (len(match["indent"]) // 2)  # one stray space is no indent
+            before, after = line[: match.start(kind)].lstrip(), line[match.end(kind) : match.end()]
+            style = f"{indent}{before}#{after.rstrip()}".lower()
+            return Label(at, names.index(name) + 1, kind, style)
     return None
-
-
-def _label(lines: Sequence[str], at: int, questions: Sequence[str]) -> Label | None:
-    line, above = lines[at][:200], lines[at - 1].rstrip()[-200:] if at else ""
-    prompt = next((n for n, text in enumerate(questions, 1) if text in lines[at]), 0)
-    form = _form(line, len(questions))
-    if form is None or _WANTS_A_NUMBER.search(above):
-        return Label(at, prompt, ("digit", "#.", 0), is_prompt=True) if prompt else None
-    match, kind, number = form
-    before, after = line[: match.start(kind)].lstrip(), line[match.end(kind) : match.end()].rstrip()
-    style = (kind, f"{before}#{after}".lower(), len(match["indent"]) // 2)
-    may_be_wrapped = len(above) > 50 and not above.endswith((*".?!:)]", "**"))
-    return Label(at, prompt or number, style, bool(prompt), may_be_wrapped)
-
-
-def _readings(labels: list[Label], count: int) -> list[list[Label]]:
-    """The best two ways to take 1 to count, in order, for the questions, if they are equally good.
-
-    Any other label should continue a list within an answer. Each that doesn't counts against.
-    """
-    # By (questions so far, items in the inner list so far): the fewest strays, and those ways.
-    best: dict[tuple[int, int], tuple[int, list[list[Label]]]] = {(0, 0): (0, [[]])}
-    for label in labels:
-        earlier, best = best, {}
-        for (done, items), (strays, ways) in earlier.items():
-            options = []
-            if label.number == done + 1:
-                options.append(((done + 1, 0), strays, [[*way, label] for way in ways]))
-            if not label.is_prompt:
-                in_list = done and label.number in (1, items + 1)
-                options.append(
-                    ((done, label.number if in_list else items), strays + (not in_list), ways)
-                )
-            for place, cost, its_ways in options:
-                best[place] = _better(best.get(place), (cost, its_ways))
-    finished = None
-    for (done, _), each in best.items():
-        if done == count:
-            finished = _better(finished, each)
-    return finished[1] if finished else []
-
-
-def _better(
-    a: tuple[int, list[list[Label]]] | None, b: tuple[int, list[list[Label]]]
-) -> tuple[int, list[list[Label]]]:
-    if a is None or a[0] != b[0]:
-        return b if a is None or b[0] < a[0] else a
-    return a[0], [*a[1], *(way for way in b[1] if way not in a[1])][:2]
-
-
-def _all(group: list[Label], labels: list[Label], count: int) -> list[Label] | None:
-    """The one reading of a style's labels, unless some of it may be an accident of wrapping."""
-    if len(readings := _readings(group, count)) != 1:
-        return None
-    (starts,) = readings
-    unwrapped = [label for label in group if label.is_prompt or not label.may_be_wrapped]
-    if _readings(unwrapped, count) not in ([], readings):
-        return None
-    # After some other number, all of them may be a list within an answer.
-    return starts if starts[0] == labels[0] else None
-
-
-def _out_of_order(groups: list[list[Label]], labels: list[Label], count: int) -> list[Label] | None:
-    """Each question once, in the student's own order."""
-    numbers = sorted(label.number for label in groups[0])
-    return groups[0] if numbers == [*range(1, count + 1)] and len(labels) == count else None
-
-
-def _fewer(
-    first: list[Label], mixed: list[Label], lines: Sequence[str], count: int
-) -> list[Label] | None:
-    """Some questions were skipped, or the style changes. Then nothing else may be numbered."""
-    margin = first[0].style[2]
-    outer = [label for label in mixed if label.style[2] <= margin]
-    if first[0].style[0] != "digit":
-        outer = first
-    numbers = [label.number for label in outer]
-    is_clear = numbers == sorted(set(numbers)) and not any(each.may_be_wrapped for each in outer)
-    if not is_clear or (outer != first and len(outer) < count and "q" not in first[0].style[1]):
-        return None
-    is_most = len(outer) >= max(count - 1, 5)  # too many to be a list within an answer
-    if any(lines[each.line].rstrip().endswith(":") for each in outer[:-1]) and not is_most:
-        return None  # "1. Two reasons:" may lead into a list
-    opening = "\n".join(lines[: outer[0].line])
-    return outer if is_most or says_nothing(opening) else None

@@ -7,7 +7,8 @@ import json
 import re
 import textwrap
 import warnings
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import zlib
+from collections.abc import Iterator, Mapping, Sequence
 
 from self_check.definition.assignment import MOST_QUESTIONS
 from self_check.definition.manifest import assignment
@@ -20,12 +21,11 @@ from self_check.names import (
     SCRIPT,
 )
 
-Reader = Callable[[str, bytes], str]  # a document's text, from its name and content
-
 PROSE = (".txt", ".md", ".tex")
-UNREAD = "(Its words are not copied here. See the original.)"
-NOT_UTF8 = "(This file is not UTF-8 text, so it is not shown. See the original.)"
-_CODE_CELL = "(Code is here. See the original.)"
+SEE_ORIGINAL = "See the original."
+UNREAD = f"(Its words are not copied here. {SEE_ORIGINAL})"
+NOT_UTF8 = f"(This file is not UTF-8 text, so it is not shown. {SEE_ORIGINAL})"
+_CODE_CELL = f"(Code is here. {SEE_ORIGINAL})"
 
 _HASH_LINES = r"(?:^[ \t]*#.*\n)+"
 _NAMED_OR_PRINTED = r"\w+ *= *|print\( *"  # as in ANSWERS = """...""", or print("""...""")
@@ -47,6 +47,11 @@ _LIKE_CODE = re.compile(rf"{_KEYWORD}|\w\w\(|\w = [\[\"']")  # run(x), but not O
 _PLACEHOLDER = re.compile(  # "TODO: do this later", but no more, since that may be an answer
     r"\b((TODO|TBD|FIXME)([ :.-]+[A-Za-z]+){0,4}|(?i:to ?do|tbd|your answer here))[ :.!]*$", re.M
 )
+_DATA = r"<?(?P<data>data:[\w/+.-]+;base64,[\w+/=]*)>?"  # a picture, written out in letters
+_DEFINED_PICTURE = re.compile(rf"^\[(?P<name>[^]\n]+)\]: *{_DATA} *$", re.M)  # [image1]: <data:...>
+_INLINE_PICTURE = re.compile(_DATA)
+_ESCAPED_NUMBER = re.compile(r"^[#* ]*\d+\\[.)]", re.M)  # 1\.
+_ESCAPE = re.compile(r"\\([-\\.()\[\]<>=+*#_!~&`])")
 
 
 def as_text(content: bytes) -> str:
@@ -167,11 +172,7 @@ def _may_answer(text: str, prompts: Sequence[str]) -> bool:
     return is_answer or not is_blank(text, prompts)
 
 
-def find_answers(
-    files: Mapping[str, bytes],
-    read_document: Reader | None = None,
-    prompts: Sequence[str] | None = None,
-) -> str:
+def find_answers(files: Mapping[str, bytes], prompts: Sequence[str] | None = None) -> str:
     """The answers in a student's own_words. Prompts with nothing under them are no answers."""
     prompts = assignment().prompts if prompts is None else prompts
     found = []
@@ -186,7 +187,7 @@ def find_answers(
         elif name.lower().endswith(NOTEBOOK):
             words = _notebook(as_text(files[name]))
         elif name.lower().endswith(DOCUMENTS):
-            words = read_document(name, files[name]) if read_document else UNREAD
+            words = UNREAD
         else:
             continue
         if _may_answer(words, prompts):
@@ -210,7 +211,7 @@ def _notebook(text: str) -> str:
     except (ValueError, LookupError, TypeError, RecursionError):
         return UNREAD
     words = (_in_code(text) if kind == "code" else text for kind, text in cells)
-    return "\n\n".join(filter(None, words)).encode(errors="replace").decode()
+    return without_pictures("\n\n".join(filter(None, words)).encode(errors="replace").decode())
 
 
 def _in_code(cell: str) -> str:
@@ -223,4 +224,25 @@ def _prose(name: str, text: str) -> str:
     """A text file's words, or "" if it is a maze, a script or the like."""
     other = re.search(r"requirements|licen[sc]e|\.(py|maz)\.\w+$|self_check/", name, re.I)
     is_a_maze = not text.strip(".#\n \t")
-    return "" if other or is_a_maze else text
+    if other or is_a_maze:
+        return ""
+    return as_typed(text) if name.lower().endswith(".md") else text
+
+
+def as_typed(markdown: str) -> str:
+    """Google Docs saves Markdown with its pictures inside, and a backslash before punctuation."""
+    text = without_pictures(markdown)
+    return _ESCAPE.sub(r"\1", text) if _ESCAPED_NUMBER.search(text) else text
+
+
+def without_pictures(markdown: str) -> str:
+    """Each embedded picture becomes a note, at the place where it is shown."""
+    text = _DEFINED_PICTURE.sub("", markdown)
+    for picture in _DEFINED_PICTURE.finditer(markdown):
+        text = text.replace(f"][{picture['name']}]", f"]({picture['data']})")
+    return _INLINE_PICTURE.sub(_picture_note, text).replace("![](Picture ", "(Picture ")
+
+
+def _picture_note(picture: re.Match[str]) -> str:
+    """Its checksum keeps two answers apart if only their pictures differ."""
+    return f"Picture {zlib.crc32(picture['data'].encode()):08x} is here. {SEE_ORIGINAL}"

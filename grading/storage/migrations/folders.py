@@ -10,7 +10,7 @@ from contextlib import suppress
 from grading import Say
 from grading.handing_out.old_starters import handout
 from grading.report import AUTOMATIC, Line, Report, number
-from grading.storage.attempts import documents, is_before, readable, store
+from grading.storage.attempts import Comparer, documents, is_before, readable, store
 from grading.storage.folder import Attempt, GradeFolder, Record, file_stem, plain_id
 from grading.storage.logs import Cells, Sent, Written, read_json
 from grading.storage.marks import Marks, remember_worths
@@ -41,6 +41,7 @@ def migrate(folder: GradeFolder, sheet: Sheet, say: Say) -> None:
     if old or folder.outdated:
         keep_what_was_sent(folder)
         tie_rows_to_ids(folder, sheet)
+        _keep_standing_marks(folder, sheet)
     for record in old:  # last, since this is what shows that a student is done
         texts = record.files if record.graded else {}
         files = {name: text.encode(errors="replace") for name, text in texts.items()}
@@ -53,6 +54,24 @@ def migrate(folder: GradeFolder, sheet: Sheet, say: Say) -> None:
         folder.save(record)
     if old or folder.outdated:
         say(f"Upgraded {folder.path} from an earlier release, which can no longer open it")
+
+
+def _keep_standing_marks(folder: GradeFolder, sheet: Sheet) -> None:
+    """A mark that outlasted a new attempt stands, though we may now keep those answers whole.
+
+    Its cell shows that the earlier release compared the two, and found that answer unchanged.
+    """
+    comparer, written = Comparer(folder), folder.logs.tables["grades.csv"].read()
+    for record in folder.outdated:
+        if record.key not in written or written[record.key][-1].attempt != record.attempt:
+            continue  # that release was stopped before it compared them
+        for question in folder.asked.questions:
+            row = sheet.find(record.key, question)
+            if row and row.points and row.text and not row.text.startswith("[CHANGED"):
+                since = int(read_number(row.attempt) or 0)
+                if since and comparer.changed(record, question, since):
+                    row.attempt = str(record.attempt)
+    sheet.save()
 
 
 def recognise(record: Record, attempt: Attempt, files: Files, sheet: Sheet) -> None:

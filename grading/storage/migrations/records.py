@@ -10,6 +10,9 @@ from grading.handing_out.old_starters import handout
 from grading.storage.logs import Logs, Owner, read_json
 from self_check.definition.assignment import Assignment
 from self_check.definition.manifest import assignment
+from self_check.names import DOCUMENTS
+from self_check.reading.answers import SOURCE
+from self_check.reading.comments import UNREAD, as_typed
 
 
 def upgraded_record(fields: dict[str, Any]) -> dict[str, Any]:
@@ -19,6 +22,7 @@ def upgraded_record(fields: dict[str, Any]) -> dict[str, Any]:
     report["answers"] = re.sub(
         r"(?m)^(\[In .*), (which is not UTF-8.*)\]$", r"\1]\n(\2)", report["answers"]
     )
+    report["answers"], report["document_text"] = _typed_and_extracted(report["answers"])
     late, return_as = fields.pop("late", False), fields.pop("return_as", "")
     if not fields.get("attempts"):  # version 1. It has no files until the folder is migrated
         fields["attempts"] = [{"files": "", "late": late, "return_as": return_as, "upgraded": True}]
@@ -29,6 +33,19 @@ def upgraded_record(fields: dict[str, Any]) -> dict[str, Any]:
             r"Not read: (.*?) \((?!\d+\))(.*)\)\.", attempt.get("notes", [])
         )
     return fields
+
+
+def _typed_and_extracted(answers: str) -> tuple[str, str]:
+    """Until 1.4, the text that was drawn from a document stood among the answers."""
+    typed, extracted = [], []
+    for part in re.split(rf"^(?={SOURCE.pattern}$)", answers, flags=re.M):
+        source, _, words = part.partition("\n")
+        name = source[:-1].lower() if SOURCE.fullmatch(source) else ""
+        if name.endswith(DOCUMENTS) and not words.startswith(UNREAD):
+            extracted.append(words)
+            part = f"{source}\n{UNREAD}\n\n"
+        typed.append(as_typed(part) if name.endswith(".md") else part)
+    return "".join(typed).rstrip("\n"), "".join(extracted)
 
 
 def _reasons(pattern: str, sentences: list[str]) -> dict[str, str]:

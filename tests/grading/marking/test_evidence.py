@@ -10,8 +10,6 @@ from grading.marking.evidence import exhibits
 from grading.report import Report
 from grading.storage.folder import Record
 from self_check.definition.manifest import assignment
-from self_check.reading.answers import split
-from self_check.reading.comments import UNREAD, find_answers
 
 ROOM = "...\n...\n..."
 ANSWERS = [f"Answer number {n}." for n in range(1, 7)]
@@ -42,9 +40,8 @@ def test_a_drawn_belief_state(picture, name):
     assert f"true cost {oracle.shortest(str(exhibit.maze), start=exhibit.state)}:" in exhibit.text
 
 
-def under_their_questions(name, content):
-    answers = split(find_answers({name: content}, read_document), assignment()).by_question.values()
-    return all(right in found for right, found in zip(ANSWERS, answers))
+def has_every_answer(name, content):
+    return all(answer in read_document(name, content) for answer in ANSWERS)
 
 
 @pytest.mark.slow
@@ -54,7 +51,7 @@ def test_a_docx_with_automatic_numbers():
     for answer in ANSWERS:
         document.add_paragraph(answer, style="List Number")
     document.save(file)
-    assert under_their_questions("a.docx", file.getvalue())
+    assert has_every_answer("a.docx", file.getvalue())
 
 
 def test_a_pdf(qt, tmp_path):
@@ -65,9 +62,9 @@ def test_a_pdf(qt, tmp_path):
         pytest.skip("needs a font, which Qt lacks offscreen on Windows")
     text = QTextDocument("\n".join(f"{n}. {answer}" for n, answer in enumerate(ANSWERS, 1)))
     text.print(QPdfWriter(str(tmp_path / "a.pdf")))
-    assert under_their_questions("a.pdf", (tmp_path / "a.pdf").read_bytes())
+    assert has_every_answer("a.pdf", (tmp_path / "a.pdf").read_bytes())
 
 
 @pytest.mark.parametrize("name", ["a.pdf", "a.docx", "a.pages"])
-def test_what_cannot_be_read_says_so(name):
-    assert read_document(name, b"damaged").startswith(UNREAD)
+def test_what_cannot_be_read_has_no_text(name):
+    assert read_document(name, b"damaged") == ""

@@ -87,8 +87,9 @@ def test_an_instructor_mends_a_students_work(course, command, tmp_path, name):
 
 
 def test_a_changed_answer_keeps_its_mark_and_is_flagged(command, tmp_path, grader):
+    rest = "\n# 3.\n# 4.\n# 5.\n# 6."
     for answer in ("=1+1\n# 2. two", "=1+1\n# 2. three"):
-        write(tmp_path / "class/a", {SCRIPT: f"x = 1\n# Part 5\n# 1. one\n# {answer}"})
+        write(tmp_path / "class/a", {SCRIPT: f"x = 1\n# Part 5\n# 1. one\n# {answer}{rest}"})
         out = command("grade", "class", "--out", "out")[1]
         mark(tmp_path / "out")
     marks = {row["item"]: row for row in rows(tmp_path / "out/marks.csv")}

@@ -111,7 +111,6 @@ WORDS = ["alpha", "bravo", "charlie", "delta", "echo", "foxtrot"]
         [f"Question {n}:" for n in ("one", "two", "three", "four", "five", "six")],
         [f"({letter})" for letter in "abcdef"],
         [f"{n}." for n in ("i", "ii", "iii", "iv", "v", "vi")],
-        ["1.", "Q2:", "3)", "Question 4.", "(5)", "6."],
     ],
     ids=lambda labels: labels[1],
 )
@@ -123,17 +122,26 @@ def test_numberings(labels):
     ]
 
 
-def test_lists_within_answers_and_answers_left_out():
-    answers = split_answers(
-        "A preface.\n1. alpha\n   1. one\n   2. two\n2. bravo\n4. delta\n5.\n6. end", HANDOUT
-    )
-    assert answers["q1"].startswith("A preface.") and answers["q1"].endswith("2. two")
-    assert (answers["q2"], answers["q5"]) == ("2. bravo", "5.")
-    assert "Nothing is numbered 3" in answers["q3"]
+def test_a_title_and_lists_within_answers():
+    text = "Ann Lee\n1. alpha\n   1. one\n   2. two\n2. bravo\n(a) x\n3. c\n4. d\n5.\n6. end"
+    answers = split_answers(text, HANDOUT)
+    assert answers["q1"].startswith("Ann Lee") and answers["q1"].endswith("2. two")
+    assert (answers["q2"], answers["q5"]) == ("2. bravo\n(a) x", "5.")
+
+
+MOVES = "".join(f"{n}. north\n" for n in range(1, 7))
 
 
 @pytest.mark.parametrize(
-    "text", ["No numbers at all.", "1. alpha\n2. bravo\n1. again\n2. and again"]
+    "text",
+    [
+        "No numbers at all.",
+        "1. alpha\n2. bravo\n1. again\n2. and again",
+        "1. alpha\n2. bravo\n4. delta\n5. echo\n6. foxtrot",
+        "1. alpha\nQ2: bravo\n3) charlie\nQuestion 4. delta\n(5) echo\n6. foxtrot",
+        f"1. My plan\n{MOVES}2. bravo\n3. charlie\n4. delta\n5. echo\n6. foxtrot",
+        f"It overestimates, as this plan shows:\n{MOVES}There are 2^n states.",
+    ],
 )
 def test_what_cannot_be_split_is_shown_whole(text):
     assert set(split_answers(text, HANDOUT).values()) == {f"{UNSPLIT}\n{text}"}

@@ -69,14 +69,14 @@ def test_each_split_is_right_or_unknown(prompts):
             assert not (answers.is_blank(question) and number in answered)
             assert not prompts or answers.is_blank(question) != (number in answered)
         known[len(answered) == 6, not answers.unsplit] += 1
-    assert known[True, False] <= (0 if prompts else 0.05 * known[True, True])
-    assert not prompts or not known[False, False]
+    assert known[True, True] > known[True, False]
+    assert not prompts or not (known[True, False] or known[False, False])
 
 
-def test_the_numbers_in_order_beat_any_list_inside_them():
-    lines = ["1. a", "2. Two steps:", "1. one", "2. two", "3. c", "4. d", "(a) x", "(b) y", "(c) z"]
-    answers = split(read([*lines, "5. e", "6. f"]), HANDOUT).by_question
-    assert (answers["q2"], answers["q4"]) == ("\n".join(lines[1:4]), "\n".join(lines[5:]))
+def test_text_that_is_kept_whole_still_answers_its_questions():
+    lines = ["1. a", "2. Two steps:", "1. one", "2. two", "3. c", "4.", "(a) x", "5.", "6. f"]
+    assert split(read(lines), HANDOUT).unsplit == "\n".join(lines)
+    assert unanswered(read(lines), HANDOUT) == ["q5"]
 
 
 def test_some_prompts_written_over():
@@ -87,7 +87,7 @@ def test_some_prompts_written_over():
 
 @pytest.mark.parametrize("words", [PICTURE, ["O(2^n)"], ["ı) İ.", "İ. ı"], ["x" * 300_000 + "."]])
 def test_an_answer_is_kept_as_written(words):
-    answers = split(read(["1.", *words, "2. Yes."]), HANDOUT)
+    answers = split(read(["1.", *words, "2. Yes.", "3.", "4.", "5.", "6."]), HANDOUT)
     assert answers.by_question["q1"] == "\n".join(["1.", *words]) and not answers.is_blank("q1")
 
 
@@ -97,9 +97,7 @@ def test_time_spent_coding_is_no_encoding():
 
 
 def test_a_long_report_is_read_to_its_end():
-    report = (
-        "1. Some words.\n" * 4000 + "Part 5\n" + "".join(f"{n}. Answer {n}.\n" for n in range(1, 7))
-    )
+    report = "".join(f"{n}. Answer {n}.\n" + "Some words.\n" * 4000 * (n == 1) for n in range(1, 7))
     answers = split(find_answers({"a/b/report.txt": report.encode()}), HANDOUT)
     assert answers.by_question["q6"] == "[In a/b/report.txt]\n6. Answer 6."
 
@@ -112,5 +110,5 @@ def test_a_file_that_is_not_utf8_is_named():
     "words", ["TODO check: 2^n since subsets", "pow(2, n)", "****", "coding: hard"]
 )
 def test_a_short_answer_is_not_blank(words):
-    answers = split(read(["5.", words]), HANDOUT)
+    answers = split(read(["1.", "2.", "3.", "4.", "5.", words, "6."]), HANDOUT)
     assert answers.by_question["q5"] == f"5.\n{words}" and not answers.is_blank("q5")
