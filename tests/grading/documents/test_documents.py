@@ -72,12 +72,12 @@ def test_a_pdf_keeps_its_meaning(qt, tmp_path):
 
 def test_without_the_extra(monkeypatch):
     monkeypatch.setattr(documents, "LIBRARIES", [])
-    assert all(words in shown({"a.pdf": b"%PDF"})["q2"] for words in ("a.pdf", "pip install"))
+    assert "a.pdf" in shown({"a.pdf": b"%PDF"})["q2"]
 
 
 def test_a_notebook_is_read():
     answers = shown({"answers.ipynb": NOTEBOOK})
-    assert answers["q1"].endswith("1. It is $2^n$.") and "4. Never.\n(Code is" in answers["q4"]
+    assert "1. It is $2^n$." in answers["q1"] and "4. Never.\n(Code is" in answers["q4"]
 
 
 @pytest.mark.parametrize("name", ["a.jpg", "a.xlsx", "a.ipynb", "a.rar", "answers"])

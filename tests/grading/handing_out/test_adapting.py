@@ -165,7 +165,9 @@ def test_a_question_added_since_their_starter_is_flagged(define):
 
 
 def test_an_answer_in_brackets_is_no_prompt():
-    answers = split("1. [North, East] merges them.\n2. [Answer] Yes.", editions.assignment())
+    answers = split(
+        "1. [North, East] merges them.\n2. [Answer] Yes.\n3.\n4.\n5.\n6.", editions.assignment()
+    )
     assert not answers.unsplit and answers.by_question["q2"] == "2. [Answer] Yes."
 
 
