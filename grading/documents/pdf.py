@@ -1,97 +1,51 @@
-"""A PDF's text. It holds only letters and their places, so the meaning is read from those."""
+"""A PDF's text, as pdfium gives it. It is for searching and scrolling, and is never shown."""
 
 from __future__ import annotations
 
-import math
-import re
 from collections.abc import Iterator
-from ctypes import c_double
-from itertools import groupby
 from typing import Any, NamedTuple
 
-Box = tuple[float, float, float, float]  # left, bottom, right and top, from the bottom left
-_DRAWN = "(A picture, table or formula is here. See the original.)"
+Box = tuple[int, int, int, int]  # left, top, right and bottom, in the page's picture
 
 
-class Letter(NamedTuple):
-    text: str
-    box: Box
-    baseline: float
-    size: float
+class Line(NamedTuple):
+    words: str
+    boxes: list[Box]  # one for each letter
 
 
 def text(content: bytes) -> str:
     import pypdfium2
 
-    return "\n".join(line for page in pypdfium2.PdfDocument(content) for line in _page_text(page))
+    pages = (page.get_textpage().get_text_bounded() for page in pypdfium2.PdfDocument(content))
+    return "\n".join(line for page in pages for line in page.splitlines())
 
 
-def lines_of(page: Any) -> list[list[Letter]]:
-    """pdfium may end a line at an exponent, so we go by how far the baseline moves."""
-    lines: list[list[Letter]] = []
-    for letter in _letters(page):
-        first = lines[-1][0] if lines else None
-        if first and letter.text.isspace():
-            lines[-1].append(lines[-1][-1]._replace(text=" "))
-        elif first and abs(letter.baseline - first.baseline) < 0.7 * max(first.size, letter.size):
-            lines[-1].append(letter)
-        elif not letter.text.isspace():
-            lines.append([letter])
-    return lines
+def lines_of(page: Any, picture: Any) -> Iterator[Line]:
+    """Where its letters are in the picture that pdfium drew of it, however the page is turned."""
+    from pypdfium2 import PdfPosConv, raw
 
-
-def _letters(page: Any) -> Iterator[Letter]:
-    from pypdfium2 import raw
-
-    found, x, y, matrix = page.get_textpage(), c_double(), c_double(), raw.FS_MATRIX()
+    found = page.get_textpage()
+    place = PdfPosConv(page, (0, 0, picture.width, picture.height, 0)).to_bitmap
+    line = Line("", [])
     for index in range(found.count_chars()):
-        letter = chr(raw.FPDFText_GetUnicode(found, index)).replace("\x02", "-")  # at a line's end
-        if not (letter.isprintable() or letter.isspace()):
-            letter = "(?)"
-        raw.FPDFText_GetCharOrigin(found, index, x, y)
-        raw.FPDFText_GetMatrix(found, index, matrix)
-        size = raw.FPDFText_GetFontSize(found, index) * math.hypot(matrix.c, matrix.d)
-        if letter != "\r":
-            yield Letter(letter, found.get_charbox(index, loose=True), y.value, size)
+        letter = chr(raw.FPDFText_GetUnicode(found, index))
+        left, bottom, right, top = found.get_charbox(index, loose=True)
+        across, down = zip(place(left, top), place(right, bottom))
+        box = min(across), min(down), max(across), max(down)
+        is_apart = line.boxes and not letter.isspace() and not _are_in_line(line.boxes[-1], box)
+        if line.boxes and (letter == "\n" or is_apart):  # pdfium misses some ends of lines
+            yield line
+            line = Line("", [])
+        if not letter.isspace():
+            line = Line(line.words + letter, [*line.boxes, box])
+        elif line.boxes:
+            line = Line(f"{line.words} ", [*line.boxes, line.boxes[-1]])
+    if line.boxes:
+        yield line
 
 
-def _page_text(page: Any) -> Iterator[str]:
-    """Its lines, each followed by a note if something is drawn between it and the next."""
-    from pypdfium2 import raw
-
-    lines = lines_of(page)
-    drawn = [each.get_bounds() for each in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])]
-    paths = [each.get_bounds() for each in page.get_objects([raw.FPDF_PAGEOBJ_PATH])]
-    drawn += [box for box in paths if box[2] - box[0] < 0.95 * page.get_width()]  # not the paper
-    rules = [box for box in drawn if box[3] - box[1] < 3]
-    heights = [(bottom + top) / 2 for _, bottom, _, top in drawn]
-    noted = {sum(line[0].box[3] > height for line in lines) for height in heights}
-    if 0 in noted:
-        yield _DRAWN
-    for number, line in enumerate(lines, 1):
-        yield _line_text(line, rules)
-        if number in noted:
-            yield _DRAWN
-    if raw.FPDFPage_GetAnnotCount(page):
-        yield "(This page has notes, ink or links on it. See the original.)"
-
-
-def _line_text(line: list[Letter], rules: list[Box]) -> str:
-    main = max(line, key=lambda letter: letter.size)
-    if not main.size:
-        return "".join(letter.text for letter in line)
-    through = [
-        box for box in rules if 0.15 < ((box[1] + box[3]) / 2 - main.baseline) / main.size < 0.5
-    ]
-
-    def style(letter: Letter) -> str:
-        rise, middle = (letter.baseline - main.baseline) / main.size, sum(letter.box[::2]) / 2
-        if letter.text != " " and letter.size < main.size and abs(rise) > 0.1:
-            return "^({})" if rise > 0 else "_({})"
-        is_struck = any(left < middle < right for left, _, right, _ in through)
-        return "~~{}~~" if is_struck else "{}"
-
-    runs = (form.format("".join(each.text for each in run)) for form, run in groupby(line, style))
-    words = re.sub(r"~~(.*?)( *)~~", r"~~\1~~\2", "".join(runs))
-    words = re.sub(r" +(?=[_^]\()|(?<=\)) (?=[.,;])", "", words)  # pdfium put those in
-    return re.sub(r"([_^])\((\w)\)(?!\w)", r"\1\2", words).rstrip()
+def _are_in_line(one: Box, other: Box) -> bool:
+    """Side by side, or on a page that is turned, one above the other."""
+    left, top, right, bottom = one
+    x, y = (other[0] + other[2]) / 2, (other[1] + other[3]) / 2
+    return top <= y <= bottom or left <= x <= right

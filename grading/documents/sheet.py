@@ -8,19 +8,23 @@ import json
 import re
 import zipfile
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from html.parser import HTMLParser
 
 from PyQt6.QtCore import QBuffer, QByteArray, Qt
 from PyQt6.QtGui import QImage, QImageReader, QPainter
+from PyQt6.QtSvg import QSvgRenderer
 
-from grading.documents import INSTALL, kind, pandoc, pdf
+from grading.documents import INSTALL, kind, markdown, pandoc, pdf
 from self_check.definition.manifest import assignment
 from self_check.names import PICTURES
 from self_check.reading.answers import find_starts
 from self_check.reading.comments import NOT_UTF8, as_text, is_unreadable_text
 
 _WIDTH, _MOST_PAGES, _MOST_LETTERS = 1500, 60, 100_000
+_PHOTOGRAPH_WIDTH = 2400  # handwriting may need the zoom
+_FORMULA_SIZE, _FORMULA_DENSITY = 18, 4  # in the screen's pixels, and ours to each of those
+_FORMULA = re.compile(r"(<math\b.*?</math>)", re.S)
 _BLOCKS = r"p|li|h\d|tr|br|pre"
 _KEPT = rf"{_BLOCKS}|[biusa]|em|strong|su[bp]|[ou]l|t[dh]|table|code|hr|blockquote|d[ltd]"
 _IGNORED = r"span|div|section|col(group)?|t(head|body|foot)|(fig)?caption|figure|mark|label|input"
@@ -28,12 +32,15 @@ _IGNORED = r"span|div|section|col(group)?|t(head|body|foot)|(fig)?caption|figure
 
 @dataclass
 class Picture:
-    """lines are a page's text: each line's words, its top and bottom, and each letter's sides."""
-
     jpeg: bytes
     width: int
     height: int
-    lines: list[tuple[str, float, float, list[tuple[float, float]]]] = field(default_factory=list)
+    lines: list[pdf.Line] = field(default_factory=list)  # of a page's text
+    is_formula: bool = False
+
+    @property
+    def natural_width(self) -> float:
+        return self.width / _FORMULA_DENSITY if self.is_formula else self.width
 
 
 class Markup(str):
@@ -46,9 +53,14 @@ class Sheet:
 
     pieces: list[str | Picture] = field(default_factory=list)
     starts: dict[int, tuple[int, float]] = field(default_factory=dict)
+    lacks: list[str] = field(default_factory=list)  # what only the original shows
 
     def note(self, text: str, tag: str = "i") -> None:
         self.pieces += [Markup(f"<p><{tag}>"), text, Markup(f"</{tag}></p>")]
+
+    def lack(self, what: str, why: str) -> None:
+        self.lacks.append(what)
+        self.note(why)
 
     def find_answers(self, lines: list[tuple[str, int, float]]) -> None:
         for start in find_starts([line[0] for line in lines], assignment().prompts) or []:
@@ -63,31 +75,29 @@ def lay_out(files: Mapping[str, bytes], report: Callable[[Sheet], None]) -> Shee
         try:
             _add(sheet, name, files[name])
         except ImportError:
-            sheet.note(f"This needs the documents extra. {INSTALL}")
+            sheet.lack("a whole file", f"This needs the documents extra. {INSTALL}")
         except Exception:  # a damaged file fails in many ways
-            sheet.note("This can't be shown: it may be damaged or locked. Open the original.")
+            sheet.lack("a whole file", "This can't be shown: it may be damaged or locked.")
     return sheet
 
 
 def _add(sheet: Sheet, name: str, content: bytes) -> None:
     if is_unreadable_text(name, content):
-        sheet.note(NOT_UTF8)
+        sheet.lack("a whole file", NOT_UTF8)
     elif kind(name) == "pdf":
         _add_pages(sheet, content)
     elif kind(name) == "docx":
+        html, lost = pandoc.word_html(content)
+        sheet.lacks += lost
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            _Cleaner(sheet, archive).add(pandoc.from_word(content, "html"))
+            _Cleaner(sheet, archive).add(html)
     elif kind(name) in ("md", "ipynb"):
         text = as_text(content)
-        text = text if kind(name) == "md" else _notebook(text)
-        # Markdown would show the answers 1, 3 and 6 as 1, 2 and 3, so those make no list.
-        text = re.sub(r"(?ms)(^```.*?^```)|^(\d+)(?=[.)] )", lambda m: m[1] or f"{m[2]}\\", text)
-        html = pandoc.convert(text.encode(), "gfm+hard_line_breaks-yaml_metadata_block", "html")
-        _Cleaner(sheet, None).add(html)
+        _Cleaner(sheet, None).add(markdown.as_html(text if kind(name) == "md" else _notebook(text)))
     elif name.lower().endswith(PICTURES) and (picture := _photograph(content)):
         sheet.pieces += [Markup("<p>"), picture, Markup("</p>")]
     else:
-        sheet.note("This can't be shown here. Open the original.")
+        sheet.lack("a whole file", "This can't be shown here.")
 
 
 def _notebook(text: str) -> str:
@@ -109,21 +119,46 @@ def _add_pages(sheet: Sheet, content: bytes) -> None:
     import pypdfium2
 
     document, lines = pypdfium2.PdfDocument(content), []
-    for page in (document[number] for number in range(min(len(document), _MOST_PAGES))):
+    document.init_forms()  # or what they typed into a form is not drawn
+    for number in range(min(len(document), _MOST_PAGES)):
+        page = document[number]
         scale = min(_WIDTH / page.get_width(), 3 * _WIDTH / page.get_height())
         drawn = page.render(scale, rev_byteorder=True, prefer_bgrx=True)
         pixels, form = bytes(drawn.buffer), QImage.Format.Format_RGBX8888
         picture = _packed(QImage(pixels, drawn.width, drawn.height, drawn.stride, form))
-        left, _, _, top = page.get_bbox()
-        for line in [] if page.get_rotation() else pdf.lines_of(page):
-            words, box = "".join(each.text[0] for each in line), line[0].box
-            sides = [((x.box[0] - left) * scale, (x.box[2] - left) * scale) for x in line]
-            picture.lines.append((words, (top - box[3]) * scale, (top - box[1]) * scale, sides))
-            lines.append((words, len(sheet.pieces) + 1, (top - box[3]) / page.get_height()))
+        # A name in a form's field becomes part of the page's text, so that it can be covered.
+        pypdfium2.raw.FPDFPage_Flatten(page, pypdfium2.raw.FLAT_NORMALDISPLAY)
+        page.close()
+        picture.lines = sorted(pdf.lines_of(document[number], drawn), key=_top)
+        index = len(sheet.pieces) + 1
+        lines += [(line.words, index, _top(line) / picture.height) for line in picture.lines]
         sheet.pieces += [Markup("<p>"), picture, Markup("</p>")]
     sheet.find_answers(lines)
     if len(document) > _MOST_PAGES:
-        sheet.note(f"These are {_MOST_PAGES} of its {len(document)} pages. Open the original.")
+        sheet.lack("the last pages", f"These are {_MOST_PAGES} of its {len(document)} pages.")
+
+
+def _top(line: pdf.Line) -> int:
+    return line.boxes[0][1]
+
+
+def _formula(mathml: str) -> Picture | None:
+    import ziamath
+
+    ziamath.config.svg2 = False  # Qt reads only the older SVG
+    mathml = re.sub(r"(?s)</?semantics>|<annotation.*?</annotation>", "", mathml)  # its TeX
+    try:
+        svg = ziamath.Math(mathml, size=_FORMULA_SIZE * _FORMULA_DENSITY).svg()
+    except Exception:  # an odd formula fails in many ways, and the rest must still be shown
+        return None
+    drawing = QSvgRenderer(QByteArray(svg.encode()))
+    image = QImage(drawing.defaultSize(), QImage.Format.Format_RGB32)
+    if image.isNull():
+        return None
+    image.fill(Qt.GlobalColor.white)
+    with QPainter(image) as painter:
+        drawing.render(painter)
+    return replace(_packed(image), is_formula=True)
 
 
 def _photograph(content: bytes) -> Picture | None:
@@ -133,14 +168,14 @@ def _photograph(content: bytes) -> Picture | None:
     reader.setAutoTransform(True)  # a phone stores its picture sideways, with a note to turn it
     if reader.format() in (b"svg", b"svgz") or (image := reader.read()).isNull():
         return None  # an SVG can name other files
-    if image.width() > _WIDTH:
-        image = image.scaledToWidth(_WIDTH, Qt.TransformationMode.SmoothTransformation)
+    if image.width() > _PHOTOGRAPH_WIDTH:
+        image = image.scaledToWidth(_PHOTOGRAPH_WIDTH, Qt.TransformationMode.SmoothTransformation)
     return _packed(image)
 
 
 def _packed(image: QImage) -> Picture:
     paper, file = QImage(image.size(), QImage.Format.Format_RGB32), QBuffer()
-    paper.fill(Qt.GlobalColor.white)  # black ink on nothing would be lost in a dark window
+    paper.fill(Qt.GlobalColor.white)  # a JPEG can't be transparent
     with QPainter(paper) as painter:
         painter.drawImage(paper.rect(), image)
     paper.save(file, "JPEG", 88)
@@ -157,11 +192,16 @@ class _Cleaner(HTMLParser):
         self._numbers: list[int] = []  # the next in each open list, or 0 if it has bullets
 
     def add(self, html: str) -> None:
-        self.feed(html)
+        for index, part in enumerate(_FORMULA.split(html)):
+            if index % 2 == 0:
+                self.feed(part)
+            elif self._room >= 0:
+                self.close()  # the parser may be holding back the words before it
+                self._add_picture(_formula(part), "an equation")
         self.close()
         self._sheet.find_answers(self._lines)
         if self._room < 0:
-            self._sheet.note("The rest is too long to show. Open the original.")
+            self._sheet.lack("the end", "The rest is too long to show.")
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         given, tag = {name: value or "" for name, value in attrs}, "s" if tag == "del" else tag
@@ -173,13 +213,15 @@ class _Cleaner(HTMLParser):
         if tag in ("ol", "ul"):
             is_numbered = tag == "ol" and given.get("type", "1") == "1"
             self._numbers.append(int(given.get("start", 1)) if is_numbered else 0)
-        if tag == "img":
-            self._sheet.pieces.append(self._picture(given.get("src", "")) or "(a picture)")
+        if any(value is None for _, value in attrs):  # no tag at all, as in a<b and c>d
+            self.handle_data(self.get_starttag_text() or "")
+        elif tag == "img":
+            self._add_picture(self._picture(given.get("src", "")), "a picture")
         elif re.fullmatch(_KEPT, tag):
             names = ("start", "type", "colspan", "rowspan")
             kept = [f'{n}="{given[n]}"' for n in names if re.fullmatch(r"\w\w?", given.get(n, ""))]
             self._sheet.pieces.append(Markup(f"<{' '.join([tag, *kept])}>"))
-        elif not re.fullmatch(_IGNORED, tag):  # it may be no tag at all, as in a<b and c>d
+        elif not re.fullmatch(_IGNORED, tag):
             self.handle_data(self.get_starttag_text() or "")
 
     def handle_endtag(self, tag: str) -> None:
@@ -195,6 +237,11 @@ class _Cleaner(HTMLParser):
             words, index, down = self._lines[-1]
             self._lines[-1] = (words + data.replace("\n", ""), index, down)
         self._room -= len(data)
+
+    def _add_picture(self, picture: Picture | None, what: str) -> None:
+        self._sheet.pieces.append(picture or f"[Not shown here: {what}]")
+        if not picture:
+            self._sheet.lacks.append(what)
 
     def _number(self) -> str:
         if len(self._numbers) != 1 or not self._numbers[0]:

@@ -14,7 +14,8 @@ from PyQt6.QtWidgets import (
 
 from grading.marking.actions import Action, Actions
 from grading.marking.keys import BANK_KEYS, latin, read_entry, read_experiments
-from grading.marking.work import WorkArea, open_file
+from grading.marking.viewer import open_file
+from grading.marking.work import WorkArea
 from grading.storage.guide import GUIDE_FILE
 from grading.storage.marks import missed
 

@@ -14,6 +14,8 @@ from PyQt6.QtGui import (
     QTextBlockFormat,
     QTextCharFormat,
     QTextCursor,
+    QTextDocument,
+    QTextDocumentFragment,
 )
 from PyQt6.QtWidgets import QTextEdit
 
@@ -32,7 +34,16 @@ class Pane(QTextEdit):
         super().__init__()
         self.setReadOnly(True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the keys are for marking
+        self.setMinimumHeight(40)
         self.zoomIn(size)
+
+    def height_at(self, width: int) -> int:
+        """What all its words need. Its own document has no size until it is on show."""
+        copy = QTextDocument()
+        copy.setDefaultFont(self.font())
+        QTextCursor(copy).insertFragment(QTextDocumentFragment(self.document()))
+        copy.setTextWidth(width - 2 * self.frameWidth())
+        return round(copy.size().height()) + 2 * self.frameWidth() + 2
 
     def fill(self, items: Iterable[Exhibit]) -> None:
         self.clear()

@@ -2,23 +2,30 @@
 
 from __future__ import annotations
 
-import html
+import tempfile
 import time
 from collections.abc import Callable, Mapping
-from os.path import commonprefix
+from pathlib import Path
 from typing import NamedTuple
 
-from PyQt6.QtCore import QRectF, Qt, QTimer, QUrl
-from PyQt6.QtGui import QImage, QPainter, QPen, QResizeEvent
-from PyQt6.QtWidgets import QTextBrowser, QVBoxLayout, QWidget
+from PyQt6.QtCore import Qt, QTimer, QUrl
+from PyQt6.QtGui import QDesktopServices, QKeySequence, QShortcut
+from PyQt6.QtWidgets import QFrame, QHBoxLayout, QToolButton, QVBoxLayout, QWidget
 
 from blindrobot.background import Background
 from grading.documents import SECONDS
-from grading.documents.sheet import Markup, Picture, Sheet, lay_out
+from grading.documents.sheet import Sheet, lay_out
+from grading.marking.paper import Paper, Place
+from grading.marking.rubric_panel import label
+from self_check.names import DOCUMENTS, PICTURES
 
 _KEPT = 3  # the last student's files, this one's and the next one's
-_HERE = "\N{WORD JOINER}" * 2  # it takes no room, and marks where the answer starts
-_STYLE = "table {border-collapse: collapse} td, th {border: 1px solid gray; padding: 4px}"
+_SAFE_TO_OPEN = (*DOCUMENTS, *PICTURES, ".txt")
+
+
+def open_file(path: Path) -> None:
+    if not QDesktopServices.openUrl(QUrl.fromLocalFile(str(path.resolve()))):
+        raise OSError(f"no program would open {path}")
 
 
 class _Job(NamedTuple):
@@ -32,22 +39,89 @@ class DocumentView(QWidget):
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
-        self.browser = _Browser()
+        self.browser, self.zoom_buttons = Paper(), QWidget()
+        self.banner, self.lacks = QFrame(), label()
+        self.original = _button("Open original", self._open_originals)
+        self._files: Mapping[str, bytes] = {}
+        self._places: dict[tuple[int, int | None], Place] = {}  # by files and question
+        self._copies = tempfile.TemporaryDirectory()
         self._jobs: list[_Job] = []
         self._awaited: _Job | None = None
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._check)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(self.browser)
+        self._lay_out()
+        self._add_zoom("\N{MINUS SIGN}", lambda: self.browser.zoom_by(-1), "Ctrl+-")
+        self._add_zoom("Fit width", self.browser.fit, "Ctrl+0")
+        self._add_zoom("+", lambda: self.browser.zoom_by(1), "Ctrl++", "Ctrl+=")
+
+    def _lay_out(self) -> None:
+        QHBoxLayout(self.zoom_buttons).setContentsMargins(0, 0, 0, 0)
+        self.banner.setStyleSheet("QFrame { background: #ffe9a8; color: black }")
+        row = QHBoxLayout(self.banner)
+        row.setContentsMargins(8, 3, 3, 3)
+        row.addWidget(self.lacks, 1)
+        row.addWidget(self.original)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        column.addWidget(self.zoom_buttons, 0, Qt.AlignmentFlag.AlignRight)
+        column.addWidget(self.banner)
+        column.addWidget(self.browser, 1)
+        self.banner.hide()
+
+    def _add_zoom(self, text: str, action: Callable[[], None], *keys: str) -> None:
+        button = _button(text, action)
+        button.setToolTip(QKeySequence(keys[0]).toString(QKeySequence.SequenceFormat.NativeText))
+        self.zoom_buttons.layout().addWidget(button)  # type: ignore[union-attr]
+        for key in keys:
+            QShortcut(QKeySequence(key), self).activated.connect(action)
 
     def show_files(
-        self, files: Mapping[str, bytes], question: int | None, hide: Callable[[str], str]
+        self,
+        files: Mapping[str, bytes],
+        question: int | None = None,
+        hide: Callable[[str], str] = str,
     ) -> None:
         """Returns at once. hide takes the student's name out of some text."""
-        self._awaited = self._job(files) if files else None
+        if self._files and not self._awaited:
+            for asked in (self.browser.question, None):
+                self._places[self._key, asked] = self.browser.place()
+        self._files, self._awaited = files, self._job(files) if files else None
         self.browser.question, self.browser.without_name = question, hide
-        self.browser.fill(Sheet(["Opening..."] if files else []))
+        self._fill(Sheet(["Opening..."] if files else []), None)
+
+    @property
+    def _key(self) -> int:
+        return hash(tuple(self._files.items()))
+
+    def _place_in(self, sheet: Sheet) -> Place | None:
+        """Where this question was left, or else its answer (None), or else the last place."""
+        question = self.browser.question
+        otherwise = None if question in sheet.starts else self._places.get((self._key, None))
+        return self._places.get((self._key, question), otherwise)
+
+    def _fill(self, sheet: Sheet, place: Place | None) -> None:
+        self.lacks.setText(f"Only the original shows {', '.join(dict.fromkeys(sheet.lacks))}.")
+        self.banner.setVisible(bool(sheet.lacks))
+        self.browser.fill(sheet, place)
+
+    def copies(self, files: Mapping[str, bytes]) -> list[Path]:
+        """For another program to open."""
+        folder, copies = Path(tempfile.mkdtemp(dir=self._copies.name)), []
+        for number, (name, content) in enumerate(files.items(), 1):
+            suffix = Path(name).suffix.lower()  # the rest of its name may be theirs
+            if suffix not in _SAFE_TO_OPEN:
+                suffix += ".txt"  # the system might run it
+            copies.append(folder / f"document{number}{suffix}")
+            copies[-1].write_bytes(content)
+        return copies
+
+    def _open_originals(self) -> None:
+        try:
+            for copy in self.copies(self._files):
+                open_file(copy)
+        except OSError as error:
+            self.lacks.setText(f"Not opened: {error}")
 
     def preload(self, files: Mapping[str, bytes]) -> None:
         if files:
@@ -74,89 +148,18 @@ class DocumentView(QWidget):
                 job.child.cancel()
         if self._awaited and (child := self._awaited.child).done:
             self._awaited, shown = None, child.latest or Sheet()
-            sheet = Sheet([*shown.pieces], shown.starts)
+            sheet = Sheet([*shown.pieces], shown.starts, [*shown.lacks])
             if not child.finished:
-                sheet.note("This is damaged, or too large to show. Open the originals.")
-            self.browser.fill(sheet)
+                sheet.lack("a whole file", "This is damaged, or too large to show.")
+            self._fill(sheet, self._place_in(sheet))
         if not self._awaited and all(job.child.done for job in self._jobs):
             self._timer.stop()
 
 
-class _Browser(QTextBrowser):
-    """Qt asks for a picture only when it comes into sight, so 20 pages cost as much as one."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.sheet, self._width = Sheet(), 0
-        self.question: int | None = None
-        self.without_name: Callable[[str], str] = str
-        self.setOpenLinks(False)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the keys are for marking
-        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)  # a steady width
-        self.zoomIn(2)
-
-    def fill(self, sheet: Sheet) -> None:
-        self.sheet, self._width = sheet, max(self.maximumViewportSize().width() - 10, 50)
-        parts = [self._html(index, piece) for index, piece in enumerate(sheet.pieces)]
-        start, down = sheet.starts.get(self.question or 0, (len(parts), 0))
-        index = next((at for at in range(start, len(parts)) if _is_seen(sheet.pieces[at])), 0)
-        if index:
-            parts.insert(index, _HERE)
-        self.clear()  # which forgets the last student's pictures
-        self.setHtml(f"<style>{_STYLE} pre {{white-space: pre-wrap}}</style>{''.join(parts)}")
-        if index:
-            self._scroll_to(sheet.pieces[index], down)
-
-    def _scroll_to(self, piece: str | Picture, down: float) -> None:
-        document, bar = self.document(), self.verticalScrollBar()
-        if not (document and bar and (layout := document.documentLayout())):
-            return
-        cursor = document.find(_HERE)
-        top = layout.blockBoundingRect(cursor.block()).top()
-        if isinstance(piece, Picture) and down:
-            top += down * self._size(piece)[1]
-        else:
-            top = bar.value() + self.cursorRect(cursor).top()
-        bar.setMaximum(max(bar.maximum(), round(top)))  # Qt may not have laid out that far yet
-        bar.setValue(round(top) - 12)
-
-    def _size(self, picture: Picture) -> tuple[int, int]:
-        width = min(picture.width, self._width)
-        return width, max(picture.height * width // picture.width, 1)
-
-    def _html(self, index: int, piece: str | Picture) -> str:
-        if isinstance(piece, Picture):
-            width, height = self._size(piece)
-            return f'<img src="picture:{index}" width="{width}" height="{height}">'
-        return piece if isinstance(piece, Markup) else html.escape(self.without_name(piece))
-
-    def loadResource(self, type: int, name: QUrl) -> QImage:
-        """Only our own pictures are ever named, since the student's HTML has been cleaned."""
-        picture = self.sheet.pieces[int(name.path())]
-        assert isinstance(picture, Picture)
-        image = QImage.fromData(picture.jpeg)
-        with QPainter(image) as painter:
-            painter.setPen(QPen(Qt.GlobalColor.gray, 4 if picture.lines else 1))  # a page's edge
-            painter.drawRect(image.rect())
-            for words, top, bottom, sides in picture.lines:
-                if name_at := sides[_changed(words, self.without_name(words))]:
-                    left, right = name_at[0][0], name_at[-1][1]
-                    cover = QRectF(left, top, right - left, bottom - top).adjusted(-2, -2, 2, 2)
-                    painter.fillRect(cover, Qt.GlobalColor.gray)
-        width = round(self._size(picture)[0] * self.devicePixelRatioF())
-        return image.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
-
-    def resizeEvent(self, event: QResizeEvent | None) -> None:
-        super().resizeEvent(event)
-        if event and event.size().width() != event.oldSize().width():
-            self.fill(self.sheet)
-
-
-def _is_seen(piece: str | Picture) -> bool:
-    return isinstance(piece, Picture) or not (isinstance(piece, Markup) or piece.isspace())
-
-
-def _changed(before: str, after: str) -> slice:
-    """The part of a line that is not in it afterwards."""
-    start, end = commonprefix([before, after]), commonprefix([before[::-1], after[::-1]])
-    return slice(len(start), len(before) - len(end))
+def _button(text: str, action: Callable[[], None]) -> QToolButton:
+    button = QToolButton()
+    button.setText(text)
+    button.setMinimumWidth(32)
+    button.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the keys are for marking
+    button.clicked.connect(lambda: action())
+    return button

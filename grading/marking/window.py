@@ -70,9 +70,12 @@ class MarkingWindow(QWidget):
         right = _split(Qt.Orientation.Vertical, {self.rubric: 450, self.guide: 150})
         page = QVBoxLayout(self)
         page.addLayout(top)
-        page.addWidget(
-            _split(Qt.Orientation.Horizontal, {self.roster: 220, self.work: 660, right: 440}), 1
+        middle = _split(Qt.Orientation.Horizontal, {self.roster: 220, self.work: 780, right: 320})
+        # The rubric keeps its width, or Half would slide under a mouse that is on Full marks.
+        self.work.shows_document.connect(
+            lambda is_shown: middle.setSizes([140, 860, 320] if is_shown else [220, 780, 320])
         )
+        page.addWidget(middle, 1)
         page.addWidget(label(_KEYS))
 
     def _connect(self) -> None:

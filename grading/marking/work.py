@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import tempfile
 from contextlib import suppress
 from functools import partial
-from pathlib import Path
 
-from PyQt6.QtCore import Qt, QTimer, QUrl
-from PyQt6.QtGui import QDesktopServices
+from PyQt6.QtCore import Qt, QTimer, pyqtSignal
+from PyQt6.QtGui import QResizeEvent
 from PyQt6.QtWidgets import (
     QScrollBar,
     QSplitter,
@@ -22,18 +20,12 @@ from grading.marking.marker import REVIEW, Marker
 from grading.marking.pane import Pane
 from grading.marking.rubric_panel import key_button
 from grading.marking.students import originals
-from grading.marking.viewer import DocumentView
-from self_check.names import DOCUMENTS, PICTURES
-
-_SAFE_TO_OPEN = (*DOCUMENTS, *PICTURES, ".txt")
-
-
-def open_file(path: Path) -> None:
-    if not QDesktopServices.openUrl(QUrl.fromLocalFile(str(path.resolve()))):
-        raise OSError(f"no program would open {path}")
+from grading.marking.viewer import DocumentView, open_file
 
 
 class WorkArea(QSplitter):
+    shows_document = pyqtSignal(bool)  # whenever that changes
+
     def __init__(self, marker: Marker, columns: Columns) -> None:
         super().__init__(Qt.Orientation.Vertical)
         self.marker, self._columns = marker, columns
@@ -41,17 +33,19 @@ class WorkArea(QSplitter):
         self.pages, self.documents = QTabWidget(), DocumentView()
         self.original = key_button("Open original", "O")
         self._documents_for: object = None  # what the viewer is showing
-        self._copies = tempfile.TemporaryDirectory()  # of students' documents
+        self._has_document = False
         self._idle = QTimer(self)
         self._idle.setSingleShot(True)
         self._idle.timeout.connect(self._preload)
         self.pages.addTab(self.documents, "As they wrote it")
         self.pages.addTab(self.evidence, "Evidence")
+        self.pages.setCornerWidget(self.documents.zoom_buttons)
         for widget in (self.pages, self.pages.tabBar()):
             widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # type: ignore[union-attr]
         self.addWidget(self.answer)
         self.addWidget(self.pages)
         self.setChildrenCollapsible(False)
+        self.setStretchFactor(1, 1)
 
     def fill(self, names: bool) -> None:
         if self.marker.tasks:
@@ -61,6 +55,8 @@ class WorkArea(QSplitter):
             self.answer.fill([Exhibit("Nothing needs review.")])
             self.evidence.clear()
         self._show_documents(names)
+        if self._has_document:
+            self._give_the_page_room()
 
     def stop(self) -> None:
         self._idle.stop()
@@ -77,13 +73,26 @@ class WorkArea(QSplitter):
         self.pages.setTabVisible(0, bool(files))
         self.pages.setCurrentIndex(0 if files and marker.queue != REVIEW else 1)
         self.pages.tabBar().setVisible(bool(files))  # type: ignore[union-attr]
-        self.setSizes([130, 470] if files else [250, 350])
-        if files:
-            hide = str if names else partial(without_name, record=marker.record)
-            self.documents.show_files(
-                files, None if marker.queue == REVIEW else int(marker.queue[1:]), hide
-            )
+        self.documents.zoom_buttons.setVisible(bool(files))
+        if self._has_document != (bool(files) and marker.queue != REVIEW):
+            self._has_document = not self._has_document
+            self.shows_document.emit(self._has_document)
+        if not self._has_document:
+            self.setSizes([250, 350])
+        question = None if marker.queue == REVIEW else int(marker.queue[1:])
+        hide = partial(without_name, record=marker.record) if files and not names else str
+        self.documents.show_files(files, question, hide)
         self._idle.start()
+
+    def _give_the_page_room(self) -> None:
+        """The answer's pane gets only the height that its words need."""
+        needed = min(self.answer.height_at(self.width()), self.height() // 3)
+        self.setSizes([needed, self.height() - needed - self.handleWidth()])
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        if self._has_document:
+            self._give_the_page_room()
 
     def scroll_by_pages(self, pages: int) -> None:
         shown = self.pages.currentWidget()
@@ -94,13 +103,7 @@ class WorkArea(QSplitter):
     def open_originals(self) -> None:
         if not (files := originals(self.marker.folder, self.marker.record)):
             raise ValueError("This student sent no document.")
-        folder = Path(tempfile.mkdtemp(dir=self._copies.name))
-        for place, (name, content) in enumerate(files.items(), 1):
-            suffix = Path(name).suffix.lower()  # the rest of its name may be theirs
-            if suffix not in _SAFE_TO_OPEN:
-                suffix += ".txt"  # the system might run it
-            copy = folder / f"document{place}{suffix}"
-            copy.write_bytes(content)
+        for copy in self.documents.copies(files):
             open_file(copy)
 
     def _preload(self) -> None:
