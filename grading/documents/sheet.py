@@ -210,6 +210,9 @@ class _Cleaner(HTMLParser):
             return
         if re.fullmatch(_BLOCKS, tag) and not re.fullmatch(r" *\d+\. \s*", self._lines[-1][0]):
             self._lines.append((self._number() if tag == "li" else "", len(self._sheet.pieces), 0))
+        words, index, down = self._lines[-1]
+        if re.fullmatch(r"strong|h\d", tag) and re.fullmatch(r"(\d+\. )?", words):
+            self._lines[-1] = (f"**{words}", index, down)  # a heading's 2 is not a list's 2
         if tag in ("ol", "ul"):
             is_numbered = tag == "ol" and given.get("type", "1") == "1"
             self._numbers.append(int(given.get("start", 1)) if is_numbered else 0)

@@ -195,6 +195,15 @@ def test_a_heading_keeps_its_automatic_number():
     assert "<strong>Why</strong>" in documents.pandoc.word_html(content)[0]
 
 
+def test_a_list_within_an_answer_is_not_scrolled_to(qt):
+    pytest.importorskip("pypandoc")
+    from grading.documents.sheet import lay_out
+
+    text = b"# 1. Moves\n1. north\n2. east\n# 2. Proof"
+    sheet = lay_out({"a.md": text}, lambda _: None)
+    assert sheet.pieces[sheet.starts[2][0] + 1] == "2. Proof"
+
+
 def test_a_banner_leads_to_what_cannot_be_shown(view):
     content = word(run("See") + graphic("chart"), graphic("diagram"))
     assert "See[Not shown here: a chart]" in opened(view, {"a.docx": content})
