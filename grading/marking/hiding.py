@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 
 from grading.storage.folder import Record
 from self_check.names import DOCUMENTS, PICTURES
@@ -17,7 +18,7 @@ _HIDDEN = "(hidden)"
 _FILE_NAME = re.compile(r"(?<![\w-])([\w-]{1,150})(\.[a-z]{2,5})\b", re.I)
 _ENDINGS = "|".join(map(re.escape, (*DOCUMENTS, *PICTURES)))
 _BEFORE_AN_ENDING = re.compile(rf"[\w ,()/-]{{0,60}}({_ENDINGS})\b", re.I)
-_WORD = re.compile(r"(?:[^\W\d_]|[\u0300-\u036f])+|\d+")  # an accent may follow its letter
+_WORD = re.compile(r"[^\W\d_]+(?:[\u0300-\u036f]+[^\W\d_]*)*|\d+")  # accents may stand apart
 _IN_NO_NAME = re.compile(r"[][(){}=+*/<>:;?!]")
 _MOST_WORDS = 6  # in a name
 _NO_PLAIN_WORD = 8  # letters. A shorter name, such as max or martin, may be a word of the answer
@@ -39,6 +40,7 @@ def without_name(text: str, record: Record, provided: Collection[str] = ()) -> s
     return text
 
 
+@lru_cache(maxsize=4096)
 def _letters(text: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text.casefold())))
 
@@ -58,7 +60,7 @@ def _without(line: str, name: str) -> str:
     words, twice = [*_WORD.finditer(line)], _letters(name) * 2
     kept, done = [], 0
     for at, word in enumerate(words):
-        if word.start() < done or _letters(word[0]) not in twice:
+        if word.start() < done or len(word[0]) > 2 * len(name) or _letters(word[0]) not in twice:
             continue
         runs = (words[at : at + length] for length in range(_MOST_WORDS, 0, -1))
         run = next((run for run in runs if _spells(line[word.start() : run[-1].end()], name)), [])
