@@ -16,7 +16,7 @@ from self_check.names import DOCUMENTS, PICTURES
 
 _HIDDEN = "(hidden)"
 _FILE_NAME = re.compile(r"(?<![\w-])([\w-]{1,150})(\.[a-z]{2,5})\b", re.I)
-_ENDINGS = "|".join(map(re.escape, (*DOCUMENTS, *PICTURES)))
+_ENDINGS = "|".join(map(re.escape, (*DOCUMENTS, *PICTURES, ".md", ".ipynb", ".txt", ".zip")))
 _BEFORE_AN_ENDING = re.compile(rf"[\w ,()/-]{{0,60}}({_ENDINGS})\b", re.I)
 _WORD = re.compile(r"[^\W\d_]+(?:[\u0300-\u036f]+[^\W\d_]*)*|\d+")  # accents may stand apart
 _IN_NO_NAME = re.compile(r"[][(){}=+*/<>:;?!]")

@@ -162,6 +162,7 @@ def test_a_form_is_drawn_and_its_name_is_covered(view, turn):
         "ElodieDubois2026.pdf",
         "\u00c9lodie_answers.docx",
         "Dubois homework 3.pdf",
+        "Dubois answers.md",
     ],
 )
 def test_a_name_is_known_from_canvass_letters(text):
@@ -256,3 +257,22 @@ def test_each_students_place_is_remembered(view):
 
     assert [visit(first, 1, 300), visit(second, 1, 50)] == [0, 0]
     assert [visit(first, 2, 900), visit(second, 2, 0), visit(first, 1, 0)] == [300, 50, 300]
+
+
+def test_a_page_gets_most_of_the_window_and_the_rubric_stays_put(qt, demo):
+    from PyQt6.QtTest import QTest
+
+    from grading.marking.marker import Marker
+    from grading.marking.window import MarkingWindow
+
+    with patch("grading.marking.work.originals", return_value={}) as originals:
+        window = MarkingWindow(Marker(demo))
+        window.resize(1366, 768)
+        window.show()
+        before = window.work.width(), window.rubric.width()
+        originals.return_value = {"a.png": photograph(9, 9)}
+        window.next.click()
+        QTest.qWait(10)
+        assert window.work.width() > max(before[0], 1366 / 2)
+        assert window.rubric.width() == pytest.approx(before[1], abs=4)
+        window.close()
