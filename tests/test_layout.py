@@ -18,7 +18,7 @@ ORDER = """maze_player search_solution maze astar_search sensorless_problem self
     blindrobot.checks blindrobot.watch blindrobot.routes
     grading grading.files grading.tables grading.supplied grading.report grading.running
     grading.handing_out grading.uploads grading.documents grading.scoring grading.grader
-    grading.storage grading.quiz grading.marking grading.finishing grading.classroom grading.demo
+    grading.storage grading.quiz grading.finishing grading.marking grading.classroom grading.demo
     grading.gradescope grading.proof grading.starter grading.pytest_options
     grading.conftest grading.test_rubric
     blindrobot.cli""".split()  # noqa: SIM905

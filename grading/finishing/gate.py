@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from grading.finishing.doubts import Doubts, unmarked
-from grading.finishing.holds import RELEASABLE, Hold, Reason, Standing
+from grading.finishing.holds import Hold, Reason, Standing
 from grading.finishing.totals import Given, final_of, own_marks
 from grading.finishing.upload import Upload
 from grading.finishing.wishes import Chosen, Wishes
@@ -28,8 +28,8 @@ class Gate:
         self._percent = logs.late_penalty.read().get("percent")
         self._doubts = Doubts(marks, self._percent is not None)
         self._cleared, self._sent_before = logs.cleared.read(), logs.sent_before.read()
-        self._released = Chosen(marks.roster, wishes.released, "--release", RELEASABLE)
-        self._left = Chosen(marks.roster, wishes.left, "--leave", Reason)
+        self._released = Chosen(marks.roster, wishes.released, "--release", wishes.releasable)
+        self._left = Chosen(marks.roster, wishes.left, "--leave", [*Reason])
         self.meant: list[Place] = []  # the earlier marks that are to stand
         self.standings = [*map(self._with_work, marks.teams.seats)]
         self._add_absent()
@@ -56,7 +56,7 @@ class Gate:
     def _check_marks(self, standing: Standing, work: str, has_quiz: bool) -> None:
         has_quiz = has_quiz and not self._was_sent(standing)
         for hold in self._doubts.about_marks(standing.owner, work, has_quiz):
-            if hold.reason is Reason.REVERTED and self._released.covers(standing, hold.reason):
+            if hold.reason is Reason.REVERTED and self._released.releases(standing, hold.reason):
                 self.meant += self._doubts.reverted(standing.owner, work)
             else:
                 standing.holds.append(hold)
@@ -85,13 +85,15 @@ class Gate:
 
     def _add_absent(self) -> None:
         roster = self._marks.roster
-        if self._wishes.zero_missing and not roster.groups:
+        if (self._wishes.zero_missing or self._wishes.zeroed) and not roster.groups:
             refuse_unknown_groups(self._marks)
+        for name in self._wishes.zeroed:
+            self._cleared[f"zero {roster.called(name).id}"] = "sent nothing"
         absent = [
             self._absent(roster.by_id[id], each) for id, each in self._marks.teams.absent.items()
         ]
         self.standings += sorted(filter(None, absent), key=lambda each: each.record.key)
-        if self._upload and self._wishes.zero_missing:
+        if self._upload and any(each and each.total is not None for each in absent):
             self._doubt_zeros(self._upload)
 
     def _absent(self, owner: Owner, record: Record) -> Standing | None:
@@ -107,7 +109,7 @@ class Gate:
             return standing if standing.holds else None
         if self._upload.is_settled(owner, total):
             return standing
-        if not self._wishes.zero_missing:
+        if not (self._wishes.zero_missing or f"zero {owner.id}" in self._cleared):
             standing.holds.append(
                 Hold(Reason.MISSING, f"marks.csv gives them {total:g}" if total else "")
             )

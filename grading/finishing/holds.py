@@ -22,7 +22,7 @@ class Reason(Enum):
     )
     UNTIMED = (
         "Nothing says whether this was late",
-        "Add a late_penalty row to marks.csv, or give --release for no penalty.",
+        "Give a late_penalty in mark, under One student, or give --release for none.",
     )
     FILES = (
         "There are two candidates for a file",

@@ -148,8 +148,12 @@ class Upload:
             self._see(row, sent)
             if sent.grades[-1] != ours:
                 sent.grades.append(ours)
-        self._marks.folder.logs.sent.write(self._log)
+        self.remember()
         return self._book.filled(self.grades)
+
+    def remember(self) -> None:
+        """Keep what has been sent, and which of the gradebook's grades may be replaced."""
+        self._marks.folder.logs.sent.write(self._log)
 
     def _is_there(self, row: Person, ours: str, sent: Sent) -> bool:
         """Whether the platform already has this total, even if it shows it rounded."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -27,6 +27,8 @@ class Wishes:
     overrule_late: bool = False
     changed_only: bool = False
     zero_missing: bool = False
+    zeroed: Sequence[str] = ()  # the same for only these people, and for good
+    releasable: Collection[Reason] = frozenset(RELEASABLE)  # the holds that a name releases
 
     @property
     def need_a_gradebook(self) -> bool:
@@ -38,8 +40,9 @@ class Chosen:
     """Whom an option names: people, groups, or all who are held for some reason."""
 
     def __init__(
-        self, roster: Roster, names: Iterable[str], option: str, reasons: Iterable[Reason]
+        self, roster: Roster, names: Iterable[str], option: str, reasons: Collection[Reason]
     ) -> None:
+        self._allowed = reasons
         self._ids: set[str] = set()
         self._reasons: set[Reason] = set()
         for name in names:
@@ -59,5 +62,5 @@ class Chosen:
 
     def releases(self, standing: Standing, reason: Reason) -> bool:
         """A name must not clear the hold on a group too, which may not have been shown yet."""
-        by_name = reason in RELEASABLE and reason is not Reason.GROUP and self.names(standing)
+        by_name = reason in self._allowed and reason is not Reason.GROUP and self.names(standing)
         return by_name or reason in self._reasons

@@ -23,6 +23,10 @@ class Columns:
 
     def __init__(self, marker: Marker) -> None:
         self.marker = marker
+        self.reload()
+
+    def reload(self) -> None:
+        marker = self.marker
         self._numbers = {record.key: n for n, record in enumerate(marker.students, 1)}
         self._likenesses = [*likenesses(marker.marks)]
 
@@ -38,9 +42,11 @@ class Columns:
 
     def what_next(self) -> str:
         """Once nothing is left in the window."""
-        rows = self.marker.marks.sheet.rows
-        if any(row.item == QUIZ and not row.points for row in rows):
-            return "All marked. Next: type the quiz's marks into marks.csv"
+        marker = self.marker
+        if held := sum(map(marker.is_held_back, marker.students)):
+            return f"All marked. Next: {held} held back, under One student"
+        if any(row.item == QUIZ and not row.points for row in marker.marks.sheet.rows):
+            return "All marked. Next: Quiz marks"
         return "All marked. Next: python blindrobot.py finish"
 
     def answer(self, names: bool) -> list[Exhibit]:

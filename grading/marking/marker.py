@@ -20,10 +20,12 @@ from grading.storage.marks import FILES, fit_in_cell, missed, texts, worths
 from grading.storage.opening import mention_changes, opened, require_results
 from grading.storage.sheet import Row, Sheet, editing
 from grading.storage.teams import GROUP
+from grading.tables import read_number
+from self_check.definition.assignment import QUIZ
 from self_check.reading.answers import split
 
 REVIEW = "review"  # the queue of lines that the grader couldn't score
-_REVIEWED = (GROUP, FILES, *AUTOMATIC, "answers")
+_REVIEWED = (*AUTOMATIC, "answers")
 _CLAIM = 15 * 60  # seconds for which other markers are steered round the answer on show
 _UNDONE = ("points", "ticks", "marked_by", "comment", "out_of", "attempt")
 _state, _mark = attrgetter(*_UNDONE), attrgetter("points", "ticks")
@@ -35,17 +37,29 @@ class Marker:
 
     def __init__(self, path: str | Path, name: str = "") -> None:
         require_results(path)
-        with opened(path, print) as self.marks:
-            self.marks.given()  # refuse a sheet that finish would refuse
-        self.folder, self.name = self.marks.folder, name or getpass.getuser()
-        self.asked = self.folder.asked
-        mention_changes(self.folder, print)
-        self.queues = [*(key for key in self.asked.questions if self.asked.worths[key]), REVIEW]
+        self.path, self.name = Path(path), name or getpass.getuser()
         self._id = uuid.uuid4().hex
         self._history: list[tuple[str, tuple[Record, str], _Cells, _Cells]] = []
+        self._read_folder()
+        mention_changes(self.folder, print)
+        self.queues = [*(key for key in self.asked.questions if self.asked.worths[key]), REVIEW]
+        self.open(next(filter(self.left, self.queues), self.queues[0]))
+
+    def _read_folder(self) -> None:
+        with opened(self.path, print) as marks:
+            marks.given()  # refuse a sheet that finish would refuse
+        self.marks, self.folder, self.asked = marks, marks.folder, marks.folder.asked
         # Shuffled, so that a place in the queue doesn't give away a name.
         self.students = sorted(self.folder.records, key=lambda record: digest(record.key))
-        self.open(next(filter(self.left, self.queues), self.queues[0]))
+
+    def reload(self) -> None:
+        """Take in all that has changed in the folder, and stay with the same answer."""
+        on_show = (self.record.key, self.item) if self.tasks else None
+        self._read_folder()
+        self.open(self.queue)
+        for place, (record, item) in enumerate(self.tasks):
+            if (record.key, item) == on_show:
+                self.move(place - self.place)
 
     def open(self, queue: str) -> None:
         """Go to the first thing left in a question's queue, or in the queue for review."""
@@ -83,7 +97,7 @@ class Marker:
 
     def is_held_back(self, record: Record) -> bool:
         """Whether some line or changed answer of theirs waits for a person's agreement."""
-        lines = (line for line in _REVIEWED if self.marks.is_wanted(record, line))
+        lines = (line for line in (GROUP, FILES, *_REVIEWED) if self.marks.is_wanted(record, line))
         is_waiting = any(self.is_left(record, line) for line in lines)
         return is_waiting or any(self._is_stale(record, item) for item in worths(self.asked))
 
@@ -270,6 +284,22 @@ class Marker:
         self._check(points, "experiments")
         with self._changing() as sheet:
             self._set(sheet.row(self.record.key, "experiments"), self.record, points)
+
+    def give_quiz(self, shown: Row, points: float | None) -> Row:
+        """Change a quiz mark, unless someone else just has. Returns the row as it now is."""
+        if points is not None and not 0 <= points <= float(read_number(shown.out_of) or 0):
+            raise ValueError(f"Points must be from 0 to {shown.out_of}.")
+        with self._editing() as sheet:
+            row = sheet.row(shown.student, QUIZ)
+            if row.points != shown.points:
+                shown.points = row.points
+                given = row.points or "no mark"
+                raise ValueError(f"Someone else has just given {given}. Again overrules it.")
+            before = states([row])
+            row.points, row.out_of = number(points), shown.out_of
+            row.marked_by = self.name if row.points else ""
+        self.marks.journal.note(before, states([row]))
+        return row
 
     @property
     def shows_experiments(self) -> bool:

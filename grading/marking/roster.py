@@ -16,10 +16,27 @@ from grading.storage.marks import missed
 _DONE, _LEFT = "\N{BLACK CIRCLE}", "\N{WHITE CIRCLE}"
 
 
-class _List(QListWidget):
+class AskingList(QListWidget):
     """The mouse only asks for a row. If it selected one, that might not be the one on show."""
 
     asked = pyqtSignal(int)
+    opened = pyqtSignal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._lines: list[str] = []
+        self.setUniformItemSizes(True)
+
+    def show_lines(self, lines: list[str]) -> None:
+        """A mark changes one line of hundreds, and the list must keep its place."""
+        if len(lines) != len(self._lines):
+            self.clear()
+            self.addItems(lines)
+        else:
+            for at, (old, new) in enumerate(zip(self._lines, lines)):
+                if old != new and (entry := self.item(at)):
+                    entry.setText(new)
+        self._lines = lines
 
     def mousePressEvent(self, event: QMouseEvent | None) -> None:
         if event and (index := self.indexAt(event.pos())).isValid():
@@ -32,7 +49,8 @@ class _List(QListWidget):
         """So would letting go."""
 
     def mouseDoubleClickEvent(self, event: QMouseEvent | None) -> None:
-        """Its first click may have changed the rows."""
+        """Its first click has chosen the student, and may have changed the rows."""
+        self.opened.emit()
 
 
 class Roster(QWidget):
@@ -43,14 +61,12 @@ class Roster(QWidget):
     def __init__(self, marker: Marker, columns: Columns) -> None:
         super().__init__()
         self._marker, self._columns, self._names = marker, columns, False
-        self.search, self.filter, self.list = QLineEdit(), QComboBox(), _List()
+        self.search, self.filter, self.list = QLineEdit(), QComboBox(), AskingList()
         self._matches: list[int] = []
         self._places: list[int] = []  # those, and the one on show
-        self._lines: list[str] = []
         self.search.setPlaceholderText("Search names and answers")
         self.search.setClearButtonEnabled(True)
         self.search.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self.list.setUniformItemSizes(True)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 4, 0)
         for widget in (
@@ -85,7 +101,7 @@ class Roster(QWidget):
         marker, self._names = self._marker, names
         self._find_matches()
         self._places = sorted({*self._matches, marker.place}) if marker.tasks else []
-        self._set_lines([self._line(*marker.tasks[place]) for place in self._places])
+        self.list.show_lines([self._line(*marker.tasks[place]) for place in self._places])
         if marker.tasks:
             self.list.setCurrentRow(self._places.index(marker.place))
 
@@ -102,6 +118,10 @@ class Roster(QWidget):
             for place, task in enumerate(marker.tasks)
             if passes(*task) and (not words or self._has_words(*task, words))
         ]
+
+    @property
+    def has_matches(self) -> bool:
+        return bool(self._matches)
 
     def step(self, by: int) -> int | None:
         """How far it is to the next or the previous one listed, or None if everyone is listed."""
@@ -129,14 +149,3 @@ class Roster(QWidget):
         dots = "".join(_LEFT if marker.is_left(record, q) else _DONE for q in marker.queues[:-1])
         what = item if marker.queue == REVIEW else marker.row_for(record, item).points
         return f"{dots}  {self._columns.who(record, self._names)}{what and ':  '}{what}"
-
-    def _set_lines(self, lines: list[str]) -> None:
-        """A mark changes one line of hundreds, and the list must keep its place."""
-        if len(lines) != len(self._lines):
-            self.list.clear()
-            self.list.addItems(lines)
-        else:
-            for at, (old, new) in enumerate(zip(self._lines, lines)):
-                if old != new and (entry := self.list.item(at)):
-                    entry.setText(new)
-        self._lines = lines

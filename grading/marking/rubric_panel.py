@@ -20,6 +20,7 @@ from PyQt6.QtWidgets import (
     QPushButton,
     QScrollArea,
     QSizePolicy,
+    QSplitter,
     QVBoxLayout,
     QWidget,
 )
@@ -49,6 +50,15 @@ def row_of(*widgets: QWidget) -> QHBoxLayout:
     for widget in widgets:
         row.addWidget(widget)
     return row
+
+
+def split(direction: Qt.Orientation, sizes: dict[QWidget, int]) -> QSplitter:
+    splitter = QSplitter(direction)
+    for widget in sizes:
+        splitter.addWidget(widget)
+    splitter.setSizes(sizes.values())
+    splitter.setChildrenCollapsible(False)
+    return splitter
 
 
 class _Item(QFrame):

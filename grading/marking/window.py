@@ -9,9 +9,9 @@ from PyQt6.QtGui import QCloseEvent, QKeyEvent
 from PyQt6.QtWidgets import (
     QCheckBox,
     QComboBox,
+    QDialog,
     QLabel,
     QPushButton,
-    QSplitter,
     QVBoxLayout,
     QWidget,
 )
@@ -22,10 +22,14 @@ from grading.marking.keyboard import Keyboard
 from grading.marking.marker import REVIEW, Marker
 from grading.marking.pane import Pane
 from grading.marking.roster import Roster
-from grading.marking.rubric_panel import RubricPanel, key_button, label, row_of
+from grading.marking.rubric_panel import RubricPanel, key_button, label, row_of, split
+from grading.marking.student.quiz_column import QuizColumn
+from grading.marking.student.register import Register
+from grading.marking.student.view import StudentView
 from grading.marking.work import WorkArea
 from grading.storage.marks import missed
 from grading.storage.sheet import Row
+from self_check.definition.assignment import QUIZ
 
 _KEYS = (
     "Letters and digits wait for Enter. Arrows, C, Del and Ctrl+Z act at once. N is the next "
@@ -41,6 +45,7 @@ class MarkingWindow(QWidget):
         self.back = key_button("Back", "\N{LEFTWARDS ARROW}")
         self.next = key_button("Next", "\N{RIGHTWARDS ARROW}")
         self.undo = key_button("Undo", "Ctrl+Z")
+        self.student, self.quiz = key_button("One student"), key_button("Quiz marks")
         self.roster, self.rubric = Roster(marker, self._columns), RubricPanel()
         self.guide, self.work = Pane(), WorkArea(marker, self._columns)
         self._actions = Actions(marker, self.roster, self.rubric)
@@ -60,6 +65,8 @@ class MarkingWindow(QWidget):
         top = row_of(
             self.queues,
             self.progress,
+            self.student,
+            self.quiz,
             self.work.original,
             self.undo,
             self.back,
@@ -67,10 +74,10 @@ class MarkingWindow(QWidget):
             self.names,
         )
         top.setStretch(1, 1)
-        right = _split(Qt.Orientation.Vertical, {self.rubric: 450, self.guide: 150})
+        right = split(Qt.Orientation.Vertical, {self.rubric: 450, self.guide: 150})
         page = QVBoxLayout(self)
         page.addLayout(top)
-        middle = _split(Qt.Orientation.Horizontal, {self.roster: 220, self.work: 780, right: 320})
+        middle = split(Qt.Orientation.Horizontal, {self.roster: 220, self.work: 780, right: 320})
         # The rubric keeps its width, or Half would slide under a mouse that is on Full marks.
         self.work.shows_document.connect(
             lambda is_shown: middle.setSizes([140, 860, 320] if is_shown else [220, 780, 320])
@@ -84,6 +91,8 @@ class MarkingWindow(QWidget):
             self.back: partial(self._actions.go, -1),
             self.next: self._actions.go_on,
             self.undo: marker.undo,
+            self.student: self._open_student,
+            self.quiz: lambda: self._open(QuizColumn(self, marker)),
             self.work.original: self.work.open_originals,
             rubric.full: partial(self._actions.give_typed, "F"),
             rubric.half: partial(self._actions.give_typed, "H"),
@@ -100,6 +109,7 @@ class MarkingWindow(QWidget):
         self.roster.chosen.connect(
             lambda to: self._actions.after_saving(lambda: marker.move(to - marker.place))
         )
+        self.roster.list.opened.connect(self.student.click)
         self.rubric.bank.clicked.connect(
             lambda at: self._actions.after_saving(partial(self._actions.reuse, at.row()))
         )
@@ -115,6 +125,26 @@ class MarkingWindow(QWidget):
     def open_queue(self, queue: str) -> None:
         self._actions.after_saving(partial(self._actions.open, queue))
 
+    def _open_student(self) -> None:
+        register = Register(self.marker.path, self.marker.name)
+        view = StudentView(self, register)
+        if self.marker.tasks:
+            view.show_work(self.marker.record.key, self.marker.item)
+        if not self.roster.has_matches:  # it may be someone who is in no queue
+            view.search.setText(self.roster.search.text())
+        self._open(view)
+
+    def _open(self, dialog: QDialog) -> None:
+        """It is modal, so that no key that is meant for it can mark the answer behind."""
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.finished.connect(lambda: self._actions.do(self._reload))
+        dialog.setModal(True)
+        dialog.show()
+
+    def _reload(self) -> None:
+        self.marker.reload()
+        self._columns.reload()
+
     def closeEvent(self, event: QCloseEvent | None) -> None:
         is_saved = not self._actions.asks_about_comment() and self._actions.do(
             self._actions.save_typed_marks
@@ -129,6 +159,7 @@ class MarkingWindow(QWidget):
         marker, names = self.marker, self.names.isChecked()
         self._show_progress()
         self.roster.refresh(names)
+        self.quiz.setVisible(bool(marker.asked.points.get(QUIZ)))
         self.rubric.setEnabled(bool(marker.tasks))
         self.rubric.question.setText(self._columns.question())
         self.guide.fill(self._columns.guide())
@@ -165,12 +196,3 @@ class MarkingWindow(QWidget):
             widget.setVisible(is_beside)
         rubric.experiments.setText("")
         rubric.experiments.setPlaceholderText(marker.experiments if is_beside else "")
-
-
-def _split(direction: Qt.Orientation, sizes: dict[QWidget, int]) -> QSplitter:
-    splitter = QSplitter(direction)
-    for widget in sizes:
-        splitter.addWidget(widget)
-    splitter.setSizes(sizes.values())
-    splitter.setChildrenCollapsible(False)
-    return splitter

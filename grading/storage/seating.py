@@ -14,10 +14,10 @@ _KINDS = 4  # numbers that are this far apart get the same kinds of question
 def in_printed_order(people: Sequence[Record]) -> dict[str, Record]:
     """By the name on their sheet, in the order of a dictionary: Émile comes before Zoë."""
     names = {each.shown_name: each for each in people}
-    return {name: names[name] for name in sorted(names, key=_unaccented)}
+    return {name: names[name] for name in sorted(names, key=unaccented)}
 
 
-def _unaccented(name: str) -> tuple[str, str]:
+def unaccented(name: str) -> tuple[str, str]:
     marks = unicodedata.normalize("NFKD", name.casefold().translate(str.maketrans("øłđ", "old")))
     return "".join(each for each in marks if not unicodedata.combining(each)), name
 

@@ -48,10 +48,14 @@ class Teams:
 
     @property
     def in_class(self) -> list[Record]:
-        """Everyone who may sit the quiz: not those who have left the course without a hand-in."""
+        """Everyone who may sit the quiz."""
+        return [*(seat.person for seat in self.seats), *self.enrolled_without_work.values()]
+
+    @property
+    def enrolled_without_work(self) -> dict[str, Record]:
+        """By id. Those who have left the course without a hand-in are not among them."""
         owners = self._roster.by_id
-        absent = (each for id, each in self.absent.items() if owners[id].listed or owners[id].group)
-        return [*(seat.person for seat in self.seats), *absent]
+        return {id: e for id, e in self.absent.items() if owners[id].listed or owners[id].group}
 
     def _team_of(self, record: Record) -> str:
         return _team(self._roster.owners[record.key])
