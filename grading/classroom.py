@@ -15,9 +15,9 @@ from pathlib import Path
 from grading import Say
 from grading.documents import LIBRARIES
 from grading.files import remove_drafts
+from grading.finishing.likeness import likenesses
 from grading.grader import MEGABYTES, SECONDS, grade
 from grading.handing_out.editions import edition_of, starters_for, use
-from grading.marking.likeness import likenesses
 from grading.report import Report, common_mistakes, number
 from grading.scoring import sandbox
 from grading.storage import attempts

@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from statistics import mean
 
+from grading.finishing.likeness import likenesses
 from grading.finishing.totals import Final
-from grading.marking.likeness import likenesses
 from grading.storage.marks import Marks
 from self_check.definition.assignment import QUIZ
 

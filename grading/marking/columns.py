@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 
+from grading.finishing.likeness import likenesses
 from grading.marking.evidence import Exhibit, exhibits
 from grading.marking.hiding import without_name
 from grading.marking.keys import BANK_KEYS
-from grading.marking.likeness import likenesses
 from grading.marking.marker import REVIEW, Marker, comments
 from grading.storage.folder import Record
 from self_check.definition.assignment import QUIZ

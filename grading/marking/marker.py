@@ -18,6 +18,7 @@ from grading.storage.journal import states
 from grading.storage.logs import Claim
 from grading.storage.marks import FILES, fit_in_cell, missed, texts, worths
 from grading.storage.opening import mention_changes, opened, require_results
+from grading.storage.originals import with_copies
 from grading.storage.sheet import Row, Sheet, editing
 from grading.storage.teams import GROUP
 from grading.tables import read_number
@@ -322,10 +323,8 @@ class Marker:
 
     def _stamp(self, row: Row, record: Record) -> None:
         """A mark is for the attempt on show, even if a newer one has been graded meanwhile."""
-        row.text, row.attempt = (
-            fit_in_cell(texts(record, self.asked)[row.item]),
-            str(record.attempt),
-        )
+        text = with_copies(texts(record, self.asked)[row.item], self.folder, record, record.attempt)
+        row.text, row.attempt = fit_in_cell(text), str(record.attempt)
         row.marked_by = self.name if row.points else ""
 
     def confirm(self) -> None:

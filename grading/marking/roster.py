@@ -141,7 +141,8 @@ class Roster(QWidget):
 
     def _has_words(self, record: Record, item: str, words: list[str]) -> bool:
         who = f"{self._columns.who(record, False)} {record.key} {record.real_name}"
-        text = f"{who} {self._marker.row_for(record, item).text}".casefold()
+        answer = self._marker.row_for(record, item).text
+        text = f"{who} {answer} {record.report.document_text}".casefold()
         return all(word in text for word in words)
 
     def _line(self, record: Record, item: str) -> str:

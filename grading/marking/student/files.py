@@ -57,7 +57,7 @@ class Files(QSplitter):
         files = work(self._dossier.marks.folder, version.work, version.attempt)
         if documents := worth_showing(files):
             self.tabs.addTab(self.documents, "Documents")
-            self.documents.show_files(documents, None, str)
+            self.documents.show_files(documents)
         for name, text in sorted(readable(files).items(), key=lambda f: not f[0].endswith(".py")):
             pane = Pane()
             pane.fill([Exhibit(name, text, is_code=True)])

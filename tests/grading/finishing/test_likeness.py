@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 from submissions import HANDOUT
 
-from grading.marking.likeness import likenesses
+from grading.finishing.likeness import likenesses
 from grading.report import Report
 from grading.storage.folder import Record
 
