@@ -63,7 +63,7 @@ class Sheet:
         self.note(why)
 
     def find_answers(self, lines: list[tuple[str, int, float]]) -> None:
-        for start in find_starts([line[0] for line in lines], assignment().prompts) or []:
+        for start in find_starts([line[0] for line in lines], assignment().prompts):
             self.starts.setdefault(start.number, lines[start.line][1:])
 
 

@@ -42,6 +42,8 @@ def finish(path: str | Path, wishes: Wishes | None = None, say: Say = print) -> 
             table = upload.take(gate.standings) if upload else b""
             marks.remember_roll()
         marks.save(meant=gate.meant)
+        if wishes.gradebook:
+            options.keep_export(marks, Path(wishes.gradebook))
         for line in done:
             say(line)
         finals = [each.final for each in gate.standings if each.final]

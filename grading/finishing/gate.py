@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 from grading.finishing.doubts import Doubts, unmarked
 from grading.finishing.holds import Hold, Reason, Standing
 from grading.finishing.totals import Given, final_of, own_marks
 from grading.finishing.upload import Upload
 from grading.finishing.wishes import Chosen, Wishes
-from grading.finishing.zeros import Mentions, refuse_unknown_groups
+from grading.finishing.zeros import Mentions, named_like_groups, refuse_unknown_groups
 from grading.report import number
 from grading.storage.folder import Record, digest
 from grading.storage.journal import Place
@@ -30,6 +31,7 @@ class Gate:
         self._cleared, self._sent_before = logs.cleared.read(), logs.sent_before.read()
         self._released = Chosen(marks.roster, wishes.released, "--release", wishes.releasable)
         self._left = Chosen(marks.roster, wishes.left, "--leave", [*Reason])
+        self._reopened = Chosen(marks.roster, wishes.reopened, "", [])
         self.meant: list[Place] = []  # the earlier marks that are to stand
         self.standings = [*map(self._with_work, marks.teams.seats)]
         self._add_absent()
@@ -109,7 +111,10 @@ class Gate:
             return standing if standing.holds else None
         if self._upload.is_settled(owner, total):
             return standing
-        if not (self._wishes.zero_missing or f"zero {owner.id}" in self._cleared):
+        if self._reopened.names(standing):
+            self._cleared.pop(f"zero {owner.id}", None)
+        standing.is_zeroed = f"zero {owner.id}" in self._cleared and self._groups_are_known
+        if not (self._wishes.zero_missing or standing.is_zeroed):
             standing.holds.append(
                 Hold(Reason.MISSING, f"marks.csv gives them {total:g}" if total else "")
             )
@@ -120,6 +125,11 @@ class Gate:
             self._hold(standing, self._doubts.about_namesakes(owner.group))
             self._check_marks(standing, "", quiz is not None)
         return standing
+
+    @cached_property
+    def _groups_are_known(self) -> bool:
+        """Or else a later download may hold their group's work."""
+        return bool(self._marks.roster.groups) or not named_like_groups(self._marks)
 
     def _doubt_zeros(self, upload: Upload) -> None:
         """Work that matches nobody may be theirs, unless Canvas's own ids say that it isn't."""
@@ -160,6 +170,6 @@ class Gate:
             facts = digest(standing.record.attempt, standing.total, reasons)[:12]
             if self._left.names(standing) or any(self._left.covers(standing, r) for r in reasons):
                 self._cleared[place] = facts
-            elif self._released.names(standing):
+            elif self._released.names(standing) or self._reopened.names(standing):
                 self._cleared.pop(place, None)
             standing.is_left = self._cleared.get(place) == facts

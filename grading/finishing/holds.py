@@ -109,6 +109,7 @@ class Standing:
     total: float | None = None
     holds: list[Hold] = field(default_factory=list)
     is_left: bool = False  # whether the instructor has said to send no grade
+    is_zeroed: bool = False  # or, for this one person, to give 0 for work that never came
 
     @property
     def is_ready(self) -> bool:

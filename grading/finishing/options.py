@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-import os
 from pathlib import Path
 
 from grading import Say
+from grading.files import write_whole
 from grading.finishing.doubts import lateness_is_known
 from grading.finishing.enrolment import enrol
 from grading.finishing.groups import read_groups
 from grading.finishing.wishes import Wishes
-from grading.storage.folder import digest
 from grading.storage.marks import Marks
 from grading.storage.migrations.folders import penalty_of_1_1
 from grading.storage.migrations.people import share_a_moodle_groups_rows
 from grading.uploads.gradebooks import Gradebook, read_gradebook
+
+_EXPORT = "export.csv"
 
 
 def apply(marks: Marks, wishes: Wishes, say: Say) -> Gradebook | None:
@@ -44,17 +45,17 @@ def _export(marks: Marks, path: Path, column: str) -> Gradebook:
     log = marks.folder.logs.choices
     book = read_gradebook(path, column or log.read().get("column", ""))
     log.put("column", book.column_id)
-    log.put("export", [str(path.resolve()), digest(path.read_bytes())])
     return book
 
 
+def keep_export(marks: Marks, path: Path) -> None:
+    """So that the marking window can show the holds that rest on it."""
+    write_whole(marks.folder.results / _EXPORT, path.read_bytes())
+
+
 def last_export(marks: Marks) -> Gradebook | None:
-    """The export that finish was last given, if it is still there and the same."""
-    choices = marks.folder.logs.choices.read()
-    path, content = choices.get("export", ("", ""))
-    if os.path.isfile(path) and digest(Path(path).read_bytes()) == content:
-        return read_gradebook(Path(path), choices["column"])
-    return None
+    path, choices = marks.folder.results / _EXPORT, marks.folder.logs.choices.read()
+    return read_gradebook(path, choices.get("column", "")) if path.is_file() else None
 
 
 def _choose_penalty(marks: Marks, percent: float | None, say: Say) -> None:

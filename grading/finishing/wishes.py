@@ -28,6 +28,7 @@ class Wishes:
     changed_only: bool = False
     zero_missing: bool = False
     zeroed: Sequence[str] = ()  # the same for only these people, and for good
+    reopened: Sequence[str] = ()  # those who are no longer to be zeroed or left
     releasable: Collection[Reason] = frozenset(RELEASABLE)  # the holds that a name releases
 
     @property

@@ -17,10 +17,9 @@ from grading.documents import SECONDS
 from grading.documents.sheet import Sheet, lay_out
 from grading.marking.paper import Paper, Place
 from grading.marking.rubric_panel import label
-from self_check.names import DOCUMENTS, PICTURES
+from grading.storage.originals import safe_to_open
 
 _KEPT = 3  # the last student's files, this one's and the next one's
-_SAFE_TO_OPEN = (*DOCUMENTS, *PICTURES, ".txt")
 
 
 def open_file(path: Path) -> None:
@@ -110,9 +109,7 @@ class DocumentView(QWidget):
         folder, copies = Path(tempfile.mkdtemp(dir=self._copies.name)), []
         for number, (name, content) in enumerate(files.items(), 1):
             suffix = Path(name).suffix.lower()  # the rest of its name may be theirs
-            if suffix not in _SAFE_TO_OPEN:
-                suffix += ".txt"  # the system might run it
-            copies.append(folder / f"document{number}{suffix}")
+            copies.append(folder / safe_to_open(f"document{number}{suffix}"))
             copies[-1].write_bytes(content)
         return copies
 

@@ -64,7 +64,8 @@ class WorkArea(QSplitter):
 
     def _show_documents(self, names: bool) -> None:
         marker = self.marker
-        wanted = (marker.queue, marker.record.key if marker.tasks else None, names)
+        work = (marker.record.key, marker.record.attempt) if marker.tasks else None
+        wanted = (marker.queue, work, names)
         if wanted == self._documents_for:
             return  # so that a tick doesn't lose the place in the page
         self._documents_for = wanted

@@ -26,13 +26,17 @@ def with_copies(text: str, folder: GradeFolder, record: Record, attempt: int) ->
     return "\n".join([*lines, text])
 
 
+def safe_to_open(name: str) -> str:
+    """With some endings, a file would be run."""
+    return name if name.lower().endswith(_SAFE_TO_OPEN) else f"{name}.txt"
+
+
 def _copies(folder: GradeFolder, record: Record, attempt: int) -> list[Path]:
     place = folder.path / "documents" / record.stem / f"attempt-{attempt}"
     if not place.exists():
         draft = place.with_suffix(".part")  # so that a crash leaves no folder half filled
         for name, content in worth_showing(work(folder, record, attempt)).items():
-            ending = "" if name.lower().endswith(_SAFE_TO_OPEN) else ".txt"  # or it might be run
-            write_whole(draft / f"{name}{ending}", content)
+            write_whole(draft / safe_to_open(name), content)
         if draft.exists():
             draft.rename(place)
     return sorted(path for path in place.rglob("[!.]*") if path.is_file())

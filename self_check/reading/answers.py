@@ -162,8 +162,8 @@ def find_starts(lines: Sequence[str], prompts: Sequence[str]) -> list[Label]:
 def _are_certain(starts: list[Label], lines: Sequence[str], prompts: Sequence[str]) -> bool:
     if not starts:
         return False
-    if all(start.is_prompt for start in starts):
-        return True
+    if all(start.is_prompt for start in starts):  # unless a lost prompt's number is elsewhere
+        return {each.number for each in _labels(lines, prompts)} <= {s.number for s in starts}
     # After a sentence, the numbers may be those of a list within an answer that has no number.
     above = [line for line in lines[: starts[0].line] if not says_nothing(line)]
     if not starts[0].is_prompt and any(_SENTENCE_END.search(line[-200:]) for line in above):

@@ -136,9 +136,10 @@ class Dossier:
 
     def stamp(self, row: Row, points: float | None) -> None:
         """The empty attempt is filled in with the one that counts now."""
-        row.points, row.attempt, row.marked_by = number(points), "", self.marker
-        if points is None:
-            row.ticks = row.marked_by = ""
+        if points != read_number(row.points):
+            row.ticks = ""  # they gave the earlier mark, and no longer explain this one
+        row.points, row.attempt = number(points), ""
+        row.marked_by = self.marker if row.points else ""
 
     def keep(self, item: str) -> None:
         """Let a mark stand, though it was given for earlier work."""

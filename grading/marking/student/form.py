@@ -22,7 +22,7 @@ from PyQt6.QtWidgets import (
 from grading.finishing.holds import Hold, Reason
 from grading.marking.rubric_panel import key_button, label, row_of
 from grading.marking.student.dossier import Dossier
-from grading.marking.student.remedies import Figure, Remedy, remedies, take_back_leaving
+from grading.marking.student.remedies import Figure, Remedy, remedies, take_back
 
 
 @dataclass
@@ -62,8 +62,10 @@ class Form(QWidget):
         self.setStyleSheet("#hold { border: 2px solid #c77700; border-radius: 5px }")
         self._column = QVBoxLayout(self)
         self._column.setContentsMargins(0, 0, 4, 0)
+        if dossier.standing.is_zeroed:
+            self._add_box("They get 0 for the work, as you chose", "", [take_back(dossier)])
         if dossier.standing.is_left:
-            self._add_box("No grade is sent, as you chose", "", [take_back_leaving(dossier)])
+            self._add_box("No grade is sent, as you chose", "", [take_back(dossier)])
         else:
             for hold in dossier.standing.holds:
                 self._add_hold(hold)
@@ -107,7 +109,7 @@ class Form(QWidget):
             self._radios.addButton(radio, at)
             points = self.fields[score.item] = self._field(score.otherwise, width=60)
             points.setText(self._typed.points.get(score.item, score.given))
-            points.textEdited.connect(partial(self._typed.points.__setitem__, score.item))
+            points.textEdited.connect(partial(self._note_points, score.item))
             points.installEventFilter(self)
             remark = label(score.remark + (", with a comment" if score.comment else ""))
             for column, widget in enumerate(
@@ -117,6 +119,9 @@ class Form(QWidget):
         grid.setColumnStretch(3, 1)
         self._radios.idClicked.connect(lambda at: self.chosen.emit(self._items[at]))
         self._column.addLayout(grid)
+
+    def _note_points(self, item: str, text: str) -> None:
+        self._typed.points[item] = text
 
     def eventFilter(self, watched: QObject | None, event: QEvent | None) -> bool:
         """Whoever types a mark should be looking at the work that it is for."""
@@ -145,13 +150,17 @@ class Form(QWidget):
         self.adjustment, self.reason = self._field("+ or -", 60), self._field("The reason")
         self.adjustment.setText(typed.adjustment)
         self.reason.setText(typed.reason)
-        self.adjustment.textEdited.connect(partial(setattr, typed, "adjustment"))
-        self.reason.textEdited.connect(partial(setattr, typed, "reason"))
+        self.adjustment.textEdited.connect(self._note_adjustment)
+        self.reason.textEdited.connect(self._note_adjustment)
         add = key_button("Add")
         add.clicked.connect(self.entered)
         self._column.addLayout(row_of(self.adjustment, self.reason, add))
+        self.everyone = QCheckBox("For the whole group")
+        self.everyone.setChecked(typed.for_the_group)
+        self.everyone.toggled.connect(self._note_adjustment)
         if dossier.group:
-            everyone = QCheckBox("For the whole group")
-            everyone.setChecked(typed.for_the_group)
-            everyone.toggled.connect(partial(setattr, typed, "for_the_group"))
-            self._column.addWidget(everyone)
+            self._column.addWidget(self.everyone)
+
+    def _note_adjustment(self) -> None:
+        self._typed.adjustment, self._typed.reason = self.adjustment.text(), self.reason.text()
+        self._typed.for_the_group = self.everyone.isChecked()

@@ -39,7 +39,6 @@ class QuizColumn(QDialog):
         grid = QGridLayout(inner := QWidget())
         for at, (name, row) in enumerate(by_name.items()):
             self.fields[at].setFixedWidth(60)
-            self.fields[at].editingFinished.connect(self._save)
             for column, widget in enumerate(
                 [label(name), self.fields[at], label(f"of {row.out_of}")]
             ):

@@ -11,6 +11,7 @@ from grading.marking.student.dossier import LATE, Dossier
 from grading.marking.student.register import Change
 from grading.storage.marks import FILES
 from grading.storage.teams import GROUP
+from grading.tables import read_number
 
 _RELEASES = {
     Reason.UNTIMED: "Count it as on time",
@@ -38,6 +39,12 @@ class Figure(NamedTuple):
     least: float
     wishes: Callable[[float], Wishes]
 
+    def given(self, typed: str) -> Wishes:
+        figure = read_number(typed.strip(" %"))
+        if figure is None or not self.least <= figure <= 100:
+            raise ValueError(f"Type a number from {self.least:g} to 100.")
+        return self.wishes(figure)
+
 
 def _wish(words: str, wishes: Wishes) -> Remedy:
     return Remedy(words, lambda _: wishes)
@@ -48,7 +55,7 @@ def remedies(dossier: Dossier, hold: Hold) -> Iterator[Remedy | Figure]:
     if reason is Reason.UNMARKED:
         yield from _agreements(dossier)
     if reason is Reason.LATE:
-        yield Remedy("Excuse this student", _excuse)
+        yield Remedy("Excuse the whole group" if dossier.group else "Excuse this student", _excuse)
         question = "What per cent of the possible points does late work lose?"
         yield Figure("Set the penalty for everyone", question, 0, lambda n: Wishes(late_percent=n))
     if reason is Reason.QUIZ:
@@ -73,9 +80,9 @@ def remedies(dossier: Dossier, hold: Hold) -> Iterator[Remedy | Figure]:
         yield _wish("Send no grade for them", Wishes(left=who))
 
 
-def take_back_leaving(dossier: Dossier) -> Remedy:
+def take_back(dossier: Dossier) -> Remedy:
     who = [dossier.marks.roster.key(dossier.standing.owner)]
-    return _wish("Stop leaving them out", Wishes(released=who, releasable=[]))
+    return _wish("Take that back", Wishes(reopened=who))
 
 
 def _excuse(dossier: Dossier) -> None:

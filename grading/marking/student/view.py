@@ -101,10 +101,9 @@ class StudentView(QDialog):
         if isinstance(remedy, Remedy):
             self._after_saving(lambda: self._change(remedy.change))
             return
-        question, least = remedy.question, remedy.least
-        figure, is_given = QInputDialog.getDouble(self, remedy.words, question, 10, least, 100)
+        typed, is_given = QInputDialog.getText(self, remedy.words, remedy.question)
         if is_given:
-            self._press(Remedy(remedy.words, lambda _: remedy.wishes(figure)))
+            self._press(Remedy(remedy.words, lambda _: remedy.given(typed)))
 
     def _change(self, change: Change) -> None:
         self._register.change(self.dossier, change)
@@ -185,8 +184,8 @@ class StudentView(QDialog):
 
 
 def _line(dossier: Dossier) -> str:
-    notes = [dossier.total, "held" if dossier.standing.is_held else ""]
-    return ":  ".join(filter(None, [dossier.name, ", ".join(filter(None, notes))]))
+    line = f"{dossier.name}:  {dossier.total}" if dossier.total else dossier.name
+    return f"{line}  (held)" if dossier.standing.is_held else line
 
 
 def _column(*widgets: QWidget) -> QWidget:

@@ -69,7 +69,10 @@ def _keep_standing_marks(folder: GradeFolder, sheet: Sheet) -> None:
             row = sheet.find(record.key, question)
             if row and row.points and row.text and not row.text.startswith("[CHANGED"):
                 since = int(read_number(row.attempt) or 0)
-                if since and comparer.changed(record, question, since):
+                # A spreadsheet may have put back the cell of an answer that is now gone.
+                now = _letters(record.report.searchable)
+                is_still_there = all(_letters(line) in now for line in row.text.splitlines())
+                if since and is_still_there and comparer.changed(record, question, since):
                     row.attempt = str(record.attempt)
     sheet.save()
 

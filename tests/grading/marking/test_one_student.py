@@ -206,3 +206,60 @@ def test_quiz_marks_are_typed_down_one_column(pair):
     assert pair.finish("--zero-missing") == {"1": "107.5", "2": "110", "3": "4"}
     assert final(pair.out)["oneann"]["quiz"] == "7.5"
     assert {r["marked_by"] for r in rows(pair.out / "marks.csv") if r["item"] == "quiz"} == {"TA"}
+
+
+def test_another_markers_quiz_mark_is_not_overwritten_unasked(pair):
+    pair.finish("--points", "quiz=10")
+    desk = Desk(pair)
+    column = desk.open(desk.window.quiz).view
+    pair.set("oneann", "quiz", 9)
+    desk.type(column.focusWidget(), "4")
+    assert "Someone else has just given 9" in column.message.text()
+    assert pair.finish()["1"] == "109"
+    desk.leave()
+
+
+def test_the_document_on_show_is_the_one_that_is_marked(qt, course):
+    course.grade(oneann_1=WORK | {"a.png": b"first"})
+    desk = Desk(course)
+    course.grade(oneann_1=WORK | {"a.png": b"second"})
+    desk.open(desk.window.student).view.close()
+    assert desk.window.work.documents._files == {"a.png": b"second"}
+    desk.window.close()
+
+
+def test_a_zero_can_be_taken_back_and_waits_if_their_group_may_have_sent_work(pair):
+    pair.people |= {"3": "Three, Cy", "4": "Four, Di"}
+    pair.finish()
+    (pair.folder / "export.csv").unlink()  # the window has its own copy
+    desk = Desk(pair).look_at("three")
+    desk.press("Give them 0 for the work")
+    desk.press("Take that back")
+    assert pair.finish() == BOTH
+    desk.press("Give them 0 for the work")
+    desk.leave()
+    assert pair.finish() == BOTH | {"3": "0"}
+    pair.grade(teamred_4=WORK)
+    assert "3" not in pair.finish() and pair.held["missing"] == ["Three, Cy"]
+
+
+def test_a_regrade_drops_the_ticks_that_gave_the_earlier_mark(pair):
+    pair.set("oneann", "q1", "")
+    Marker(pair.out).give(1, "JK", from_ticks=True)
+    desk = Desk(pair).look_at("ann")
+    desk.give("q1", "3")
+    desk.leave()
+    assert pair.finish()["1"] == "99.75"
+    assert "Missed" not in next(pair.out.glob("final/oneann*")).read_text("utf-8")
+
+
+def test_the_penalty_is_set_for_everyone(pair, monkeypatch):
+    late(pair)
+    desk = Desk(pair).look_at("ann")
+    for typed, said in (("", "Not saved: Type a number"), ("12.25 %", "Saved.")):
+        answer = staticmethod(lambda *_, typed=typed: (typed, True))
+        monkeypatch.setattr("PyQt6.QtWidgets.QInputDialog.getText", answer)
+        desk.buttons["Set the penalty for everyone"].click()
+        assert desk.view.message.text().startswith(said)
+    desk.leave()
+    assert pair.finish() == BOTH | {"1": "87.75"}

@@ -10,13 +10,14 @@ import shutil
 
 import pytest
 from conftest import ROOT, fake_grade
-from grade_folders import final, held, mark
+from grade_folders import final, held, mark, save
 from submissions import HANDOUT, SCRIPT, rows, write
 
 from grading.marking.evidence import exhibits
 from grading.marking.students import alike, originals
 from grading.report import Report
 from grading.storage.folder import GradeFolder, Record
+from grading.storage.marks import WAS
 from grading.storage.showing import UNSPLIT, split_answers
 
 EXTRACTED = re.compile("Zebra|Wombat|base64")
@@ -52,6 +53,14 @@ def test_marks_of_the_last_release_stand(command, old, grader, downloads):
         assert not EXTRACTED.search(path.read_text("utf-8")), path
     (sent,) = old.parent.glob("first/pdf*.pdf")
     assert named_in(cells(old, "text")["pdf", "q2"], old) == [sent.read_bytes()]
+
+
+def test_an_older_sheet_saved_before_the_upgrade_approves_nothing(command, old):
+    table = rows(old / "marks.csv")
+    for row in table:
+        row["text"] = row["text"].rpartition(WAS)[2]
+    save(old / "marks.csv", [table[0], *(row.values() for row in table)])
+    assert held(command("finish", old)[1]) == {"unmarked": ["changed"]}
 
 
 def test_a_document_is_searched_but_not_shown(command, old, grader, tmp_path):
@@ -112,3 +121,9 @@ def test_answers_with_different_pictures_share_no_mark(command, tmp_path, grader
     command("grade", "class", "--out", "out")
     folder = GradeFolder(tmp_path / "out")
     assert alike(folder, "q3") and not alike(folder, "q2")
+
+
+def test_text_with_only_some_of_the_prompts_is_shown_whole():
+    others = "".join(f"Q{n}: answer {n}.\n" for n in range(2, 7))
+    sent = {"answers.md": f"Q1: {HANDOUT.prompts[0]}\nfirst\n{others}".encode()}
+    assert split_answers(fake_grade(sent).answers, HANDOUT)["q4"].startswith(UNSPLIT)
