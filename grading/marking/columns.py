@@ -22,12 +22,13 @@ class Columns:
     """The words for the answer in hand. Without `names`, a student is only a number."""
 
     def __init__(self, marker: Marker) -> None:
-        self.marker = marker
+        self.marker, self._numbers = marker, dict[str, int]()
         self.reload()
 
     def reload(self) -> None:
         marker = self.marker
-        self._numbers = {record.key: n for n, record in enumerate(marker.students, 1)}
+        for record in marker.students:  # work that has just come takes nobody's number
+            self._numbers.setdefault(record.key, len(self._numbers) + 1)
         self._likenesses = [*likenesses(marker.marks)]
 
     def question(self) -> str:

@@ -109,11 +109,15 @@ class Marker:
 
     @property
     def costs(self) -> dict[str, float]:
-        """The points that missing each item would lose, if it were the only one."""
+        """What each tick takes off. A mark is rounded, so that depends on the other ticks."""
         if not (question := self.marks.guide.get(self.queue)):
             return {}
-        worth = self.asked.worths[self.queue]
-        return {key: worth - question.points(key, worth) for key in question.items}
+        worth, costs = self.asked.worths[self.queue], {}
+        ticked = [key for key in question.items if self.tasks and key in missed(self.row)]
+        for key in question.items:
+            before = "".join(ticked[: ticked.index(key)] if key in ticked else ticked)
+            costs[key] = question.points(before, worth) - question.points(before + key, worth)
+        return costs
 
     def set_items(self, items: Items) -> None:
         """Add, reword or reweigh this question's items, for everyone who has them."""

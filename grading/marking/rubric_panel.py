@@ -64,11 +64,11 @@ def split(direction: Qt.Orientation, sizes: dict[QWidget, int]) -> QSplitter:
 class _Item(QFrame):
     """A click anywhere on it ticks its box."""
 
-    def __init__(self, key: str, cost: float, words: str) -> None:
+    def __init__(self, words: str) -> None:
         super().__init__()
         self.setObjectName("item")
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.box = QCheckBox(f"[{key}]  \N{MINUS SIGN}{cost:g}")
+        self.box = QCheckBox()
         self.box.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         layout = QHBoxLayout(self)
         layout.setContentsMargins(8, 5, 8, 5)
@@ -130,29 +130,30 @@ class RubricPanel(QScrollArea):
         column.addLayout(heading)
         column.addLayout(self._items)
         column.addLayout(row_of(self.full, self.half, self.none))
-        column.addLayout(row_of(self.same, self.keep))
+        column.addWidget(self.same)
+        column.addWidget(self.keep)
         column.addLayout(row_of(self.points, self.out_of, self.unmark))
         column.addLayout(row_of(self.experiments_label, self.experiments))
         column.addWidget(self.message)
         column.addWidget(self.comment)
         column.addWidget(self.bank, 1)
+        self.setMinimumWidth(inner.minimumSizeHint().width() + 20)  # with room for a scroll bar
 
     def show_items(self, items: Items, costs: Mapping[str, float], ticks: str) -> None:
         self._missed.setVisible(bool(items))
-        if (
-            shown := {key: (costs[key], words) for key, (_, words) in items.items()}
-        ) != self._shown:
-            self._rebuild(shown)
+        if items != self._shown:
+            self._rebuild(items)
         for key, box in self.boxes.items():
             box.setChecked(key in ticks)
+            box.setText(f"[{key}]  \N{MINUS SIGN}{costs[key]:g}")
 
     def _rebuild(self, items: Items) -> None:
         for old in self.findChildren(_Item):
             old.setParent(None)
             old.deleteLater()
         self.boxes, self._shown = {}, dict(items)
-        for key, (cost, words) in items.items():
-            self._items.addWidget(item := _Item(key, cost, words))
+        for key, (_, words) in items.items():
+            self._items.addWidget(item := _Item(words))
             self.boxes[key] = item.box
             item.box.clicked.connect(lambda: self.ticked.emit(self.ticks()))
 

@@ -65,9 +65,9 @@ class MarkingWindow(QWidget):
         top = row_of(
             self.queues,
             self.progress,
+            self.work.original,  # first, so that its coming and going moves no other button
             self.student,
             self.quiz,
-            self.work.original,
             self.undo,
             self.back,
             self.next,
@@ -80,7 +80,7 @@ class MarkingWindow(QWidget):
         middle = split(Qt.Orientation.Horizontal, {self.roster: 220, self.work: 780, right: 320})
         # The rubric keeps its width, or Half would slide under a mouse that is on Full marks.
         self.work.shows_document.connect(
-            lambda is_shown: middle.setSizes([140, 860, 320] if is_shown else [220, 780, 320])
+            lambda is_shown: middle.setSizes([170, 830, 320] if is_shown else [220, 780, 320])
         )
         page.addWidget(middle, 1)
         page.addWidget(label(_KEYS))

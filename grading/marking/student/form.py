@@ -73,6 +73,14 @@ class Form(QWidget):
         self._add_adjustments()
         self._column.addStretch()
 
+    def resume(self, item: str) -> None:
+        """Give the keys back to what was being typed in the form that this replaces."""
+        if self._typed.adjustment or self._typed.reason:
+            (self.reason if self._typed.adjustment else self.adjustment).setFocus()
+        elif item in self.fields:
+            self.fields[item].setFocus()
+            self.fields[item].selectAll()
+
     def _add_hold(self, hold: Hold) -> None:
         detail = hold.detail
         if hold.reason is Reason.UNMARKED:

@@ -18,6 +18,10 @@ from grading.storage.seating import unaccented
 Change = Callable[[Dossier], "Wishes | None"]  # it edits marks, or says what finish is to be told
 
 
+class JustChanged(ValueError):
+    """What a person did rests on something that is no longer so."""
+
+
 class Register:
     def __init__(self, path: Path, marker: str) -> None:
         self._path, self._marker = path, marker
@@ -30,7 +34,7 @@ class Register:
             now = self._read(marks, Wishes())
             if shown.id not in now or now[shown.id].facts != shown.facts:
                 self.dossiers = now
-                raise ValueError("Their work or marks have just changed. Look, and do it again.")
+                raise JustChanged("Their work or marks have just changed. Look, and do it again.")
             wishes = change(now[shown.id])
             if not wishes:
                 marks.update()

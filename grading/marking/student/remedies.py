@@ -91,18 +91,25 @@ def _excuse(dossier: Dossier) -> None:
 
 def _agreements(dossier: Dossier) -> Iterator[Remedy]:
     """An item that has no mark yet needs no button: its points are typed."""
-    final = dossier.standing.final
+    final, earlier = dossier.standing.final, []
     for item in final.unmarked if final else ():
         if item == GROUP:
             yield from _choices(dossier)
         elif item == FILES:
             yield Remedy("Agree to use the files from the earlier attempt", _agree_to_files)
         elif final and final.marks[item].changed:
-            yield _keep(item, final.score(item) or 0)
+            earlier.append(item)
+            yield _keep(f"Keep {final.score(item) or 0:g} for {item} on the new work", [item])
+    if len(earlier) > 1:
+        yield _keep(f"Keep all {len(earlier)} of these marks", earlier)
 
 
-def _keep(item: str, points: float) -> Remedy:
-    return Remedy(f"Keep {points:g} for {item} on the new work", lambda now: now.keep(item))
+def _keep(words: str, items: list[str]) -> Remedy:
+    def change(now: Dossier) -> None:
+        for item in items:
+            now.keep(item)
+
+    return Remedy(words, change)
 
 
 def _agree_to_files(dossier: Dossier) -> None:

@@ -23,7 +23,7 @@ from grading.marking.rubric_panel import key_button, label, row_of, split
 from grading.marking.student.dossier import Dossier
 from grading.marking.student.files import Files
 from grading.marking.student.form import Form, Typed
-from grading.marking.student.register import Change, Register
+from grading.marking.student.register import Change, JustChanged, Register
 from grading.marking.student.remedies import Figure, Remedy
 from grading.storage.seating import unaccented
 
@@ -39,14 +39,14 @@ class StudentView(QDialog):
         self.search, self.only_held, self.list = QLineEdit(), QCheckBox("Only held"), AskingList()
         self.heading, self.message = label(bold=True), label(bold=True)
         self.comment, self.files, self._scroll = QPlainTextEdit(), Files(), QScrollArea()
-        self.save, self.back = key_button("Save", "Enter"), key_button("Back to the questions")
+        self.save, self.back = key_button("Save"), key_button("Back to the questions")
         self._lay_out()
         self.search.textChanged.connect(self._show_list)
         self.search.returnPressed.connect(self._choose_first)
         self.only_held.toggled.connect(self._choose_first)
         self.list.asked.connect(lambda row: self._choose(self._listed[row]))
         self.comment.textChanged.connect(self._note_comment)
-        self.save.clicked.connect(lambda: self._after_saving(lambda: None))
+        self.save.clicked.connect(lambda: self._after_saving(lambda: None, is_asked_for=True))
         self.back.clicked.connect(self.reject)
         self._show()
 
@@ -109,18 +109,24 @@ class StudentView(QDialog):
         self._register.change(self.dossier, change)
         self.message.setText("Saved.")
 
-    def _after_saving(self, action: Callable[[], None]) -> bool:
+    def _after_saving(self, action: Callable[[], None], is_asked_for: bool = False) -> bool:
         self.message.clear()
         try:
+            if (self._typed.adjustment or self._typed.reason) and not is_asked_for:
+                raise ValueError("Press Add if that adjustment is finished.")
             if self._typed:
                 self._change(self._typed.apply)
                 self._typed = Typed()
             action()
         except (ValueError, OSError) as error:
+            if isinstance(error, JustChanged):
+                self._typed.points.clear()  # so that the other marks show, and stand
             drop = " Esc drops what you typed." if self._typed else ""
             self.message.setText(f"Not saved: {error}{drop}")
+            self._show()
+            return False
         self._show()
-        return not self._typed
+        return True
 
     def showEvent(self, event: QShowEvent | None) -> None:
         """Only now has the code its size, and so can be scrolled."""
@@ -162,6 +168,7 @@ class StudentView(QDialog):
         self.list.setCurrentRow(self._listed.index(self._id))
 
     def _show_form(self) -> None:
+        was_typing = self._scroll.isAncestorOf(self.focusWidget())
         if old := self._scroll.takeWidget():  # one of its signals may still be running
             old.deleteLater()
         self.form = Form(self.dossier, self._typed, self._item)
@@ -169,6 +176,8 @@ class StudentView(QDialog):
         self.form.entered.connect(self.save.click)
         self.form.pressed.connect(self._press)
         self._scroll.setWidget(self.form)
+        if was_typing:
+            self.form.resume(self._item)
 
     def _show_item(self, item: str) -> None:
         self._item = item

@@ -109,6 +109,10 @@ def test_an_adjustment_needs_its_reason(pair):
     desk = Desk(pair).look_at("ann")
     desk.type(desk.view.form.adjustment, "-2")
     assert "needs its reason" in desk.view.message.text() and pair.finish() == BOTH
+    desk.type(desk.view.focusWidget(), "Half typed", enter=False)
+    desk.type(desk.view.search, "bo")
+    assert "Press Add" in desk.view.message.text() and pair.finish() == BOTH
+    desk.type(desk.view.form.reason, "", enter=False)
     desk.type(desk.view.form.adjustment, "")
     desk.leave()
 
@@ -118,9 +122,9 @@ def test_a_mark_that_someone_else_has_just_changed_is_not_overwritten(pair):
     pair.set("oneann", "q1", 0.25)
     desk.give("q1", "1.25")
     assert "just changed" in desk.view.message.text() and pair.finish()["1"] == "97"
-    desk.view.save.click()
+    assert desk.view.form.fields["q1"].text() == "0.25"
     desk.leave()
-    assert pair.finish()["1"] == "98"
+    assert pair.finish()["1"] == "97"
 
 
 def late(course):
@@ -129,6 +133,10 @@ def late(course):
 
 def rewritten(course):
     course.grade(oneann_1=WORK | {SCRIPT: WORK[SCRIPT].replace("answer 2", "second thought")})
+
+
+def new_picture(course):
+    course.grade(oneann_1=WORK | {"a.png": b"picture"})
 
 
 def one_file_again(course):
@@ -148,6 +156,7 @@ def someone_new(course):
     [
         (late, {}, "Excuse this student", BOTH),
         (rewritten, {}, "Keep 3.5 for q2 on the new work", BOTH),
+        (new_picture, {}, "Keep all 6 of these marks", BOTH),
         (one_file_again, {}, "Agree to use the files from the earlier attempt", BOTH),
         (all_answers, {}, "Count the questions' marks", BOTH),
         (all_answers, {}, "Count the mark for answers, not the questions", BOTH | {"1": "92"}),

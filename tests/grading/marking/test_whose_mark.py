@@ -100,3 +100,10 @@ def test_each_mark_goes_to_the_student_on_show(window, seed):
             assert changed <= {target} and on_disk(window)[target]
             marked += len(changed)
     assert marked > 5
+
+
+def test_the_costs_of_the_ticks_add_up_to_what_is_lost(window):
+    for key in "JK":
+        window.rubric.boxes[key].click()
+    costs = [float(window.rubric.boxes[key].text().split("\N{MINUS SIGN}")[1]) for key in "JK"]
+    assert 3.25 - sum(costs) == float(on_disk(window)[seen(window)]) == 1
