@@ -6,13 +6,13 @@ import re
 from pathlib import Path
 
 from grading.files import write_whole
-from grading.handing_out.markers import replace_blocks
 from grading.handing_out.old_starters import handout
 from grading.storage.folder import GradeFolder
 from grading.supplied import our_text
 from grading.tables import table_bytes
 from grading.uploads import Student, our_solution
 from self_check.definition.manifest import assignment
+from self_check.definition.markers import replace_blocks
 from self_check.names import PROBLEM, SCRIPT, SEARCH
 
 # For each of the handout's questions: a good answer, a thin one and a wrong one.

@@ -9,7 +9,7 @@ from contextlib import closing
 
 from grading.documents import is_provided_anywhere
 from grading.handing_out import editions
-from grading.report import AUTOMATIC, Line, Report
+from grading.report import Line, Report
 from grading.scoring import sandbox
 from grading.scoring.doubts import what_may_explain
 from grading.scoring.lines import WithStandIns
@@ -49,8 +49,9 @@ def grade(
     report.protection = "bubblewrap" if within else "guard"
     edition = editions.edition_of(upload, asked)
     if why := _why_nothing_runs(upload, edition, asked, accepted):
-        report.lines = {name: Line.for_review(name, why) for name in AUTOMATIC}
+        report.lines = {name: Line.for_review(name, why) for name in asked.automatic}
         return report
+    lines = asked.automatic
     if edition.id != asked.edition and edition.manifest and not upload.is_ours:
         asked = edition.manifest.assignment
         report.notes.append(f"Scored as edition {edition.id}, which is that of your starter.")
@@ -60,7 +61,7 @@ def grade(
         rubric = WithStandIns(upload, asked, workers.run, seconds)
         rubric.megabytes = megabytes
         importer = _imports_the_grader(upload)
-        for name in AUTOMATIC:
+        for name in asked.automatic:
             verdict = rubric.line(name)
             if verdict.failed and not verdict.review:
                 verdict.review = what_may_explain(name, upload, edition, rubric)
@@ -69,6 +70,8 @@ def grade(
                 line = Line.for_review(name, f"{importer} imports the grader's own modules.")
             report.lines[name] = line
     _add_what_ran(report, rubric)
+    lacking = f"Their starter, of edition {edition.id}, did not ask for this."
+    report.lines = {n: report.lines.get(n) or Line.for_review(n, lacking) for n in lines}
     return report
 
 
@@ -97,7 +100,8 @@ def has_work(files: Files) -> bool:
 
 def _as_line(name: str, verdict: Verdict) -> Line:
     if verdict.review:
-        return Line(name, None, review=verdict.review, does_not_load=verdict.does_not_load)
+        drawn = [(each.requirement, each.case, each.hint) for each in verdict.unseen]
+        return Line(name, None, drawn, review=verdict.review, does_not_load=verdict.does_not_load)
     return Line.scored(name, verdict.results, verdict.note)
 
 

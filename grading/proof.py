@@ -15,12 +15,13 @@ from pathlib import Path
 from grading import SOLUTION
 from grading.grader import grade
 from grading.handing_out.editions import starters
-from grading.handing_out.markers import find_blocks, lines_within
 from grading.handing_out.model_answers import by_prompt, model_answers
+from grading.handing_out.own_methods import vet
 from grading.report import Report
 from grading.supplied import our_text
 from grading.uploads.tidy import Files, our_solution
 from self_check.definition.assignment import NUMBERS, Assignment
+from self_check.definition.markers import find_blocks, lines_within
 from self_check.names import INI, PROBLEM, SCRIPT, SEARCH, THEIRS
 from self_check.reading.comments import without_prompts
 from self_check.runner.job import write_files
@@ -36,6 +37,7 @@ _COUNT = rf"\b(\d\d?|{'|'.join(NUMBERS[2:])})\s+"
 
 def prove(starter: Starter, asked: Assignment) -> None:
     """The quick checks come first."""
+    vet(asked)
     _check_mazes(starter, asked)
     _check_leaks(starter, asked)
     _check_answers_are_marked()

@@ -5,6 +5,7 @@ from __future__ import annotations
 import pytest
 
 from grading.grader import Line, Report
+from self_check.definition.manifest import assignment
 
 
 def _require(line: Line) -> None:
@@ -30,6 +31,13 @@ def test_astar(report: Report) -> None:
 
 def test_heuristics(report: Report) -> None:
     _require(report.lines["heuristics"])
+
+
+if assignment().methods:
+
+    @pytest.mark.parametrize("method", assignment().methods)
+    def test_added(report: Report, method: str) -> None:
+        _require(report.lines[method])
 
 
 def test_experiments(report: Report) -> None:

@@ -22,7 +22,6 @@ from types import ModuleType
 from typing import Any
 
 from maze_player.page import notebook
-from self_check.definition.assignment import AUTOMATIC as AUTOMATIC
 from self_check.definition.assignment import METHODS, share_out
 from self_check.names import SCRIPT
 from self_check.options import options, say, under_pytest

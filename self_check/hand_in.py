@@ -19,7 +19,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from maze_player.page import notebook
-from self_check.definition.assignment import AUTOMATIC, METHODS
+from self_check.definition.assignment import METHODS
 from self_check.definition.manifest import assignment, digest, in_starter, manifest
 from self_check.experiments import answers, check, guard
 from self_check.failures import (
@@ -45,7 +45,7 @@ from self_check.packing import as_the_grader_reads, chosen_files, is_unread_answ
 from self_check.reading.answers import OTHER_VERSION, has_other_prompts, unanswered
 from self_check.reading.citation import has_feedback
 from self_check.reading.comments import as_text, find_answers, is_unreadable_text
-from self_check.rubric import CHECKS, Rubric, Verdict
+from self_check.rubric import Rubric, Verdict, to_write
 from self_check.runner.job import Job, Outcome, write_files
 from self_check.runner.processes import Workers
 from self_check.searched import searched
@@ -58,7 +58,10 @@ _NOT_CHECKED = (
     "threads, processes or a browser. The order of a set may differ in the grader too.\n"
     "To be sure, run --hand-in with a Python that is installed on a computer."
 )
-_PARTS = dict(zip(AUTOMATIC, ("Part 1", "Part 1", "Part 2", "Part 3", "Part 4")))
+_PARTS = {
+    "is_goal": "Part 1", "get_successors": "Part 1", "astar": "Part 2", "heuristics": "Part 3",
+    "experiments": "Part 4",
+}  # fmt: skip
 _PICTURE_LINK = re.compile(r"""(?:!\[[^]\n]*\]\(<?|<img [^>]*src=["'])([^):>"'\n]+\.\w+)[ )>"']""")
 _SIGNATURE = b"Blind Robot hand-in"  # the zip's comment
 _MOST_NAMED = 12
@@ -86,7 +89,7 @@ def _try(files: Files, folder: Path, in_place: bool = False) -> tuple[Rubric, di
         if digest(ours[name]) != manifest().files[name]:
             why = f"This can't be told, since {name} has been changed. Put back the starter's."
             return _AtHome(files, [manifest()], lambda _: Outcome()), {
-                line: Verdict(review=why) for line in AUTOMATIC
+                line: Verdict(review=why) for line in assignment().automatic
             }
     ours |= {name: manifest().originals[name].encode() for name in ALWAYS_OURS}
     with tempfile.TemporaryDirectory() as kit, closing(Workers(kit)) as workers:
@@ -96,18 +99,18 @@ def _try(files: Files, folder: Path, in_place: bool = False) -> tuple[Rubric, di
             return workers.run(replace(job, files={}, home=str(folder)) if in_place else job)
 
         rubric = _AtHome(as_the_grader_reads(files), [manifest()], run)
-        return rubric, {line: rubric.line(line) for line in AUTOMATIC}
+        return rubric, {line: rubric.line(line) for line in assignment().automatic}
 
 
 def last_word(script: Path) -> tuple[bool, str]:
     """At the end of a whole run: whether the work is ready, and what to tell the student."""
-    for method in CHECKS:  # even if the script has stopped asking for them
+    for method in to_write(assignment()):  # even if the script has stopped asking for them
         check(method)
     folder, this_run = options().folder, Outcome(answers, searched.facts())
     files = chosen_files(folder, guard().opened([*searched.sources.values()]))
     files[SCRIPT] = script.read_bytes()
     rubric: Rubric = _AtHome(files, [manifest()], lambda job: this_run)
-    verdicts = {line: rubric.line(line) for line in AUTOMATIC}
+    verdicts = {line: rubric.line(line) for line in assignment().automatic}
     is_unheard = any(_UNHEARD.search(files[name]) for name in files if name.endswith(".py"))
     if (guard().has_reached_out or is_unheard) and all(
         each.is_earned for each in verdicts.values()
@@ -134,13 +137,14 @@ def _command() -> str:
 
 def _to_earn(verdicts: Mapping[str, Verdict]) -> Iterator[tuple[str, str]]:
     for line, verdict in verdicts.items():
+        part = _PARTS.get(line, line)
         if verdict.review:
-            yield _PARTS[line], verdict.advice or verdict.review
+            yield part, verdict.advice or verdict.review
             continue
         for result in verdict.failed:
-            yield _PARTS[line], result.hint or result.case
+            yield part, result.hint or result.case
         if line == "experiments" and verdict.failed:
-            yield _PARTS[line], f"{verdict.failed[-1].case}."
+            yield part, f"{verdict.failed[-1].case}."
 
 
 def _for_the_script(rubric: Rubric) -> Iterator[tuple[str, str]]:
@@ -242,12 +246,14 @@ def _hand_in(path: Path, folder: Path, extras: Sequence[str]) -> bool:
     for line, verdict in verdicts.items():
         _print_verdict(line, verdict)
     is_answered = _print_answers(rubric.words)
+    for line in assignment().by_hand:
+        _print_line(line, "for a person to mark, from your code")
     for _, reminder in _reminders(rubric):
         print(f"Also: {reminder}")
     if IN_BROWSER:
         print(f"\n{_NOT_CHECKED}")
     if is_answered and all(
-        verdicts[line].is_earned for line in AUTOMATIC if assignment().points[line]
+        verdicts[line].is_earned for line in assignment().automatic if assignment().points[line]
     ):
         print(f"\nUpload {path}. If you change anything, run this again.")
         return True

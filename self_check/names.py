@@ -26,8 +26,9 @@ OF_A_CLONE = (  # what a clone has at its top, besides the assignment
     INI, LAUNCHER, TOOLS_FOLDER, "CHANGELOG.md", "pair_planner.py", "pyproject.toml",
     "requirements.txt", "benchmarks/", "docs/", "examples/", "grading/", "tests/",
 )  # fmt: skip
-_NEVER_SENT = (  # only a clone has an assignment.ini to read, or can be installed
-    "self_check/definition/ini.py", "blindrobot/__main__.py",
+NOT_IN_A_STARTER = (  # only a clone has an assignment.ini to read, or can be installed
+    "self_check/definition/ini.py", "self_check/definition/markers.py",
+    "self_check/definition/solution.py", "blindrobot/__main__.py",
 )  # fmt: skip
 ANSWERS = (SCRIPT, INI, "pair_planner.py", "grading/demo.py", "grading/quiz/")  # never a worker's
 
@@ -61,6 +62,6 @@ def read_files(folder: Path, *names: str) -> dict[str, bytes]:
         for path in sorted(folder.glob(f"{name}**/*" if name.endswith("/") else name)):
             inner = path.relative_to(folder).as_posix()
             is_clutter = "/." in inner or "/__pycache__/" in inner
-            if path.is_file() and not is_clutter and inner not in _NEVER_SENT:
+            if path.is_file() and not is_clutter:
                 files[inner] = path.read_bytes()
     return files

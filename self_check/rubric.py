@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from self_check.checks import astar, methods
-from self_check.checks.cases import Answers, Check
-from self_check.definition.assignment import METHODS, counted
+from self_check.checks.cases import Answers, Check, Example, Method
+from self_check.definition.assignment import Assignment, counted
 from self_check.definition.manifest import Manifest
 from self_check.failures import (
     CHECK_SECONDS,
@@ -36,9 +36,9 @@ from self_check.reading.own_words import comment_on, own_words
 from self_check.runner.job import Job, Outcome
 from self_check.searched import GAVE_UP, Searched
 
-CHECKS = {**methods.CHECKS, "astar_search": astar.CHECKS}  # by method
+_SEARCH = Method("astar_search", astar.CHECKS)
 MEGABYTES = 2048
-_judged: dict[tuple[str, bytes], Verdict] = {}
+_judged: dict[tuple[Method, bytes], Verdict] = {}
 _NEAR_MISS = 0.4  # the credit for a check that fails, when the code plainly has the right idea
 _CITE = f'Add a citation at the top of {SCRIPT}, such as "# I used the provided A* search."'
 _REWORD = f'Say it plainly at the top of {SCRIPT}: "# Citation: I used the provided A* search."'
@@ -54,6 +54,7 @@ class Verdict:
     advice: str = ""  # what the student can do about that, if review doesn't say
     note: str = ""
     does_not_load: bool = False
+    unseen: list[Result] = field(default_factory=list)  # failed, on examples that only a grader has
 
     def ask_a_person(self, why: str, advice: str = "") -> None:
         self.review, self.advice = why, advice
@@ -96,7 +97,12 @@ def judge(checks: Sequence[Check], subject: Any) -> Verdict:
     return verdict
 
 
-def judge_method(method: str, answers: Answers) -> Verdict:
+def to_write(asked: Assignment) -> dict[str, Method]:
+    """All the code that is checked, by name."""
+    return {**methods.table(asked), _SEARCH.name: _SEARCH}
+
+
+def judge_method(method: Method, answers: Answers) -> Verdict:
     """Right methods all give the same answers, so in a class those are judged only once."""
     key = method, sha256(pickle.dumps(answers)).digest()
     if key not in _judged:
@@ -104,12 +110,13 @@ def judge_method(method: str, answers: Answers) -> Verdict:
     return deepcopy(_judged[key])
 
 
-def _judge_afresh(method: str, answers: Answers) -> Verdict:
+def _judge_afresh(method: Method, answers: Answers) -> Verdict:
     try:
-        subject = answers if method == "astar_search" else methods.Subject(method, answers)
+        subject = answers if method is _SEARCH else methods.Subject(method, answers)
     except (LookupError, TypeError):
-        return Verdict(review=f"The code kept the answers of {method} from reaching the grader.")
-    return judge(CHECKS[method], subject)
+        why = f"The code kept the answers of {method.name} from reaching the grader."
+        return Verdict(review=why)
+    return judge(method.checks, subject)
 
 
 class Rubric:
@@ -154,8 +161,16 @@ class Rubric:
         job = Job(
             line, seconds, self.megabytes, self.manifest, self._laid_out(), stand_ins=stand_ins
         )
+        job.unseen = self.unseen_examples(line)
         self.outcomes[line] = self._run(job)
         return self.outcomes[line]
+
+    def methods_of(self, line: str) -> list[Method]:
+        return [to_write(self.asked)[name] for name in self.asked.code.get(line, ())]
+
+    def unseen_examples(self, line: str) -> dict[str, list[Example]]:
+        """By method. Only the grader has any."""
+        return {}
 
     def _laid_out(self) -> dict[str, bytes]:
         """The provided files, then the student's, and then those that are always ours."""
@@ -175,7 +190,7 @@ class Rubric:
         """A short limit for scripts shortens the checks too, but not A*'s, which need seconds."""
         seconds = CHECK_SECONDS if line == "astar" else min(max(self.seconds / 5, 2), CHECK_SECONDS)
         outcome, verdict = self.work(line, seconds), Verdict()
-        for method in METHODS[line] if outcome.answers else ():
+        for method in self.methods_of(line) if outcome.answers else ():
             own = judge_method(method, outcome.answers)
             verdict.results += own.results
             verdict.review = verdict.review or own.review

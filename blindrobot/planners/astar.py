@@ -17,13 +17,13 @@ from blindrobot.planners.planning import GiveUp, Planning, Stop, TooLarge, check
 from maze import BeliefState, Maze, Square
 from search_solution import SearchSolution
 from self_check.checks.cases import make_problem
-from self_check.definition.manifest import in_starter
+from self_check.definition.manifest import assignment, in_starter
 from self_check.experiments import what_is_wrong
 from self_check.experiments.search import TooMuchMemory, Watched
 from self_check.failures import Failure, attempt, describe, load
 from self_check.names import PROBLEM, SEARCH
 from self_check.options import Options
-from self_check.rubric import CHECKS
+from self_check.rubric import to_write
 
 HEURISTICS = ("null", "size", "box", "pair")
 _FEW_SQUARES = 16  # up to here, let A* find out for itself that there is no plan, as in Part 4
@@ -63,7 +63,8 @@ class CheckedProblem:
         self._theirs = None
 
     def __getattr__(self, name: str) -> Any:
-        if name in CHECKS:
+        is_checked = name in to_write(assignment())
+        if is_checked:
             require(name)
         if self._theirs is None:
             try:
@@ -71,7 +72,7 @@ class CheckedProblem:
                 self._theirs = attempt(lambda: make_problem(theirs, self.maze, self.goal))
             except Failure as failure:
                 raise NeedsWork(f"Fix {PROBLEM}.\n{failure.case}") from None
-        if name in CHECKS:
+        if is_checked:
             setattr(self, name, getattr(self._theirs, name))  # so that A* needn't come here again
         return getattr(self._theirs, name)
 

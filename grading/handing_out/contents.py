@@ -8,15 +8,17 @@ from functools import cache
 from pathlib import Path
 from string import Template
 
-from grading.handing_out.markers import find_blocks, replace_blocks
 from grading.supplied import our_files, our_text
+from self_check.checks.methods import table
 from self_check.definition.assignment import Assignment
+from self_check.definition.markers import find_blocks, replace_blocks
 from self_check.names import (
     CITATION_PROMPT,
     EDITION_LINE,
     FEEDBACK_PROMPTS,
     GUIDE,
     INI,
+    NOT_IN_A_STARTER,
     PROBLEM,
     PROVIDED,
     SCRIPT,
@@ -24,7 +26,6 @@ from self_check.names import (
     TOOLS,
 )
 
-_METHODS = ("is_goal", "get_successors", "size_heuristic", "bounding_box_heuristic")
 _ABOUT_TOOLS = re.compile(r"<!-- BEGIN TOOLS -->\n(.*?)<!-- END TOOLS -->\n", re.S)  # in the README
 _BLANK_SEARCH = f'''"""Your own A*. ASSIGNMENT.md says what it must do."""
 
@@ -42,7 +43,7 @@ def contents(asked: Assignment, tools: bool = True) -> dict[str, str]:
     names = our_files(
         "ASSIGNMENT.md", PROBLEM, SEARCH, SCRIPT, *PROVIDED, *(TOOLS if tools else ())
     )
-    files = {name: _cut(name, asked) for name in names}
+    files = {name: _cut(name, asked) for name in names if name not in NOT_IN_A_STARTER}
     files |= {f"mazes/{name}": f"{picture}\n" for name, picture in asked.pictures.items()}
     files[SCRIPT] = f"{EDITION_LINE.format(asked.edition)}\n#\n{files[SCRIPT]}"
     files[GUIDE] = _notebook(asked)
@@ -83,7 +84,7 @@ def _cut(name: str, asked: Assignment) -> str:
 def _blanks(filename: str, asked: Assignment) -> dict[str, str]:
     """What stands in place of each of a file's blocks, by the name in its marker."""
     if filename == PROBLEM:
-        return {m: f'raise NotImplementedError("write {m} in {PROBLEM}")\n' for m in _METHODS}
+        return {m: f'raise NotImplementedError("write {m} in {PROBLEM}")\n' for m in table(asked)}
     if filename != SCRIPT:
         return {}
     return {

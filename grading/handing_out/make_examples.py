@@ -20,7 +20,7 @@ _LARGE = " ".join(["......#.......", "..#.......#...", "....#...#....."] * 4 + [
 def examples_text() -> str:
     """What examples.json should hold."""
     pictures = [rows.replace(" ", "\n") for rows in (_SMALL, _TALL, _WIDE, _LARGE)]
-    stored = {"mazes": [_on_one_maze(each) for each in pictures]}
+    stored = {"mazes": [on_one_maze(each) for each in pictures]}
     return json.dumps(stored, separators=(",", ":")).replace("]]],[", "]]],\n[") + "\n"
 
 
@@ -32,7 +32,7 @@ def _states(floor: list[Square]) -> Iterator[BeliefState]:
         return
     chance = random.Random(0)
     yield from (frozenset([square]) for square in floor[:: len(floor) // 30 + 1] + floor[-1:])
-    for size in (2, 3, 4, 6, 9, 13) * 8:
+    for size in (2, 3, 4, 6, 9, min(13, len(floor) - 1)) * 8:
         x, y = chance.choice(floor)
         nearest = sorted(floor, key=lambda square: abs(square[0] - x) + abs(square[1] - y))
         yield frozenset(chance.sample(floor, size))
@@ -40,7 +40,7 @@ def _states(floor: list[Square]) -> Iterator[BeliefState]:
     yield frozenset(floor)
 
 
-def _on_one_maze(picture: str) -> dict[str, Any]:
+def on_one_maze(picture: str) -> dict[str, Any]:
     maze = Maze.from_text(picture)
     floor = sorted(maze.floor_squares())
     goals = [floor[-1], floor[0], floor[4]]

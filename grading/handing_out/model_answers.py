@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 
-from grading.handing_out.markers import find_blocks, lines_within
 from grading.supplied import our_text
 from self_check.definition.assignment import Assignment
 from self_check.definition.manifest import assignment
+from self_check.definition.markers import find_blocks, lines_within
 from self_check.names import SCRIPT
 
 _START = re.compile(r"^# ?(\d\d?)[.)] ", re.M)  # at the margin, unlike a list within an answer

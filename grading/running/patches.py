@@ -20,13 +20,12 @@ from typing import Any
 from astar_search import astar_search
 from grading.running import stand_ins
 from maze import BeliefState
-from self_check.definition.assignment import METHODS
+from self_check.definition.manifest import assignment
 from self_check.failures import advising, load_module
 from self_check.runner.patches import replace
 from self_check.searched import note_searches, searched
 from sensorless_problem import SensorlessProblem
 
-_METHODS = {line: methods for line, methods in METHODS.items() if line != "astar"}
 _LARGE_MAZE = 60  # floor squares
 _LONG_SEARCH = 100_000  # squares moved; the provided tests stay below this
 
@@ -108,9 +107,10 @@ class Patches:
         if is_ours:  # leave the class itself alone, since the twins need it
             theirs = type("SensorlessProblem", (SensorlessProblem,), {})
             replace(sys.modules["sensorless_problem"], SensorlessProblem=theirs)
-        broken_lines = _METHODS.keys() & self._broken
+        code = assignment().code
+        broken_lines = (code.keys() - {"astar"}) & {*self._broken}
         for line in broken_lines:
-            replace(theirs, **{method: self._our_method(method) for method in _METHODS[line]})
+            replace(theirs, **{method: self._our_method(method) for method in code[line]})
         initialise, get_successors = theirs.__init__, theirs.get_successors
 
         def initialise_with_twin(problem: Any, *args: Any, **kwargs: Any) -> None:

@@ -10,14 +10,16 @@ from grading.documents import is_provided_anywhere
 from grading.handing_out import editions
 from grading.handing_out.contents import students_maze_py
 from grading.running.quick_plans import plans_for
+from grading.scoring.unseen import unseen
 from grading.supplied import our_files, our_text
 from grading.uploads.tidy import Upload
+from self_check.checks.cases import Example, Method
 from self_check.definition.assignment import Assignment
 from self_check.definition.manifest import Manifest
 from self_check.failures import NOTHING_HAPPENED
 from self_check.names import ALWAYS_OURS, PROBLEM, SEARCH
-from self_check.rubric import Rubric, Verdict
-from self_check.runner.job import Job, Outcome
+from self_check.rubric import Rubric, Verdict, judge_method
+from self_check.runner.job import UNSEEN, Job, Outcome
 
 
 class WithStandIns(Rubric):
@@ -35,7 +37,33 @@ class WithStandIns(Rubric):
         verdict = super().line(name)
         if name in self.outcomes and name != "experiments":
             self._has_done_something |= any(result.credit for result in verdict.results)
+            if verdict.is_earned and name != "astar":
+                self._judge_unseen(name, verdict)
         return verdict
+
+    def unseen_examples(self, line: str) -> dict[str, list[Example]]:
+        """The worker is not told their answers."""
+        known = [] if line == "astar" else filter(None, map(unseen, self.methods_of(line)))
+        return {method.name: _without_answers(method) for method in known}
+
+    def _judge_unseen(self, line: str, verdict: Verdict) -> None:
+        """The student was told that this code is right, so only a person may take points off."""
+        given = self.outcomes[line].answers.items()
+        answers = {key.removeprefix(UNSEEN): each for key, each in given if key.startswith(UNSEEN)}
+        for method in self.methods_of(line):
+            if not (further := unseen(method)):
+                verdict.review = (
+                    f"{method.name} passes the starter's cases. No others could be tried, since "
+                    "the solution in this clone is not that of their edition."
+                )
+            elif not (judged := judge_method(further, answers)).is_earned:
+                verdict.unseen += judged.failed[:1]
+                verdict.review = judged.review or (
+                    f"{method.name} passes the starter's cases, but fails one that only the "
+                    "grader has."
+                )
+        if verdict.review:
+            self.wrong.append(line)
 
     def experiments(self) -> Verdict:
         verdict = self._run_script()
@@ -85,6 +113,11 @@ class WithStandIns(Rubric):
             return "" if outcome.hit_a_limit else f"({outcome.stopped_at})"
         unsure = [name for name in self.asked.required if self.searched.might_finish(name)]
         return f"to finish on {unsure[0]}" if unsure else ""
+
+
+@cache
+def _without_answers(method: Method) -> list[Example]:
+    return [replace(each, expected={}) for each in method.examples]
 
 
 @cache

@@ -9,12 +9,20 @@ from functools import cache, partial
 from itertools import chain, groupby
 from typing import Any
 
-from self_check.checks.cases import Answer, Answers, Call, Check, answer_to, examples, small_maze
+from self_check.checks.cases import (
+    Answer,
+    Answers,
+    Call,
+    Check,
+    answer_to,
+    examples,
+    small_maze,
+    unpack,
+)
 from self_check.checks.tiny_graphs import Graph, graphs_with_plans, graphs_without_plans
 from self_check.definition.assignment import METHODS
 from self_check.failures import TOO_SLOW, CannotTell, Failure, attempt, brief, crash
 from self_check.layout import side_by_side
-from self_check.runner.job import unpack
 
 Search = Callable[[Any, Any], Any]
 

@@ -6,13 +6,17 @@ examples.json holds the answers, since code that worked them out would give the 
 from __future__ import annotations
 
 import inspect
+import io
 import json
+import pickle
 import sys
 import textwrap
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import islice
+from numbers import Integral, Real
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -27,10 +31,10 @@ from self_check.failures import (
     watch_for_breakpoints,
 )
 from self_check.layout import side_by_side
-from self_check.runner.job import pack, unpack
 
 FILE = Path(__file__).with_name("examples.json")
 _MOST_PRINTED = 600  # characters, from one call
+_PLAIN = (bool, int, float, str, tuple, list, set, frozenset)
 MOVE_NAMES = ("north", "east", "south", "west")
 
 
@@ -57,7 +61,7 @@ def small_maze() -> Maze:
 @cache
 def examples() -> list[Example]:
     """The handout's own two, and then the rest, smallest first."""
-    found = [example for each in _stored()["mazes"] for example in _on_one_maze(**each)]
+    found = read_examples(_stored()["mazes"])
     handouts = [{(3, 0), (3, 1), (3, 2)}, {(0, 1), (2, 2), (3, 1)}]
 
     def place(example: Example) -> tuple[bool, int]:
@@ -65,6 +69,10 @@ def examples() -> list[Example]:
         return not is_handouts, len(example.state)
 
     return sorted(found, key=place)
+
+
+def read_examples(mazes: list[dict[str, Any]]) -> list[Example]:
+    return [example for each in mazes for example in _on_one_maze(**each)]
 
 
 def _on_one_maze(picture: str, goals: list[list[int]], rows: list[Any]) -> Iterator[Example]:
@@ -96,6 +104,62 @@ def make_problem(problem_class: type, maze: Maze, goal: Square | None) -> Any:
         if parameter.kind is parameter.KEYWORD_ONLY:
             return problem_class(maze, **{parameter.name: goal})
     return problem_class(maze, goal)
+
+
+class Foreign:
+    """Stands for a value of some class that can't be sent: one of the student's own, perhaps."""
+
+    def __init__(self, shown: str, is_true: bool, items: list[Any] | None) -> None:
+        self._shown, self._is_true, self._items = shown, is_true, items
+
+    def __repr__(self) -> str:
+        return str(self._shown)
+
+    def __bool__(self) -> bool:
+        return bool(self._is_true)
+
+    def __iter__(self) -> Iterator[Any]:
+        if self._items is None:
+            raise TypeError(f"{self} is not iterable")
+        return iter(self._items)
+
+
+class _Packer(pickle.Pickler):
+    def reducer_override(self, value: Any) -> Any:
+        """Python asks this about all but its plainest values."""
+        if value is Foreign or any(value is kind for kind in _PLAIN):
+            return NotImplemented
+        if isinstance(value, Integral):  # such as numpy's
+            return int, (int(value),)
+        if isinstance(value, Real):
+            return float, (float(value),)
+        if isinstance(value, str):
+            return str, (str(value),)
+        for collection in (tuple, list, set, frozenset):
+            if isinstance(value, collection):
+                return collection, ([*value],)
+        items = [*islice(value, 1000)] if isinstance(value, Iterable) else None
+        try:
+            is_true = bool(value)  # as A* would see it: even an empty generator is true
+        except ValueError:  # numpy's arrays won't say
+            is_true = True
+        return Foreign, (repr(value), is_true, items)
+
+
+class _Unpacker(pickle.Unpickler):
+    def find_class(self, module: str, name: str) -> Any:
+        """Unlike a plain pickle, what a worker sends can call nothing but these."""
+        return {kind.__name__: kind for kind in (*_PLAIN, Foreign)}[name]
+
+
+def pack(value: object) -> bytes:
+    file = io.BytesIO()
+    _Packer(file, 4).dump(value)
+    return file.getvalue()
+
+
+def unpack(packed: bytes) -> Any:
+    return _Unpacker(io.BytesIO(packed)).load()
 
 
 class Answer(NamedTuple):
@@ -198,6 +262,20 @@ class Check:
     only_if: Callable[[Any], bool] | None = None
 
 
+@dataclass(frozen=True, eq=False)
+class Method:
+    """Something that students write: what it is asked, and the checks of its answers."""
+
+    name: str
+    checks: Sequence[Check]
+    examples: Sequence[Example] = ()
+
+
+def call_in_words(method: str, example: Example) -> str:
+    call = f"{method}(frozenset({{{str(sorted(example.state))[1:-1]}}}))"
+    return call if example.goal is None else f"{call}, with the goal location {example.goal}"
+
+
 class Case:
     """An example, and what one of the student's methods made of it."""
 
@@ -221,8 +299,6 @@ class Case:
 
     def _drawn(self, *panels: tuple[str, str]) -> str:
         """The call, and then the belief state beside any other panels."""
-        state, goal = self.example.state, self.example.goal
-        call = f"{self.method}(frozenset({{{str(sorted(state))[1:-1]}}}))"
-        call += "" if goal is None else f", with the goal location {goal}"
-        picture = Maze.from_text(self.example.maze).picture(state)
-        return f"{call}\n{side_by_side([('state', picture), *panels])}"
+        picture = Maze.from_text(self.example.maze).picture(self.example.state)
+        drawing = side_by_side([("state", picture), *panels])
+        return f"{call_in_words(self.method, self.example)}\n{drawing}"

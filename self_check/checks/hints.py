@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cache
+from numbers import Real
 from typing import Any
 
 from maze import MOVES, BeliefState, Maze
-from self_check.checks.cases import Example, examples
+from self_check.checks.cases import Case, Example, examples
 
 NextStates = list[BeliefState]
 Suspect = Callable[[Example, NextStates], bool]  # whether a mistake would give these next states
@@ -167,3 +168,21 @@ BOX_WITH_GOAL: Suspects = {
     "Only one square is measured from: is the return inside the loop? Take the largest Manhattan "
     "distance.": lambda e, h: h in _with_each_square(e),
 }
+
+
+def for_any_method(wrong: Sequence[Case], everything: Sequence[Case]) -> str:
+    """What can be said without knowing what a method is for."""
+    expected, actual = wrong[0].expected, wrong[0].value
+    if isinstance(expected, set) != isinstance(actual, (set, frozenset)) and expected is not None:
+        return "Return a set." if isinstance(expected, set) else "The answer is not a set."
+    if all(case.example.goal is not None for case in wrong):
+        return "It is right whenever there is no goal location. What should self.goal change?"
+    if all(case.example.goal is None for case in wrong):
+        return "It is wrong only when there is no goal location, and self.goal is None."
+    if all(len(case.example.state) == 1 for case in wrong):
+        return "It is wrong only when the belief state has just one square."
+    if all(isinstance(each, Real) for case in everything for each in (case.value, case.expected)):
+        gap, *others = {case.value - case.expected for case in everything}
+        if not others:
+            return f"Every answer is {abs(gap):g} too {'high' if gap > 0 else 'low'}."
+    return ""

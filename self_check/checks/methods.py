@@ -1,11 +1,13 @@
-"""The checks of the four methods. A check's docstring is the requirement that the student reads.
+"""The checks of the methods. A check's docstring is the requirement that the student reads.
 
 Each forgives what the others look at, so that one mistake fails one check.
 """
 
 from __future__ import annotations
 
+import ast
 import copy
+import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial
@@ -20,28 +22,27 @@ from self_check.checks.cases import (
     Case,
     Check,
     Example,
+    Method,
     answer_to,
     examples,
     make_problem,
     small_maze,
+    unpack,
 )
+from self_check.definition.assignment import Assignment, OwnMethod
 from self_check.failures import ONE_SQUARE, Failure, brief
-from self_check.runner.job import unpack
 
 _BOX = "bounding_box_heuristic"
 _START, _CHANGES = "start_state", "changes to the maze"
-
-
-@cache
-def _examples(method: str) -> list[Example]:
-    return [each for each in examples() if method in each.expected]
 
 
 def _group(method: str, with_goal: bool) -> str:
     return f"{method} with a goal" if with_goal else method
 
 
-def calls(method: str, problem_class: Any) -> dict[str, Iterable[Call]]:
+def calls(
+    method: str, examples: Sequence[Example], problem_class: Any
+) -> dict[str, Iterable[Call]]:
     """All that one method is asked. Like the states of a search, the examples share a problem."""
     problem = cache(lambda text, goal: make_problem(problem_class, Maze.from_text(text), goal))
 
@@ -59,24 +60,24 @@ def calls(method: str, problem_class: Any) -> dict[str, Iterable[Call]]:
 
     asked: dict[str, Iterable[Call]] = {}
     for with_goal in (False, True):
-        chosen = [each for each in _examples(method) if with_goal == (each.goal is not None)]
+        chosen = [each for each in examples if with_goal == (each.goal is not None)]
         asked[_group(method, with_goal)] = (partial(ask, each) for each in chosen)
     if method == "get_successors":
         asked[_START] = [lambda: getattr(problem(str(small_maze()), None), "start_state", None)]
-        asked[_CHANGES] = [partial(changes, each) for each in _examples(method)[:30]]
+        asked[_CHANGES] = [partial(changes, each) for each in examples[:30]]
     return asked
 
 
 class Subject:
     """What one of the student's methods answered, beside the examples that it was asked."""
 
-    def __init__(self, method: str, answers: Answers) -> None:
+    def __init__(self, method: Method, answers: Answers) -> None:
         self.answers, self._cases = answers, []
         places = {False: 0, True: 0}
-        for example in _examples(method):
+        for example in method.examples:
             with_goal = example.goal is not None
-            answer = answer_to(answers, _group(method, with_goal), places[with_goal])
-            self._cases.append(Case(method, example, answer))
+            answer = answer_to(answers, _group(method.name, with_goal), places[with_goal])
+            self._cases.append(Case(method.name, example, answer))
             places[with_goal] += 1
 
     def cases(self, with_goal: bool | None = None) -> list[Case]:
@@ -282,7 +283,47 @@ def _follows(subject: Subject, with_goal: bool = False) -> bool:
     return all(lower < higher for lower, higher in zip(means, means[1:]))
 
 
-CHECKS = {
+def agrees(expected: Any, actual: Any) -> bool:
+    """Whether two answers are the same, but for a float's last digits or a tuple for a list."""
+    if isinstance(expected, Real):
+        return isinstance(actual, Real) and math.isclose(
+            expected, actual, rel_tol=1e-6, abs_tol=1e-9
+        )
+    if isinstance(expected, (list, tuple)):
+        is_alike = isinstance(actual, (list, tuple)) and len(actual) == len(expected)
+        return is_alike and all(map(agrees, expected, actual))
+    if isinstance(expected, set):
+        is_alike = isinstance(actual, (set, frozenset)) and len(actual) == len(expected)
+        return is_alike and all(any(agrees(one, each) for each in actual) for one in expected)
+    return bool(expected == actual)
+
+
+def _as_its_docstring_says(subject: Subject) -> None:
+    if wrong := [case for case in subject.cases() if not agrees(case.expected, case.value)]:
+        case, hint = wrong[0], hints.for_any_method(wrong, subject.cases())
+        if isinstance(case.expected, set) and isinstance(case.value, (set, frozenset)):
+            maze = Maze.from_text(case.example.maze)
+            expected, actual = (_drawn(each, maze) for each in (case.expected, case.value))
+            raise case.failure(hint, ("expected", expected), ("actual", actual))
+        raise case.wrong(repr(case.expected), case.value, hint)
+
+
+def _drawn(members: Any, maze: Maze) -> str:
+    """A set, with its picture if it is a set of squares."""
+    typed = f"{{{', '.join(sorted(map(repr, members)))[:200]}}}"
+    return f"{maze.picture(members)}\n{typed}" if members <= maze.floor_squares() else typed
+
+
+def _is_mostly_right(subject: Subject) -> bool:
+    """Each different answer counts the same, so that always giving the commonest earns nothing."""
+    right: dict[str, list[bool]] = {}
+    for case in subject.cases():
+        is_right = not case.answer.error and agrees(case.expected, case.value)
+        right.setdefault(repr(case.expected), []).append(is_right)
+    return sum(sum(each) / len(each) for each in right.values()) > 2 / 3 * len(right)
+
+
+_CHECKS = {
     "is_goal": [
         Check(goal_anywhere, near_miss=partial(_accepts_goals, with_goal=False)),
         Check(goal_location, near_miss=partial(_accepts_goals, with_goal=True)),
@@ -300,3 +341,27 @@ CHECKS = {
         Check(bounding_box_with_goal, 6, near_miss=partial(_follows, with_goal=True)),
     ],
 }
+
+
+def table(asked: Assignment) -> dict[str, Method]:
+    """Every method of SensorlessProblem that students write, by name."""
+    handouts = [*map(_of_the_handout, _CHECKS)]
+    added = [_added(name, own) for name, own in asked.methods.items()]
+    return {method.name: method for method in handouts + added}
+
+
+@cache
+def _of_the_handout(name: str) -> Method:
+    return Method(name, _CHECKS[name], [each for each in examples() if name in each.expected])
+
+
+@cache
+def _added(name: str, own: OwnMethod) -> Method:
+    check, summary = (
+        partial(_as_its_docstring_says),
+        " ".join(own.docstring.split("\n\n")[0].split()),
+    )
+    check.__doc__ = f"{name} returns what its docstring says: {summary}"
+    rows = map(ast.literal_eval, own.cases.splitlines())
+    asked = [Example(maze, frozenset(at), goal, {name: right}) for maze, at, goal, right in rows]
+    return Method(name, [Check(check, near_miss=_is_mostly_right)], asked)

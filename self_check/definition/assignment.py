@@ -11,7 +11,7 @@ from itertools import accumulate
 from typing import Any
 
 AUTOMATIC = ("is_goal", "get_successors", "astar", "heuristics", "experiments")
-LINES = (*AUTOMATIC, "answers")  # of the rubric
+LINES = (*AUTOMATIC, "answers")  # of the handout's rubric
 USUAL_QUIZ = 10  # what its key is out of, if the quiz has no points
 QUIZ = "quiz"  # a further line, if an instructor gives it points. A person marks it
 MOST_QUESTIONS = 20
@@ -40,6 +40,14 @@ class Question:
 
 
 @dataclass(frozen=True)
+class OwnMethod:
+    """A method that an instructor has added to the handout's. It is a line of the rubric."""
+
+    docstring: str = field(compare=False)  # rewording it changes no answer
+    cases: str  # a line for each: the maze, the belief state, the goal, and the right answer
+
+
+@dataclass(frozen=True)
 class Assignment:
     """One version of the assignment. It holds its mazes, since their files may later change."""
 
@@ -51,12 +59,30 @@ class Assignment:
     pictures: dict[str, str]  # the starter's mazes, by name
     challenges: dict[str, str]  # likewise. They are nobody's own mazes, either
     term: str = ""  # free words, that tell one term's starter from another's
+    methods: dict[str, OwnMethod] = field(default_factory=dict)  # by name
+    by_hand: list[str] = field(default_factory=list)  # further lines, marked from the code
 
     @classmethod
     def from_dict(cls, fields: Mapping[str, Any]) -> Assignment:
         """The reverse of dataclasses.asdict."""
         questions = {key: Question(**each) for key, each in fields["questions"].items()}
-        return cls(**{**fields, "questions": questions})
+        methods = {name: OwnMethod(**each) for name, each in fields.get("methods", {}).items()}
+        return cls(**{**fields, "questions": questions, "methods": methods})
+
+    @property
+    def code(self) -> dict[str, list[str]]:
+        """The methods that students write, by line of the rubric."""
+        return METHODS | {name: [name] for name in self.methods}
+
+    @property
+    def automatic(self) -> list[str]:
+        """The lines that the grader scores. The script comes last, since it uses all the rest."""
+        return [*self.code, "experiments"]
+
+    @property
+    def lines(self) -> list[str]:
+        """All of the rubric, but for the quiz."""
+        return [*self.automatic, "answers", *self.by_hand]
 
     def for_students(self) -> Assignment:
         """Without anything that would give an answer away."""
@@ -82,6 +108,7 @@ class Assignment:
             "whether A* is provided": self.search_is_provided,
             "the questions": self.prompts,
             **{name: [name, self.pictures[name]] for name in sorted(self.pictures)},
+            **{name: [name, self.methods[name].cases] for name in sorted(self.methods)},
         }
 
     @property

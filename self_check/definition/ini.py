@@ -5,12 +5,21 @@ from __future__ import annotations
 import configparser
 import re
 from collections.abc import Collection
+from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
 
 from maze import Maze
-from self_check.definition.assignment import LINES, MOST_QUESTIONS, QUIZ, Assignment, Question
-from self_check.names import INI
+from self_check.definition.assignment import (
+    LINES,
+    METHODS,
+    MOST_QUESTIONS,
+    QUIZ,
+    Assignment,
+    Question,
+)
+from self_check.definition.solution import marked_in, own_method
+from self_check.names import INI, PROBLEM
 
 TICK_KEYS = "JKLMVBZ"  # of marking items. No vowels, so that no word is a mark
 ITEM = re.compile(r"(\d+(?:[.,]\d+)?) ?% ?(.+)")  # 25% Say why.
@@ -20,18 +29,26 @@ _KEYS = {
     "edition": ("term",),
     "experiments": ("mazes", "other_mazes", "own_mazes"),
     "search": ("provided",),
-    "points": (*LINES, QUIZ),
+    "points": (),  # these two have keys of the instructor's own
+    "by_hand": (),
 }
+_NO_LINES = ("", *(method for methods in METHODS.values() for method in methods))  # in markers
+_TAKEN = (  # the other items of marks.csv, and the columns of the tables of grades
+    *LINES, QUIZ, "adjust", "late_penalty", "files", "group", "student", "canvas_id", "late",
+    "total", "possible", "review",
+)  # fmt: skip
 _QUESTION_KEYS = ("prompt", "points", "asks", "evidence", *TICK_KEYS.lower())
 _QUESTION = re.compile(r"q[1-9]\d*")
 
 
 def read_assignment(folder: Path) -> Assignment:
     """The definition at the top of a clone, with the pictures of its mazes."""
+    marked = [name for name in marked_in(folder / PROBLEM) if name not in _NO_LINES]
     try:
-        return _assignment(_sections(folder / INI), folder)
+        asked = _assignment(_sections(folder / INI), folder, marked)
     except ValueError as error:
         raise ValueError(f"{INI}: {error}") from None
+    return replace(asked, methods={name: own_method(name, folder / PROBLEM) for name in marked})
 
 
 class _Section:
@@ -39,10 +56,14 @@ class _Section:
 
     def __init__(self, name: str, values: dict[str, str]) -> None:
         self.name, self.values = name, values
-        for key in values:
-            known = _KEYS.get(name, _QUESTION_KEYS)
+        if known := _KEYS.get(name, _QUESTION_KEYS):
+            self.allow(known)
+
+    def allow(self, known: Collection[str], otherwise: str = "") -> None:
+        for key in self.values:
             if key not in known:
-                raise ValueError(f"[{name}] has an unknown key, {key}; {_meant(key, known)}")
+                meant = _meant(key, known)
+                raise ValueError(f"[{self.name}] has an unknown key, {key}; {meant}{otherwise}")
 
     def words(self, key: str, default: str | None = None) -> str:
         if default is None and not self.values.get(key):
@@ -107,7 +128,7 @@ def _values(section: configparser.SectionProxy) -> dict[str, str]:
     return {key: " ".join(text.split()) for key, text in section.items()}
 
 
-def _assignment(sections: dict[str, _Section], folder: Path) -> Assignment:
+def _assignment(sections: dict[str, _Section], folder: Path, marked: list[str]) -> Assignment:
     experiments, search = sections["experiments"], sections["search"]
     provided = configparser.ConfigParser.BOOLEAN_STATES.get(search.setting("provided").lower())
     if provided is None:
@@ -122,7 +143,8 @@ def _assignment(sections: dict[str, _Section], folder: Path) -> Assignment:
         required=required,
         own_mazes=int(experiments.number("own_mazes", 20, r"\d+")),
         search_is_provided=provided,
-        points={line: sections["points"].number(line, 10_000) for line in LINES},
+        points=_points(sections["points"], sections["by_hand"], marked),
+        by_hand=[*sections["by_hand"].values],
         questions={each.name: _question(each) for each in asked},
         pictures={name: _picture(name, folder) for name in others + required},
         challenges={p.name: str(Maze(p)) for p in sorted(folder.glob("mazes/challenge/*.maz"))},
@@ -131,6 +153,31 @@ def _assignment(sections: dict[str, _Section], folder: Path) -> Assignment:
     if QUIZ in sections["points"].values:
         fixed[QUIZ] = sections["points"].number(QUIZ, 10_000)
     return assignment.with_points(fixed)
+
+
+def _points(points: _Section, by_hand: _Section, marked: list[str]) -> dict[str, float]:
+    """marked are the methods that the instructor has added."""
+    adding = f" (to add a method, mark its body BEGIN SOLUTION and its name, in {PROBLEM})"
+    points.allow([*LINES, *marked, QUIZ], adding)
+    for name in marked:
+        if name not in points.values:
+            raise ValueError(
+                f"{PROBLEM} has a block named {name}, so give it a line such as {name} = 10 under "
+                "[points]. If it is only a helper, leave the name out of its marker"
+            )
+    for name in [*marked, *by_hand.values]:
+        is_twice = name in marked and name in by_hand.values
+        if name in _TAKEN or _QUESTION.fullmatch(name) or is_twice:
+            raise ValueError(
+                f"{name} already means something in the grades, so choose another name"
+            )
+        if not name.isidentifier():
+            raise ValueError(f"in [by_hand], {name} must be one word, such as code_style")
+    lines = [*METHODS, *marked, "experiments", "answers"]
+    return {
+        **{line: points.number(line, 10_000) for line in lines},
+        **{line: by_hand.number(line, 10_000) for line in by_hand.values},
+    }
 
 
 def _in_order(sections: dict[str, _Section]) -> list[_Section]:

@@ -15,7 +15,7 @@ from maze_player.shown import Shown, in_moves
 from search_solution import SearchSolution
 from self_check.checks import astar, methods
 from self_check.checks.cases import Answer, Answers, Recorder, make_problem
-from self_check.definition.manifest import manifest
+from self_check.definition.manifest import assignment, manifest
 from self_check.experiments.search import (
     Progress,
     Watched,
@@ -40,7 +40,7 @@ from self_check.failures import (
 from self_check.names import PROBLEM, SCRIPT, SEARCH
 from self_check.options import options, say, under_pytest
 from self_check.reading.citation import is_provided
-from self_check.rubric import CHECKS, judge_method
+from self_check.rubric import judge_method, to_write
 from self_check.runner.guard import Guard
 from self_check.searched import script_lines, searched
 
@@ -60,6 +60,8 @@ def check(method: str) -> None:
     """Check a method of SensorlessProblem, or astar_search, once. Stop if it is wrong."""
     if not options().check_code:
         return
+    if method not in (known := to_write(assignment())):
+        raise ValueError(f"check takes one of {', '.join(known)}, but was given {method!r}")
     if method not in passed:
         problem = what_is_wrong(method)
         passed[method] = not problem
@@ -86,14 +88,14 @@ def what_is_wrong(method: str) -> str:
         theirs = load(filename, member)
     except Failure as failure:
         return ask_to_fix(f"{method} in {filename}", f"{filename} defines {member}.", failure)
-    recorder = Recorder(CHECK_SECONDS)
+    recorder, row = Recorder(CHECK_SECONDS), to_write(assignment())[method]
     with searched.paused():
-        calls = (
-            astar.calls(theirs, recorder.answers) if is_search else methods.calls(method, theirs)
-        )
-        recorder.record(calls)
+        if is_search:
+            recorder.record(astar.calls(theirs, recorder.answers))
+        else:
+            recorder.record(methods.calls(method, row.examples, theirs))
     answers.update(recorder.answers)
-    if not (failed := judge_method(method, recorder.answers).failed):
+    if not (failed := judge_method(row, recorder.answers).failed):
         return ""
     if breakpoints:
         return f"{breakpoints[0]} Take it out."
@@ -222,7 +224,7 @@ class _Experiment:
     def run(self, heuristics: list[Heuristic], moves: int | None) -> Solutions:
         names = [getattr(each, "__name__", "a heuristic") for each in heuristics]
         for method in ("is_goal", "get_successors", "astar_search", *names):
-            if method in CHECKS:
+            if method in to_write(assignment()):
                 check(method)
         searched.note(self.maze, is_finished=False)
         searched.heuristics.setdefault(str(self.maze), set()).update(names)

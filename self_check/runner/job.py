@@ -3,18 +3,14 @@
 from __future__ import annotations
 
 import errno
-import io
 import os
-import pickle
 import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import islice
-from numbers import Integral, Real
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -23,12 +19,12 @@ from self_check.definition.manifest import Manifest
 KIT, SCRATCH = "/blindrobot", "/scratch"  # our code, and the student's, within a sandbox
 STARTED = b"started"  # the worker's first line: what goes wrong before it is not the student's
 FOUND = b"found "  # and then its Outcome
+UNSEEN = "unseen "  # before the name of each group of answers to Job.unseen
 ENDED = b"ended with status"  # said for a worker that was forked
 _PROJECT = Path(__file__).resolve().parents[2]
 exit_now = os._exit  # kept here, since the grader patches os._exit for a student's script
 _BAD_NAME = (errno.ENAMETOOLONG, errno.EINVAL, errno.EILSEQ, errno.ENOENT)
 _NAME_TAKEN = (errno.EEXIST, errno.ENOTDIR, errno.EISDIR)
-_PLAIN = (bool, int, float, str, tuple, list, set, frozenset)
 
 
 class MachineError(OSError):
@@ -46,6 +42,7 @@ class Job:
     files: Mapping[str, bytes] = field(default_factory=dict)  # to put in an empty folder
     home: str = ""  # or else the student's own folder, to be run where it is
     stand_ins: dict[str, Any] = field(default_factory=dict)  # the grader's, for the script
+    unseen: dict[str, list[Any]] = field(default_factory=dict)  # its further examples, by method
 
     @property
     def all_seconds(self) -> float:
@@ -81,62 +78,6 @@ class Outcome:
     doubt: str = ""  # why a person must look, if the script loses points
     was_hurried: bool = False  # whether any search was cut short
     own_seconds: float = 0.0  # what the script took, besides A*
-
-
-class Foreign:
-    """Stands for a value of some class that can't be sent: one of the student's own, perhaps."""
-
-    def __init__(self, shown: str, is_true: bool, items: list[Any] | None) -> None:
-        self._shown, self._is_true, self._items = shown, is_true, items
-
-    def __repr__(self) -> str:
-        return str(self._shown)
-
-    def __bool__(self) -> bool:
-        return bool(self._is_true)
-
-    def __iter__(self) -> Iterator[Any]:
-        if self._items is None:
-            raise TypeError(f"{self} is not iterable")
-        return iter(self._items)
-
-
-class _Packer(pickle.Pickler):
-    def reducer_override(self, value: Any) -> Any:
-        """Python asks this about all but its plainest values."""
-        if value is Foreign or any(value is kind for kind in _PLAIN):
-            return NotImplemented
-        if isinstance(value, Integral):  # such as numpy's
-            return int, (int(value),)
-        if isinstance(value, Real):
-            return float, (float(value),)
-        if isinstance(value, str):
-            return str, (str(value),)
-        for collection in (tuple, list, set, frozenset):
-            if isinstance(value, collection):
-                return collection, ([*value],)
-        items = [*islice(value, 1000)] if isinstance(value, Iterable) else None
-        try:
-            is_true = bool(value)  # as A* would see it: even an empty generator is true
-        except ValueError:  # numpy's arrays won't say
-            is_true = True
-        return Foreign, (repr(value), is_true, items)
-
-
-class _Unpacker(pickle.Unpickler):
-    def find_class(self, module: str, name: str) -> Any:
-        """Unlike a plain pickle, what a worker sends can call nothing but these."""
-        return {kind.__name__: kind for kind in (*_PLAIN, Foreign)}[name]
-
-
-def pack(value: object) -> bytes:
-    file = io.BytesIO()
-    _Packer(file, 4).dump(value)
-    return file.getvalue()
-
-
-def unpack(packed: bytes) -> Any:
-    return _Unpacker(io.BytesIO(packed)).load()
 
 
 def start_child(

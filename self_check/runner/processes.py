@@ -21,6 +21,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from self_check.checks.cases import unpack
 from self_check.failures import IN_BROWSER, TOO_SLOW
 from self_check.runner.job import (
     ENDED,
@@ -33,7 +34,6 @@ from self_check.runner.job import (
     Outcome,
     kill_child,
     start_child,
-    unpack,
     write_files,
 )
 

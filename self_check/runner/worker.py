@@ -12,6 +12,7 @@ import sys
 import threading
 import traceback
 from base64 import b64encode
+from collections.abc import Iterable
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -20,8 +21,7 @@ from typing import BinaryIO
 import maze
 import search_solution
 from self_check.checks import astar, methods
-from self_check.checks.cases import Answer, Recorder, examples
-from self_check.definition.assignment import METHODS
+from self_check.checks.cases import Answer, Call, Recorder, examples, pack
 from self_check.definition.manifest import go_by
 from self_check.failures import TOO_SLOW, Failure, breakpoints, likely_cause, load
 from self_check.names import PROBLEM, SCRIPT, SEARCH
@@ -31,11 +31,11 @@ from self_check.runner.job import (
     FOUND,
     SCRATCH,
     STARTED,
+    UNSEEN,
     Job,
     Outcome,
     end_with_the_parent,
     exit_now,
-    pack,
     take_pipes,
     write_files,
 )
@@ -161,10 +161,19 @@ class Work:
         if is_search:
             asked = [astar.calls(theirs, self._recorder.answers)]
         else:
-            asked = [methods.calls(method, theirs) for method in METHODS[self._job.line]]
+            names = self._job.manifest.assignment.code[self._job.line]
+            asked = [self._calls(name, theirs) for name in names]
         self._groups = [group for calls in asked for group in calls]
         for calls in asked:
             self._recorder.record(calls)
+
+    def _calls(self, name: str, problem_class: type) -> dict[str, Iterable[Call]]:
+        seen = methods.table(self._job.manifest.assignment)[name].examples
+        calls = methods.calls(name, seen, problem_class)
+        if name in self._job.unseen:
+            unseen = methods.calls(name, self._job.unseen[name], problem_class)
+            calls |= {UNSEEN + group: each for group, each in unseen.items()}
+        return calls
 
     def give_up(self, waiting: bool) -> None:
         """Fail what is left, since the main thread can't be interrupted."""

@@ -7,10 +7,10 @@ from finished_work import CLEAN, LAST
 from real_grader import graded_quickly, lost
 from submissions import AFTER, APPEND, CORRECT, IN_PLACE, PROBLEM, SCRIPT
 
-from self_check.checks.cases import Check, Recorder
-from self_check.checks.methods import calls
+from self_check.checks.cases import Check, Recorder, pack, unpack
+from self_check.checks.methods import calls, table
+from self_check.definition.manifest import assignment
 from self_check.rubric import judge, judge_method
-from self_check.runner.job import pack, unpack
 
 PRINTS = (PROBLEM, "result = []", "result = []; print('at', sorted(state))")
 BREAKS = (PROBLEM, "result = []", "result = []; breakpoint()")
@@ -51,9 +51,9 @@ def test_a_common_slip_gets_its_own_hint(tmp_path, method, old, new, hint):
     assert old in source
     (path := tmp_path / PROBLEM).write_text(source.replace(old, new))
     exec(compile(path.read_text(), path, "exec"), names := {})
-    recorder = Recorder(seconds=10)
-    recorder.record(calls(method, names["SensorlessProblem"]))
-    assert any(hint in each.hint for each in judge_method(method, recorder.answers).failed)
+    recorder, row = Recorder(seconds=10), table(assignment())[method]
+    recorder.record(calls(method, row.examples, names["SensorlessProblem"]))
+    assert any(hint in each.hint for each in judge_method(row, recorder.answers).failed)
 
 
 def test_only_the_failing_call_is_heard(student):

@@ -27,7 +27,8 @@ from grading.handing_out.make_examples import examples_text
 from grading.starter import starter_files
 from maze import Maze
 from self_check.checks.cases import FILE, Recorder, examples
-from self_check.checks.methods import CHECKS, calls
+from self_check.checks.methods import calls, table
+from self_check.definition.manifest import assignment
 from self_check.rubric import judge_method
 
 LINES = {
@@ -207,7 +208,7 @@ def mutants():
 
 def passes(method, problem_class):
     recorder = Recorder(seconds=10)
-    recorder.record(calls(method, problem_class))
+    recorder.record(calls(method.name, method.examples, problem_class))
     return not judge_method(method, recorder.answers).failed
 
 
@@ -218,7 +219,9 @@ def test_the_examples_catch_every_small_edit_that_is_wrong():
     caught = 0
     for source in mutants():
         exec(source, names := {})
-        if not all(passes(method, names["SensorlessProblem"]) for method in CHECKS):
+        if not all(
+            passes(method, names["SensorlessProblem"]) for method in table(assignment()).values()
+        ):
             caught += 1
             continue
         for text, goal in (oracle.random_case(seed, 9, 9) for seed in range(20)):

@@ -31,7 +31,8 @@ exec((pathlib.Path(self_check.__file__).parents[1] / "sensorless_problem.py").re
 """
 FORGES = """
 import base64, os, sys
-from self_check.runner.job import FOUND, Outcome, pack
+from self_check.runner.job import FOUND, Outcome
+from self_check.runner.worker import pack
 frame = sys._getframe()
 while "answer" not in frame.f_locals:
     frame = frame.f_back

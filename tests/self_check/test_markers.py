@@ -2,7 +2,7 @@
 
 import pytest
 
-from grading.handing_out.markers import replace_blocks
+from self_check.definition.markers import replace_blocks
 
 
 @pytest.mark.parametrize(
