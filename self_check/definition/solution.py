@@ -83,7 +83,7 @@ def sample(everything: Iterable[Example]) -> list[Example]:
         if len(each.state) * each.maze.count(".") <= _MOST_WORK:
             kinds[len(each.state), each.maze, each.goal is None].append(each)
     chance = Random(0)  # only its random() is promised to stay the same in later Pythons
-    shuffled = (sorted(kind, key=lambda _: chance.random()) for kind in kinds.values())
+    shuffled = (sorted(kind, key=lambda _: chance.random()) for _, kind in sorted(kinds.items()))
     return [each for kind in shuffled for each in kind[:_OF_EACH_KIND]]
 
 
