@@ -113,6 +113,9 @@ def _results(report: Report) -> dict[str, Any]:
     output = (
         [f"A person marks the written answers, for up to {most:g} more points."] if most else []
     )
+    output += [
+        f"A person marks {line}, for up to {p:g} more." for line, p in report.by_hand.items()
+    ]
     if most and not report.answers:
         output.append(f"No answers were found. Put them in a comment at the end of {SCRIPT}.")
     if waiting:

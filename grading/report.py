@@ -106,6 +106,7 @@ class Report:
     mazes: dict[str, str] = field(default_factory=dict)  # their own, that it searched, by name
     settled: bool = True  # False if another run, or another machine, might be able to tell more
     answers_worth: float | None = None
+    by_hand: dict[str, float] = field(default_factory=dict)  # what such lines are worth
     protection: str = ""  # what the code ran under: bubblewrap, or only the guard
     document_text: str = ""  # drawn from PDFs and Word files. It may be garbled, so is never shown
 
@@ -121,7 +122,8 @@ class Report:
     def worth(self, points: Mapping[str, float]) -> Report:
         """The same results, with other points for the lines."""
         lines = {name: replace(line, worth=points[name]) for name, line in self.lines.items()}
-        return replace(self, lines=lines, answers_worth=points["answers"])
+        others = {n: p for n, p in points.items() if p and n not in (*lines, "answers", QUIZ)}
+        return replace(self, lines=lines, answers_worth=points["answers"], by_hand=others)
 
     @property
     def total(self) -> float | None:
@@ -151,9 +153,13 @@ class Report:
     @property
     def for_reading(self) -> str:
         most = assignment().points["answers"] if self.answers_worth is None else self.answers_worth
+        by_hand = (
+            f"{n}: not scored; a person awards up to {p:g} more\n" for n, p in self.by_hand.items()
+        )
         return (
             "Total without the answers: "
             f"{number(self.total) or 'not known'} / {self.possible:g}\n\n"
+            f"{''.join(by_hand)}"
             f"answers: not scored; a person awards up to {most:g} more\n"
             f"{self.answers or '(blank: no answers found)'}\n\n"
             f"Opening comments, with the feedback:\n{self.feedback or '(blank: none found)'}\n"

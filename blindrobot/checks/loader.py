@@ -17,17 +17,29 @@ from blindrobot.planners.astar import (
 )
 from blindrobot.planners.planning import GiveUp
 from maze import BeliefState, Maze, Square
-from self_check.checks.cases import make_problem
+from self_check.checks.cases import Method, make_problem
+from self_check.checks.methods import table
+from self_check.definition.manifest import assignment
 from self_check.experiments import as_heuristic
 from self_check.failures import among_its_neighbours, describe, load_module
 
 
+def heuristic_names() -> list[str]:
+    """Ours, and each method that an instructor has added, if it returns a number."""
+    added = (table(assignment())[name] for name in assignment().methods)
+    return [*HEURISTICS, *(method.name for method in added if _returns_numbers(method))]
+
+
+def _returns_numbers(method: Method) -> bool:
+    return all(type(each.expected[method.name]) in (int, float) for each in method.examples)
+
+
 def heuristic_file(text: str) -> Path | None:
     """The file in file.py:name, or None for one of our names. Anything else is a ValueError."""
-    if text in HEURISTICS:
+    if text in (names := heuristic_names()):
         return None
     if not (filename := text.rpartition(":")[0]):
-        raise ValueError(f"unknown heuristic {text!r}; use {', '.join(HEURISTICS)} or file.py:name")
+        raise ValueError(f"unknown heuristic {text!r}; use {', '.join(names)} or file.py:name")
     if not Path(filename).is_file():
         raise ValueError(f"{filename}: no such file")
     return Path(filename).resolve()

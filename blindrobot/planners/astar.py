@@ -80,12 +80,14 @@ class CheckedProblem:
 def named_heuristic(
     name: str, problem: CheckedProblem, tick: Callable[[], None] = lambda: None
 ) -> Heuristic:
-    """One of HEURISTICS, for this problem. tick may raise, to stop a long set-up."""
+    """One of HEURISTICS, or a method. tick may raise, to stop a long set-up."""
     if name == "pair":
         return pair_heuristic(problem, tick)
     if name == "null":
         return lambda state: 0
-    return getattr(problem, {"size": "size_heuristic", "box": "bounding_box_heuristic"}[name])
+    return getattr(
+        problem, {"size": "size_heuristic", "box": "bounding_box_heuristic"}.get(name, name)
+    )
 
 
 def search_within_limits(

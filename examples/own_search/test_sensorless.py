@@ -65,6 +65,9 @@ def test_part_3_the_heuristics() -> None:
     experiment("maze1.maz", bounding_box_heuristic, moves=14)
     # The robot must now end up on the bottom right square.
     experiment("maze1.maz", bounding_box_heuristic, goal=(5, 0), moves=16)
+    # Unlike the box, the hardest pair sees the walls.
+    check("hardest_pair")
+    experiment("maze1.maz", SensorlessProblem.hardest_pair, moves=14)
 
 
 def test_part_4_experiments() -> None:

@@ -60,7 +60,7 @@ def _holds(standings: Sequence[Standing]) -> str:
 def _next_steps(finals: Sequence[Final], marks: Marks) -> str:
     innocent = (
         "<p>These have no effect on scores, and may be innocent. Code is not compared: "
-        "the four methods are too short for a match to mean anything.</p>"
+        "the methods are too short for a match to mean anything.</p>"
     )
     return (
         f"<h3>Worth a look</h3>{innocent}{_list(worth_a_look(finals, marks))}"

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from grading.finishing.holds import Hold, Reason
 from grading.finishing.totals import Final
-from grading.report import AUTOMATIC, number
+from grading.report import number
 from grading.storage.folder import Record
 from grading.storage.journal import Place, State, states
 from grading.storage.logs import Owner
@@ -133,7 +133,8 @@ def _cause(final: Final, item: str) -> str:
         return _WHY[item]
     if final.marks[item].changed:
         return "changed since it was marked, so confirm it in mark, or empty its attempt cell"
-    return " ".join(final.report.lines[item].review.split()) if item in AUTOMATIC else ""
+    line = final.report.lines.get(item)
+    return " ".join(line.review.split()) if line else ""
 
 
 def _quiz_scale(marks: Marks) -> str:

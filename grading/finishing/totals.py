@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from grading.report import AUTOMATIC, Report, number
+from grading.report import Report, number
 from grading.storage.folder import Record
 from grading.storage.logs import Owner
 from grading.storage.marks import FILES, Mark, Marks, worths
@@ -51,13 +51,14 @@ class Final:
             if any(self.score(question) is None for question in self.asked.questions):
                 return None
             return round(sum(self.marks[q].points or 0 for q in self.asked.questions), 2)
-        return self.report.lines[item].points if item in AUTOMATIC else None
+        return self.report.lines[item].points if item in self.report.lines else None
 
     @cached_property
     def unmarked(self) -> list[str]:
         """What holds the total back: items with no mark, or with one for earlier work."""
         answers = self.asked.questions if self.marks["answers"].points is None else ("answers",)
-        items = [item for item in (*AUTOMATIC, *answers, QUIZ) if self._out_of.get(item)]
+        items = [*self.asked.automatic, *answers, *self.asked.by_hand, QUIZ]
+        items = [item for item in items if self._out_of.get(item)]
         held = [item for item in items if self.score(item) is None or self.marks[item].changed]
         if self.record.borrowed and (self.marks[FILES].points is None or self.marks[FILES].changed):
             held.append(FILES)
@@ -96,7 +97,7 @@ class Final:
             f"{self.record.title}\n{total}",
             "\n".join([*self.report.notes, *self.report.doubts, self.record.gaps]).strip(),
         ]
-        parts += [*map(self._line, AUTOMATIC), self._heading("answers")]
+        parts += [*map(self._line, self.asked.automatic), self._heading("answers")]
         answers = split(self.report.answers, self.asked)
         if names := unshown_files(answers.unsplit):
             parts.append(f"Handed in, but not copied here: {', '.join(names)}")
@@ -108,8 +109,7 @@ class Final:
             elif self.marks[question].points is not None or self.marks[question].comment:
                 own = BLANK if answers.is_blank(question) else answers.by_question[question]
                 parts.append(self._heading(question, _quoted(own)))
-        if self.points.get(QUIZ):
-            parts.append(self._heading(QUIZ))
+        parts += [self._heading(n) for n in (*self.asked.by_hand, QUIZ) if self.points.get(n)]
         for item, change in (("adjust", self.adjust), ("late_penalty", -self.late_penalty)):
             if change or self.marks[item].comment:
                 parts.append(f"{item.replace('_', ' ')}: {change + 0:+g}{self._comment(item)}")
@@ -121,7 +121,9 @@ class Final:
             return self._heading(name, line.details)
         details = "  Scored by a person."
         if line.failures and self.score(name) != line.out_of:
-            found = replace(line, results=[]).details  # without costs, which no longer apply
+            found = replace(
+                line, results=[], review=""
+            ).details  # without costs, which no longer apply
             details += f" The automatic checks found:\n{found}"
         return self._heading(name, details)
 

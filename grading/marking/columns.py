@@ -35,6 +35,8 @@ class Columns:
         marker = self.marker
         if marker.queue == REVIEW:
             return _TO_REVIEW
+        if not marker.is_on_a_question:
+            return f"Read the student's code, and give its points for {marker.queue}."
         return f"{marker.queue[1:]}. {marker.marks.guide[marker.queue].asks}"
 
     def guide(self) -> list[Exhibit]:
@@ -57,7 +59,8 @@ class Columns:
             by = f", by {row.marked_by}" if row.marked_by else ""
             mark = f"{row.points} of {row.out_of or marker.out_of}{by}"
         who = partial(self.who, names=names)
-        shown = [Exhibit(f"{who(marker.record)}, {marker.item}: {mark}", marker.text)]
+        title, is_drawn = f"{who(marker.record)}, {marker.item}: {mark}", marker.queue == REVIEW
+        shown = [Exhibit(title, marker.text, is_code=is_drawn and "\n" in marker.text)]
         everyone = ", ".join(map(who, group))
         if marker.is_blank and not row.points:
             shown.append(Exhibit(f"Blank answers: {len(group)}. Enter gives them all 0.", everyone))

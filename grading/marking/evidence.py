@@ -12,11 +12,10 @@ from pathlib import Path
 
 from blindrobot.planners import find_plan
 from grading.handing_out.editions import their_words
-from grading.report import AUTOMATIC
 from grading.storage.folder import Record
 from maze import BeliefState, Maze
 from self_check.definition.assignment import Assignment
-from self_check.names import SCRIPT
+from self_check.names import PROBLEM, SCRIPT
 from self_check.reading.own_words import comment_on
 
 _SQUARE = r"[(\[]\s*(\d{1,3})\s*,\s*(\d{1,3})\s*[)\]]"  # (2, 1) or [2,1]
@@ -41,10 +40,11 @@ class Exhibit:
 
 def exhibits(record: Record, item: str, answer: str, asked: Assignment) -> list[Exhibit]:
     """What to show beside one student's answer to a question, or beside a line to review."""
-    if item in AUTOMATIC:
+    if item in asked.automatic or item in asked.by_hand:
+        first = SCRIPT if item in ("astar", "experiments") else PROBLEM
         names = sorted(
             record.files,
-            key=lambda name: (name not in answer, not name.endswith(".py"), name != SCRIPT),
+            key=lambda name: (name not in answer, not name.endswith(".py"), name != first),
         )
         return [Exhibit(name, record.files[name], is_code=True) for name in names]
     found: list[Exhibit] = []

@@ -11,7 +11,7 @@ from operator import attrgetter
 from pathlib import Path
 
 from grading.marking.students import alike, like_with_like
-from grading.report import AUTOMATIC, number
+from grading.report import number
 from grading.storage.folder import Record, digest
 from grading.storage.guide import Items, read_guide, write_items
 from grading.storage.journal import states
@@ -26,7 +26,6 @@ from self_check.definition.assignment import QUIZ
 from self_check.reading.answers import split
 
 REVIEW = "review"  # the queue of lines that the grader couldn't score
-_REVIEWED = (*AUTOMATIC, "answers")
 _CLAIM = 15 * 60  # seconds for which other markers are steered round the answer on show
 _UNDONE = ("points", "ticks", "marked_by", "comment", "out_of", "attempt")
 _state, _mark = attrgetter(*_UNDONE), attrgetter("points", "ticks")
@@ -43,13 +42,15 @@ class Marker:
         self._history: list[tuple[str, tuple[Record, str], _Cells, _Cells]] = []
         self._read_folder()
         mention_changes(self.folder, print)
-        self.queues = [*(key for key in self.asked.questions if self.asked.worths[key]), REVIEW]
+        for_everyone = [*self.asked.questions, *self.asked.by_hand]
+        self.queues = [*(key for key in for_everyone if self.asked.worths[key]), REVIEW]
         self.open(next(filter(self.left, self.queues), self.queues[0]))
 
     def _read_folder(self) -> None:
         with opened(self.path, print) as marks:
             marks.given()  # refuse a sheet that finish would refuse
         self.marks, self.folder, self.asked = marks, marks.folder, marks.folder.asked
+        self._reviewed = [*self.asked.automatic, "answers"]
         # Shuffled, so that a place in the queue doesn't give away a name.
         self.students = sorted(self.folder.records, key=lambda record: digest(record.key))
 
@@ -65,12 +66,22 @@ class Marker:
     def open(self, queue: str) -> None:
         """Go to the first thing left in a question's queue, or in the queue for review."""
         self.queue, self.tasks, self.place = queue, self._tasks(queue), -1
-        if queue != REVIEW:
+        if self.is_on_a_question:
             order = like_with_like([self.row_for(*task).text for task in self.tasks])
             self.tasks = [self.tasks[place] for place in order]
         self._banks: dict[str, list[str]] = {}
-        self._alike = alike(self.folder, queue) if queue != REVIEW else {}
+        self._alike = alike(self.folder, queue) if self.is_on_a_question else {}
         self.move()
+
+    @property
+    def is_on_a_question(self) -> bool:
+        """Otherwise what is marked is their code."""
+        return self.queue in self.asked.questions
+
+    def title(self, queue: str) -> str:
+        if queue in self.asked.questions:
+            return f"Question {queue[1:]}"
+        return "Lines to review" if queue == REVIEW else queue
 
     def _tasks(self, queue: str) -> list[tuple[Record, str]]:
         if queue != REVIEW:
@@ -78,7 +89,7 @@ class Marker:
         return [
             (each, line)
             for each in self.students
-            for line in _REVIEWED
+            for line in self._reviewed
             if self.marks.is_wanted(each, line) or self._is_stale(each, line)
         ]
 
@@ -98,7 +109,9 @@ class Marker:
 
     def is_held_back(self, record: Record) -> bool:
         """Whether some line or changed answer of theirs waits for a person's agreement."""
-        lines = (line for line in (GROUP, FILES, *_REVIEWED) if self.marks.is_wanted(record, line))
+        lines = (
+            line for line in (GROUP, FILES, *self._reviewed) if self.marks.is_wanted(record, line)
+        )
         is_waiting = any(self.is_left(record, line) for line in lines)
         return is_waiting or any(self._is_stale(record, item) for item in worths(self.asked))
 
@@ -153,10 +166,10 @@ class Marker:
     @property
     def text(self) -> str:
         """The whole answer, or why the line needs review."""
-        if self.item not in AUTOMATIC:
+        if self.item not in self.asked.automatic:
             return texts(self.record, self.asked)[self.item]
         line = self.folder.report(self.record).lines[self.item]
-        return line.review or str(line)
+        return str(line) if line.failures or not line.review else line.review
 
     @property
     def group(self) -> list[Record]:

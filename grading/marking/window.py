@@ -19,7 +19,7 @@ from PyQt6.QtWidgets import (
 from grading.marking.actions import Action, Actions
 from grading.marking.columns import Columns
 from grading.marking.keyboard import Keyboard
-from grading.marking.marker import REVIEW, Marker
+from grading.marking.marker import Marker
 from grading.marking.pane import Pane
 from grading.marking.roster import Roster
 from grading.marking.rubric_panel import RubricPanel, key_button, label, row_of, split
@@ -173,8 +173,7 @@ class MarkingWindow(QWidget):
         marker = self.marker
         lefts = [*map(marker.left, marker.queues)]
         for index, queue in enumerate(marker.queues):
-            name = "Lines to review" if queue == REVIEW else f"Question {queue[1:]}"
-            self.queues.setItemText(index, f"{name}: {lefts[index]} left")
+            self.queues.setItemText(index, f"{marker.title(queue)}: {lefts[index]} left")
         self.queues.setCurrentIndex(marker.queues.index(marker.queue))
         overall = f"{sum(lefts)} left in all" if any(lefts) else self._columns.what_next()
         self.progress.setText(f"  {marker.place + 1} of {len(marker.tasks)}.  {overall}.")
@@ -183,7 +182,7 @@ class MarkingWindow(QWidget):
         marker, rubric = self.marker, self.rubric
         row = marker.row if marker.tasks else Row("", "")
         rubric.show_items(marker.items, marker.costs, missed(row))
-        rubric.edit.setVisible(marker.queue != REVIEW)
+        rubric.edit.setVisible(marker.is_on_a_question)
         rubric.keep.setVisible(marker.marks.is_stale(row))
         rubric.points.setText(row.points)
         rubric.out_of.setText(f"of {marker.out_of:g}" if marker.tasks else "")

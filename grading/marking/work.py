@@ -16,7 +16,7 @@ from PyQt6.QtWidgets import (
 from grading.marking.columns import Columns
 from grading.marking.evidence import Exhibit
 from grading.marking.hiding import without_name
-from grading.marking.marker import REVIEW, Marker
+from grading.marking.marker import Marker
 from grading.marking.pane import Pane
 from grading.marking.rubric_panel import key_button
 from grading.marking.students import originals
@@ -72,15 +72,15 @@ class WorkArea(QSplitter):
         files = originals(marker.folder, marker.record) if marker.tasks else {}
         self.original.setVisible(bool(files))
         self.pages.setTabVisible(0, bool(files))
-        self.pages.setCurrentIndex(0 if files and marker.queue != REVIEW else 1)
+        self.pages.setCurrentIndex(0 if files and marker.is_on_a_question else 1)
         self.pages.tabBar().setVisible(bool(files))  # type: ignore[union-attr]
         self.documents.zoom_buttons.setVisible(bool(files))
-        if self._has_document != (bool(files) and marker.queue != REVIEW):
+        if self._has_document != (bool(files) and marker.is_on_a_question):
             self._has_document = not self._has_document
             self.shows_document.emit(self._has_document)
         if not self._has_document:
             self.setSizes([250, 350])
-        question = None if marker.queue == REVIEW else int(marker.queue[1:])
+        question = int(marker.queue[1:]) if marker.is_on_a_question else None
         hide = partial(without_name, record=marker.record) if files and not names else str
         self.documents.show_files(files, question, hide)
         self._idle.start()

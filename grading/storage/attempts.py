@@ -15,7 +15,6 @@ from grading.handing_out.editions import (
     their_words,
     without_lock_files,
 )
-from grading.report import AUTOMATIC
 from grading.scoring.prose import typed_and_named
 from grading.storage.folder import Attempt, GradeFolder, Record, digest
 from grading.uploads import Student
@@ -246,10 +245,10 @@ class Comparer:
         asked = self._folder.asked
         answers, unread = their_answers(files, asked), digest(documents(files))
         texts = {name: text.splitlines() for name, text in sorted(readable(files).items())}
-        digests = dict.fromkeys([*AUTOMATIC, "files", "group"], digest(texts, unread))
+        digests = dict.fromkeys([*asked.lines, "files", "group"], digest(texts, unread))
         if PROBLEM in files:  # then these lines don't depend on the script, or on any prose
             code = [texts[name] for name in texts if name.endswith(".py") and name != SCRIPT]
-            digests |= dict.fromkeys(["is_goal", "get_successors", "heuristics"], digest(code))
+            digests |= dict.fromkeys(asked.code.keys() - {"astar"}, digest(code))
         # If none were found, the marker went by the comments that open the script.
         words = answers or find_feedback(their_words(files))
         digests["answers"] = digest(words.split(), unread)

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
 
-from grading.report import AUTOMATIC, number
+from grading.report import number
 from grading.storage.attempts import Comparer
 from grading.storage.folder import GradeFolder, Record
 from grading.storage.guide import GUIDE_FILE, read_guide
@@ -50,6 +50,7 @@ def remember_worths(folder: GradeFolder) -> dict[str, list[str]]:
 def texts(record: Record, asked: Assignment) -> dict[str, str]:
     """What a person is marking, for each item."""
     lines = {name: line.review for name, line in record.report.lines.items()}
+    lines |= dict.fromkeys(asked.by_hand, "Mark this from their code.")
     gaps = f"{record.gaps} Give 0 points to agree." if record.borrowed else ""
     return {**lines, **_answers(record.report.answers, asked), FILES: gaps, GROUP: _rival(record)}
 
@@ -103,9 +104,9 @@ class Marks:
             return bool(self.teams.rivals(record))
         if record.key not in self._counting:
             return False
-        if item in AUTOMATIC:
+        if item in record.report.lines:
             return bool(record.report.lines[item].review)
-        if item in self.folder.asked.questions:
+        if item in self.folder.asked.questions or item in self.folder.asked.by_hand:
             return bool(self._worths[item])
         return item == FILES and bool(record.borrowed)
 

@@ -5,15 +5,19 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 
 from grading import Say
-from grading.report import AUTOMATIC, number
+from grading.report import number
 from grading.storage.folder import GradeFolder, Record, plain, plain_id
 from grading.storage.logs import Cells, Written
 from grading.storage.marks import Marks
 from grading.tables import as_cell, from_cell, read_number, read_table, table_bytes, write_table
-from self_check.definition.assignment import LINES, QUIZ
+from self_check.definition.assignment import QUIZ, Assignment
 
 TABLES = ("grades.csv", "final.csv")
-_SCORES = (*LINES, QUIZ, "adjust", "late_penalty")
+
+
+def _scores(asked: Assignment) -> list[str]:
+    """The columns that a person may type a score in."""
+    return [*asked.lines, QUIZ, "adjust", "late_penalty"]
 
 
 def who(record: Record) -> Cells:
@@ -24,7 +28,7 @@ def who(record: Record) -> Cells:
 def automatic_cells(record: Record, points: Mapping[str, float], answers: str) -> Cells:
     """A student's row in grades.csv."""
     report = record.report.worth(points)
-    scores = {line: number(report.lines[line].points) for line in AUTOMATIC}
+    scores = {line.name: number(line.points) for line in report.lines.values()}
     totals = {"total": number(report.total), "possible": number(report.possible)}
     return {**who(record), **scores, "answers": answers, **totals, "review": record.review}
 
@@ -35,6 +39,7 @@ class ScoreTable:
     def __init__(self, folder: GradeFolder, name: str) -> None:
         self.folder, self.path = folder, folder.path / name
         self.history = folder.logs.tables[name].read()
+        self._scores = _scores(folder.asked)
 
     def remember(self, rows: Sequence[tuple[str, Written]]) -> None:
         for key, row in rows:
@@ -49,7 +54,10 @@ class ScoreTable:
         self._note_behind(True)  # these two first, so that nothing of ours can pass for typing
         self.remember([*rows.items()])
         table = [
-            [as_cell(cell) if name not in _SCORES else cell for name, cell in row.cells.items()]
+            [
+                as_cell(cell) if name not in self._scores else cell
+                for name, cell in row.cells.items()
+            ]
             for row in rows.values()
         ]
         content = table_bytes([[*next(iter(rows.values())).cells], *table])
@@ -69,7 +77,14 @@ class ScoreTable:
         table, at, _ = read_table(self.path, lambda cells: "student" in cells, self.path.name)
         header = [cell.strip().casefold() for cell in table.pop(at)]
         rows = [{name: from_cell(cell).strip() for name, cell in zip(header, row)} for row in table]
-        return [row for row in rows if row.get("student") and any(map(row.get, (*_SCORES, "late")))]
+        return [
+            row for row in rows if row.get("student") and any(map(row.get, (*self._scores, "late")))
+        ]
+
+    def _typed(self, cells: Cells, ours: Written) -> list[str]:
+        """The columns in which a row holds something other than we wrote."""
+        columns = [name for name in ("late", *self._scores, "total") if name in ours.cells]
+        return [c for c in columns if cells.get(c) and not _is_among(cells[c], ours.cells[c])]
 
     def take(self, marks: Marks, say: Say) -> list[str]:
         """Move typed scores into marks.csv. Returns what could not be, and where it belongs."""
@@ -85,9 +100,9 @@ class ScoreTable:
             ]
         for cells in self.read():
             found = keys.get(_identity(cells), set())
-            if any(not _typed(cells, self.history[key][-1]) for key in found):
+            if any(not self._typed(cells, self.history[key][-1]) for key in found):
                 continue
-            if any(not _typed(cells, each) for key in found for each in self.history[key]):
+            if any(not self._typed(cells, each) for key in found for each in self.history[key]):
                 if not self.folder.logs.behind.read().get(self.path.name):
                     problems.append(
                         f"{self.path} has an earlier row for {cells['student']}. If that is meant, "
@@ -112,13 +127,13 @@ class ScoreTable:
     ) -> tuple[str, Written]:
         """A spreadsheet may have saved an older copy, so go by the row of ours that is nearest."""
         key, *others = keys
-        ours = min(reversed(self.history[key]), key=lambda each: len(_typed(cells, each)))
-        typed = _typed(cells, ours)
+        ours = min(reversed(self.history[key]), key=lambda each: len(self._typed(cells, each)))
+        typed = self._typed(cells, ours)
         if others:
             raise ValueError("several students fit this row, so put its scores in marks.csv")
         if "late" in typed:
             raise ValueError("late was typed over. That belongs in a late_penalty row of marks.csv")
-        if "total" in typed and not adds_up(cells):
+        if "total" in typed and not adds_up(cells, self.folder.asked):
             raise ValueError(
                 f"the total is {cells['total']}, not our {ours.cells['total'] or 'blank'}. "
                 "A change belongs in marks.csv, as a row for a rubric line or for adjust"
@@ -148,27 +163,17 @@ def _identity(cells: Cells) -> str:
     return f"{plain(plain_id(cells['student']))} {canvas_id}"
 
 
-def _typed(cells: Cells, ours: Written) -> list[str]:
-    """The columns in which a row holds something other than we wrote."""
-    columns = [name for name in ("late", *_SCORES, "total") if name in ours.cells]
-    return [c for c in columns if cells.get(c) and not _is_among(cells[c], ours.cells[c])]
-
-
 def _is_among(cell: str, *others: str) -> bool:
     if (value := read_number(cell)) is None:
         return cell.casefold() in map(str.casefold, others)
     return value in map(read_number, others)
 
 
-def adds_up(cells: Cells) -> bool:
+def adds_up(cells: Cells, asked: Assignment) -> bool:
     """Whether a total is just the sum of its row, with the answers or without."""
-    value = {name: read_number(cells.get(name, "")) or 0 for name in (*_SCORES, "total")}
-    rest = (
-        sum(value[line] for line in AUTOMATIC)
-        + value[QUIZ]
-        + value["adjust"]
-        - value["late_penalty"]
-    )
+    value = {name: read_number(cells.get(name, "")) or 0 for name in (*_scores(asked), "total")}
+    added = [*asked.automatic, *asked.by_hand, QUIZ, "adjust"]
+    rest = sum(value[line] for line in added) - value["late_penalty"]
     sums = (rest, max(rest + value["answers"], 0))
     return any(abs(each - value["total"]) < 0.011 for each in sums)
 

@@ -9,7 +9,7 @@ from PyQt6.QtGui import QKeyEvent
 from PyQt6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QSlider, QVBoxLayout, QWidget
 
 from blindrobot.background import Background
-from blindrobot.planners import HEURISTICS
+from blindrobot.checks.loader import heuristic_names
 from blindrobot.watch.search.recording import Recording, record
 from blindrobot.watch.search.replay import Replay
 from blindrobot.watch.search.view import SearchView
@@ -59,7 +59,7 @@ class SearchPanel(QWidget):
 
     def __init__(self, heuristic: str, rival: str | None, seconds: float) -> None:
         super().__init__()
-        names = [*HEURISTICS, heuristic, *filter(None, [rival])]
+        names = [*heuristic_names(), heuristic, *filter(None, [rival])]
         self.lanes = [_Lane(names, heuristic), _Lane([_ALONE, *names], rival or _ALONE)]
         self._seconds = seconds
         self._searched: tuple[Maze, Square | None] | None = None

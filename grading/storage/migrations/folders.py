@@ -152,7 +152,7 @@ def _fits(cells: Cells, points: Mapping[str, float], automatic_only: bool) -> bo
 
 def _untyped(cells: Cells) -> Cells:
     """A row that we can't work out again. If it doesn't add up, a person must look at it."""
-    return {**cells, "total": cells.get("total", "") if adds_up(cells) else ""}
+    return {**cells, "total": cells.get("total", "") if adds_up(cells, handout()) else ""}
 
 
 def _from_1_0(folder: GradeFolder, rows: list[Cells], grades: ScoreTable) -> list[Record]:
@@ -193,7 +193,7 @@ def _read_feedback(record: Record, text: str, row: Cells) -> Cells:
                 line.failures = [("Graded by an earlier release.", found[3], "")]
         record.report.lines[name] = line
     stated = re.search(r"(?m)^Total[^:\n]*: ([\d.]+) /", text)
-    if stated and adds_up({**scores, "total": stated[1]}):
+    if stated and adds_up({**scores, "total": stated[1]}, handout()):
         return {**scores, "total": stated[1]}
     total = stated[1] if stated else _untyped(row)["total"]
     return {**dict.fromkeys(LINES, ""), "total": total}
