@@ -15,12 +15,13 @@ from pathlib import Path
 from grading import SOLUTION
 from grading.grader import grade
 from grading.handing_out.editions import starters
-from grading.handing_out.model_answers import by_prompt, model_answers
+from grading.handing_out.model_answers import model_answers
 from grading.handing_out.own_methods import vet
+from grading.handing_out.written_parts import MARKER, TEXT, span_of, with_part
 from grading.report import Report
 from grading.supplied import our_text
 from grading.uploads.tidy import Files, our_solution
-from self_check.definition.assignment import NUMBERS, Assignment
+from self_check.definition.assignment import Assignment
 from self_check.definition.markers import find_blocks, lines_within
 from self_check.names import INI, PROBLEM, SCRIPT, SEARCH, THEIRS
 from self_check.reading.comments import without_prompts
@@ -28,15 +29,18 @@ from self_check.runner.job import write_files
 
 Starter = Mapping[str, str]
 
-_TEXT = "ASSIGNMENT.md"
 _PATIENCE = 300  # seconds for the solution's script
 _TELLING = 20  # characters. A shorter line, such as "return box", gives nothing away
 _PLAIN = re.compile(r"(from \S+ )?import |(experiment|count_states)\(")  # nor do these
-_COUNT = rf"\b(\d\d?|{'|'.join(NUMBERS[2:])})\s+"
+_CONFLICT = re.compile(r"(?m)^(<{7}|>{7}|\|{7})( |$)")  # ======= may underline a heading
+_TEMPLATES = ("grading/handing_out/readme.md", "grading/handing_out/notebook.md")
 
 
 def prove(starter: Starter, asked: Assignment) -> None:
     """The quick checks come first."""
+    _check_conflicts(starter)
+    _check_markers()
+    _check_questions(starter[TEXT], asked)
     vet(asked)
     _check_mazes(starter, asked)
     _check_leaks(starter, asked)
@@ -52,10 +56,45 @@ def prove(starter: Starter, asked: Assignment) -> None:
     _check_earns_none(untouched)
 
 
+def _check_conflicts(starter: Starter) -> None:
+    """In the clone's own files, which are the ones to mend."""
+    cut = [name for name in starter if name != "README.md" and (SOLUTION / name).is_file()]
+    for name in [*cut, *_TEMPLATES]:
+        if marker := _CONFLICT.search(our_text(name)):
+            raise ValueError(f"{_at(marker, name)}: finish the merge that left {marker[1]} here")
+
+
+def _check_markers() -> None:
+    text = our_text(TEXT)
+    for marker in MARKER.finditer(text):
+        if not span_of(text, name := marker[2]):
+            raise ValueError(
+                f"{_at(marker)}: there must be one <!-- BEGIN {name} --> and then one "
+                f"<!-- END {name} -->, with no other marker between them"
+            )
+
+
+def _check_questions(text: str, asked: Assignment) -> None:
+    """A text with no markers is the instructor's to keep in step."""
+    if span_of(text, "QUESTIONS"):
+        return
+    remedy = f"put {_markers('QUESTIONS')} round its questions, and starter will write them"
+    for key, question in asked.questions.items():
+        if _squeezed(question.text) not in _squeezed(text):
+            raise ValueError(f"{TEXT} lacks the text of [{question.section}]. Add it, or {remedy}")
+        if question.section != key:
+            raise ValueError(f"{INI} has no [{key}], so {TEXT} must be renumbered: {remedy}")
+
+
+def _markers(name: str) -> str:
+    return f"the lines <!-- BEGIN {name} --> and <!-- END {name} -->"
+
+
 def _check_mazes(starter: Starter, asked: Assignment) -> None:
+    prose = with_part(starter[TEXT], "POINTS", "")  # the table names them all, but sets no work
     for name in asked.required:
-        if not re.search(rf"(?<![\w-]){re.escape(name)}", starter[_TEXT]):
-            raise ValueError(f"{_TEXT} does not name {name}, which {INI} requires")
+        if not re.search(rf"(?<![\w-]){re.escape(name)}", prose):
+            raise ValueError(f"{TEXT} does not name {name}, which {INI} requires")
     if asked.points["experiments"] and not (asked.required or asked.own_mazes):
         raise ValueError(f"{INI} asks for no mazes at all, so set experiments = 0 in [points]")
     for filename in (PROBLEM, SCRIPT):
@@ -191,31 +230,16 @@ def _block_for(line: str) -> str:
 
 
 def warnings(starter: Starter, asked: Assignment) -> Iterator[str]:
-    """Where the prose may be out of step with the definition. Only a person can be sure."""
-    text = starter[_TEXT]
-    counts = {
-        "(questions|prompts)": (len(asked.questions), "questions"),
-        "(or more )?mazes of your own": (asked.own_mazes, "own_mazes"),
-    }
-    for thing, (count, key) in counts.items():
-        for said in re.finditer(_COUNT + thing.replace(" ", r"\s+"), text, re.I):
-            if said[1].lower() not in (str(count), NUMBERS[count]):
-                yield f'{_at(text, said)} says "{_squeezed(said[0])}", but {INI} has {count} {key}.'
+    """What may be meant, but is more likely an oversight."""
+    text = starter[TEXT]
+    for name in ("QUESTIONS", "POINTS"):
+        if not span_of(text, name):
+            yield f"Check the {name.lower()} in {TEXT} yourself, or put {_markers(name)} round them."
     for said in re.finditer(r"[\w-]+\.maz\b", text):
         if said[0] not in asked.pictures:
-            yield f"{_at(text, said)} names {said[0]}, which is not in the starter."
-    lines = "|".join(asked.points)
-    for said in re.finditer(rf"(?i)\| `?({lines}|A\*)[^|\n]*\| *([\d.]+) *\|", text):
-        if float(said[2]) != (worth := asked.points[said[1].lower().replace("a*", "astar")]):
-            yield f"{_at(text, said)} gives {said[1]} {said[2]} points, but {INI} gives {worth:g}."
-    offers = [*re.finditer(r"(?i)\b(cited?|use ours|written for you|finished A\*)", text)]
-    if offers and not asked.search_is_provided:
-        lines = ", ".join(str(text[: each.start()].count("\n") + 1) for each in offers)
-        yield f"{_TEXT} may offer our A* (lines {lines}), but {INI} says that it is not provided."
-    if asked.search_is_provided and not offers:
-        yield f"{_TEXT} may not say that our A* must be cited."
+            yield f"{_at(said)}, names {said[0]}, which is not in the starter."
     yield from _about_pictures(text, asked)
-    yield from _about_answers(asked)
+    yield from _about_questions(text, asked)
 
 
 def _about_pictures(text: str, asked: Assignment) -> Iterator[str]:
@@ -223,17 +247,19 @@ def _about_pictures(text: str, asked: Assignment) -> Iterator[str]:
     for name, picture in sorted(drawings - asked.pictures.items()):
         drawn = re.search(r"\n *".join(map(re.escape, picture.split())), text)
         if drawn and name in asked.pictures:
-            yield f"{_at(text, drawn)} shows {name} as it was. Check all the figures for it."
+            yield f"{_at(drawn)}, shows {name} as it was. Check all the figures for it."
 
 
-def _about_answers(asked: Assignment) -> Iterator[str]:
-    for key, answer in model_answers(asked).items():
-        if not answer:
-            yield f'{key} has no model answer: none in {SCRIPT} starts "# {key[1:]}. [its prompt]".'
-    for prompt in by_prompt():
-        if prompt not in asked.prompts:
-            yield f"{SCRIPT} has a model answer for {prompt}, which is not in {INI}."
+def _about_questions(text: str, asked: Assignment) -> Iterator[str]:
+    answers = model_answers(asked)
+    for key, question in asked.questions.items():
+        name = question.section
+        if not question.text and span_of(text, "QUESTIONS"):
+            yield f"{name} has no text in {INI}, so {TEXT} asks only its prompt."
+        if not answers[key]:
+            start = f"# {name[1:]}. [{question.prompt}]"
+            yield f'{name} has no model answer: none in {SCRIPT} starts "{start}".'
 
 
-def _at(text: str, match: re.Match[str]) -> str:
-    return f"{_TEXT}, line {len(text[: match.end()].splitlines())},"
+def _at(match: re.Match[str], name: str = TEXT) -> str:
+    return f"{name}, line {len(match.string[: match.end()].splitlines())}"

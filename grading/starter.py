@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping
 from pathlib import Path
 
-from grading import STARTER_SIGNATURE
-from grading.files import write_our_zip
+from grading import SOLUTION, STARTER_SIGNATURE
+from grading.files import write_our_zip, write_whole
 from grading.handing_out.contents import contents
 from grading.handing_out.editions import manifest_of, remember
+from grading.handing_out.written_parts import TEXT, filled
 from grading.quiz.sheets import practice_json
 from self_check.definition.manifest import MANIFEST, Manifest, assignment
 
@@ -24,6 +25,15 @@ def starter_files(tools: bool = True) -> dict[str, str]:
 def write_starter(path: str | Path, tools: bool = True) -> None:
     """Write the zip, unproved. It replaces an earlier starter, but no other file."""
     hand_out(Path(path), starter_files(tools))
+
+
+def update_our_text() -> bool:
+    """Write the questions and points into the clone's own ASSIGNMENT.md. Did that change it?"""
+    before = (SOLUTION / TEXT).read_bytes().decode()  # with its own line ends
+    after = filled(before, assignment())
+    if after != before:
+        write_whole(SOLUTION / TEXT, after.encode())
+    return after != before
 
 
 def hand_out(path: Path, files: Mapping[str, str]) -> None:

@@ -28,6 +28,7 @@ LIBRARIES = {
     "self_check": {"pytest"},
     "blindrobot.watch": {"PyQt6", "PIL"},
     "blindrobot.routes": PICTURES,
+    "grading.handing_out": {"markdown_it"},
     "grading.documents": {"PyQt6", "pypdfium2", "pypandoc", "ziamath"},
     "grading.marking": {"PyQt6"},
     "grading.pytest_options": {"pytest"},

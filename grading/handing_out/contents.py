@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 from string import Template
 
+from grading.handing_out.written_parts import TEXT, filled, listed, points_table
 from grading.supplied import our_files, our_text
 from self_check.checks.methods import table
 from self_check.definition.assignment import Assignment
@@ -40,20 +41,18 @@ def astar_search(problem, heuristic) -> SearchSolution:
 
 def contents(asked: Assignment, tools: bool = True) -> dict[str, str]:
     """The text of each file that is cut from the clone. Raises ValueError if one can't be."""
-    names = our_files(
-        "ASSIGNMENT.md", PROBLEM, SEARCH, SCRIPT, *PROVIDED, *(TOOLS if tools else ())
-    )
+    names = our_files(TEXT, PROBLEM, SEARCH, SCRIPT, *PROVIDED, *(TOOLS if tools else ()))
     files = {name: _cut(name, asked) for name in names if name not in NOT_IN_A_STARTER}
     files |= {f"mazes/{name}": f"{picture}\n" for name, picture in asked.pictures.items()}
     files[SCRIPT] = f"{EDITION_LINE.format(asked.edition)}\n#\n{files[SCRIPT]}"
+    files[TEXT] = filled(files[TEXT], asked)
     files[GUIDE] = _notebook(asked)
     return files | {"README.md": _readme(asked, tools), "requirements.txt": "PyQt6\npytest>=8.4\n"}
 
 
 def _mazes_wanted(asked: Assignment) -> str:
     own = [f"at least {asked.mazes_of_your_own}"] if asked.own_mazes else []
-    *others, last = [*asked.required, *own] or ["any mazes that you like"]
-    return f"{', '.join(others)} and {last}" if others else last
+    return listed([*asked.required, *own] or ["any mazes that you like"])
 
 
 @cache
@@ -115,9 +114,6 @@ def _notebook(asked: Assignment) -> str:
 
 def _readme(asked: Assignment, tools: bool) -> str:
     text = Path(__file__).with_name("readme.md").read_text(encoding="utf-8")
-    rows = [f"| {line} | {worth:g} |" for line, worth in asked.points.items() if worth]
-    rows += [f"| of which question {q[1:]} | {asked.worths[q]:g} |" for q in asked.questions]
-    rows += [f"| **in all** | **{sum(asked.points.values()):g}** |"]
     own = "" if asked.search_is_provided else f"Your A* goes in `{SEARCH}`. "
     template = Template(_ABOUT_TOOLS.sub(r"\1" if tools else "", text))
-    return template.substitute(points="\n".join(rows), own_search=own)
+    return template.substitute(points=points_table(asked), own_search=own)

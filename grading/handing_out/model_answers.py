@@ -16,29 +16,44 @@ _IN_BRACKETS = re.compile(r"\[[^]]*[^\W\d]{2}[^]]*\]")  # words, and not a list 
 
 def model_answers(asked: Assignment) -> dict[str, str]:
     """Each question's answer as one paragraph, or "". One is never given to another question."""
-    found = by_prompt()
+    found = _by_prompt()
     return {key: found.get(prompt, "") for key, prompt in zip(asked.questions, asked.prompts)}
 
 
-def by_prompt() -> dict[str, str]:
-    """An answer goes with the prompt that heads it. One with none goes by its number."""
+def _by_prompt() -> dict[str, str]:
+    """An answer goes with the prompt that heads it. One with none goes by its section's number."""
     source = our_text(SCRIPT)
     blocks = [block for block in find_blocks(SCRIPT, source) if block.name == "answers"]
     text = "\n".join(line for block in blocks for line in lines_within(source, block).values())
     _, *parts = _START.split(text)
-    found = {}
-    for number, part in zip(map(int, parts[::2]), parts[1::2]):
+    found, numbered = {}, _by_number(parts[::2])
+    for number, part in zip(parts[::2], parts[1::2]):
         words = " ".join(re.sub(r"(?m)^\s*#", "", part).split())
-        prompt = _prompt_of(number, words)
-        found[prompt] = words.removeprefix(prompt).strip()
+        if prompt := _heading(words) or numbered.get(number):
+            found[prompt] = words.removeprefix(prompt).strip()
     return found
 
 
-def _prompt_of(number: int, answer: str) -> str:
-    todays = assignment().prompts
-    for prompt in todays:
+def _heading(answer: str) -> str:
+    """The prompt that it starts with, even if that question has been dropped."""
+    for prompt in assignment().prompts:
         if answer.startswith(prompt):
             return prompt
-    if dropped := _IN_BRACKETS.match(answer):
-        return dropped[0]
-    return todays[number - 1] if 1 <= number <= len(todays) else f"number {number}"
+    dropped = _IN_BRACKETS.match(answer)
+    return dropped[0] if dropped else ""
+
+
+def _by_number(numbers: list[str]) -> dict[str, str]:
+    """The prompts that the answers' numbers surely mean.
+
+    After a gap, a number may be a section's or the one that students see. Only sections' numbers
+    reach as high as the last section's.
+    """
+    asked = assignment()
+    sections = [question.section or key for key, question in asked.questions.items()]
+    are_sections = bool(sections) and sections[-1][1:] in numbers
+    return {
+        section[1:]: prompt
+        for key, section, prompt in zip(asked.questions, sections, asked.prompts)
+        if are_sections or section == key
+    }

@@ -30,13 +30,15 @@ METHODS = {  # by line of the rubric
 
 @dataclass(frozen=True)
 class Question:
-    """One of Part 5's questions. All but the prompt and the share is for the marker."""
+    """One of Part 5's questions. A starter's manifest holds only the prompt and the share."""
 
     prompt: str
     share: float = 1  # of the answers' points, against the other questions' shares
-    asks: str = ""
+    asks: str = ""  # as a marker reads it
     evidence: str = ""  # what to work out, and show beside an answer
     items: dict[str, str] = field(default_factory=dict)  # by key, as in "50% The bound."
+    text: str = ""  # the whole of it, in Markdown
+    section: str = ""  # its name in assignment.ini, where the numbers may have gaps
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,7 @@ class Assignment:
     own_mazes: int
     search_is_provided: bool
     points: dict[str, float]  # by line of the rubric
-    questions: dict[str, Question]  # by key: q and its number
+    questions: dict[str, Question]  # by key: q and its number, from 1 with no gaps
     pictures: dict[str, str]  # the starter's mazes, by name
     challenges: dict[str, str]  # likewise. They are nobody's own mazes, either
     term: str = ""  # free words, that tell one term's starter from another's

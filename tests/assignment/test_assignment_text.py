@@ -2,6 +2,7 @@
 
 import doctest
 import re
+import shutil
 from itertools import combinations, product
 
 import oracle
@@ -10,8 +11,10 @@ from conftest import ROOT
 from searches import solve
 
 from grading.handing_out.editions import their_answers
+from grading.handing_out.written_parts import filled, span_of
 from grading.starter import starter_files
 from maze import Maze
+from self_check.definition.ini import read_assignment
 from self_check.definition.manifest import assignment
 
 TEXT = (ROOT / "ASSIGNMENT.md").read_text("utf-8")
@@ -21,6 +24,18 @@ SMALL = Maze("small.maz")
 def test_the_examples():
     result = doctest.testfile(str(ROOT / "ASSIGNMENT.md"), False, encoding="utf-8")
     assert result.attempted > 10 and not result.failed
+
+
+@pytest.mark.parametrize("folder", [".", "examples/own_search"])
+def test_it_agrees_with_the_definition(folder, clone):
+    for name in ("ASSIGNMENT.md", "assignment.ini"):
+        shutil.copy(ROOT / name, clone.folder)
+    if folder != ".":
+        shutil.copytree(ROOT / folder, clone.folder, dirs_exist_ok=True)
+    text, asked = (clone.folder / "ASSIGNMENT.md").read_text("utf-8"), read_assignment(clone.folder)
+    assert span_of(text, "QUESTIONS") and span_of(text, "POINTS")
+    assert all(question.text for question in asked.questions.values())
+    assert filled(text, asked) == text
 
 
 def test_the_example_proof_is_of_something_true():

@@ -31,11 +31,11 @@ def test_the_starters_own_words_are_no_answers_however_they_are_changed(clone, t
     clone.edit(SCRIPT, "Run the searches and watch", "Our course: run the searches, and watch")
     clone.edit("assignment.ini", "[q6]", "[q7]\nprompt = A seventh\n[q6]")
     starter, said = clone.starter()
-    assert 'says "six prompts"' in said and "q7 has no model answer" in said
+    assert "q7 has no text" in said and "q7 has no model answer" in said
     files = starter | {PROBLEM: CORRECT[PROBLEM], "pair_planner.py": ""}
     printed = clone.run("--table", cwd=write(tmp_path / "me", files), program=SCRIPT)[1]
     assert "Answer questions 1, 2, 3, 4, 5, 6, 7," in printed and "Add the feedback" in printed
-    assert "out of 100 points: is_goal 10, " in printed and "| astar | 15 |" in starter["README.md"]
+    assert "out of 100 points: is_goal 10, " in printed and "| A* | 15 |" in starter["README.md"]
     clone.run("grade", tmp_path / "me", "--out", tmp_path / "grades")
     assert [row["text"] for row in rows(tmp_path / "grades/marks.csv")] == [BLANK] * 7
 
@@ -110,7 +110,7 @@ def test_random_definitions_from_starter_to_totals(define, command, tmp_path, se
     lines = ["[experiments]", f"mazes = {', '.join(mazes)}", f"own_mazes = {chance.randint(0, 3)}"]
     lines += ["[search]", f"provided = {chance.choice(['yes', 'no'])}", "[points]"]
     lines += [f"{line} = {worth}" for line, worth in points.items()]
-    questions = [f"[q{n}]\nprompt = Why is {n}% of # {seed} so?" for n in range(1, count + 1)]
+    questions = [f"[q{n}]\nprompt = Why is {n}% of #{seed} so?" for n in range(1, count + 1)]
     define("\n".join([*lines, *chance.sample(questions, count)]))
     asked, starter = editions.assignment(), starter_files(tools=False)
     assert {name[6:] for name in starter if name.endswith(".maz")} == {
