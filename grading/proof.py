@@ -234,7 +234,7 @@ def warnings(starter: Starter, asked: Assignment) -> Iterator[str]:
     text = starter[TEXT]
     for name in ("QUESTIONS", "POINTS"):
         if not span_of(text, name):
-            yield f"Check the {name.lower()} in {TEXT} yourself, or put {_markers(name)} round them."
+            yield f"Check the {name.lower()} in {TEXT}, or put {_markers(name)} round them."
     for said in re.finditer(r"[\w-]+\.maz\b", text):
         if said[0] not in asked.pictures:
             yield f"{_at(said)}, names {said[0]}, which is not in the starter."
