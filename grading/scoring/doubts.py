@@ -9,6 +9,7 @@ from pathlib import PureWindowsPath
 from grading.handing_out.editions import Edition, starters_for
 from grading.supplied import our_files
 from grading.uploads.tidy import Upload, module_name
+from self_check.checks.cases import Answer
 from self_check.definition.manifest import digest
 from self_check.names import ALWAYS_OURS, PROBLEM, SCRIPT, SEARCH
 from self_check.reading.citation import is_provided
@@ -29,6 +30,8 @@ def what_may_explain(line: str, upload: Upload, edition: Edition, rubric: Rubric
     causes = [*_not_read(upload, files), *_not_used(upload, rubric, files)]
     if line in rubric.outcomes:
         causes += _replaced(upload)
+    if line in rubric.asked.methods and line in rubric.outcomes:
+        causes += _wrong_and_called(line, upload, rubric)
     if line == "experiments" and line in rubric.outcomes:
         causes += _about_the_script(upload, edition, rubric)
     return " ".join(causes)[:600]
@@ -69,6 +72,16 @@ def _replaced(upload: Upload) -> Iterator[str]:
         is_changed = name in upload and digest(upload[name]) not in known
         if is_changed and not is_provided(upload[name], texts):
             yield f"They changed {name}, and ours was used in its place."
+
+
+def _wrong_and_called(line: str, upload: Upload, rubric: Rubric) -> Iterator[str]:
+    """One mistake must not be charged twice. A method that is still a blank calls nothing."""
+    answers = rubric.outcomes[line].answers.values()
+    if not any(Answer(*group[0]).is_blank for group in answers):
+        for earlier in (each for each in rubric.wrong if each != line):
+            for method in rubric.asked.code[earlier]:
+                if f"self.{method}".encode() in upload[PROBLEM]:
+                    yield f"{line} may fail only because it uses {method}, which has lost points."
 
 
 def _about_the_script(upload: Upload, edition: Edition, rubric: Rubric) -> Iterator[str]:

@@ -124,3 +124,12 @@ def test_5_a_flood_fill_misses_one_square():
 def test_pinwheel_is_the_same_after_a_quarter_turn():
     floor = oracle.floor(PINWHEEL.read_text())
     assert {(y, 4 - x) for x, y in floor} == floor
+
+
+def test_the_variants_problem_is_ours_with_lines_added():
+    ours, theirs = (
+        (folder / "sensorless_problem.py").read_text("utf-8").splitlines()
+        for folder in (ROOT, VARIANT.parent)
+    )
+    rest = iter(theirs)
+    assert all(line in rest for line in ours)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from grading.finishing.holds import Standing
-from grading.report import AUTOMATIC, number
+from grading.report import number
 from grading.storage.folder import Record
 from grading.storage.marks import Marks, worths
 from grading.storage.seating import unaccented
@@ -78,7 +78,8 @@ class Dossier:
     def scores(self) -> list[Score]:
         asked, items = self.marks.folder.asked, []
         if self.work:
-            items += [item for item in (*AUTOMATIC, *asked.questions) if asked.worths[item]]
+            marked = [*asked.automatic, *asked.questions, *asked.by_hand]
+            items += [item for item in marked if asked.worths[item]]
             items += ["answers"] if self._row("answers").points else []
         items += [QUIZ] if asked.points.get(QUIZ) else []
         items += [LATE] if self.work else []
@@ -89,7 +90,7 @@ class Dossier:
         # A quiz is marked on its key's scale, and other marks are shown on today's.
         given = row.points if item == QUIZ else number(self.marks.points(row))
         remark = f"by {row.marked_by or 'a person'}" if given else "unmarked"
-        if final and item in AUTOMATIC:
+        if final and item in final.report.lines:
             otherwise = number(final.report.lines[item].points)
             if otherwise:
                 remark = f"{remark}, in place of {otherwise}" if given else "automatic"

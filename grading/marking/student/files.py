@@ -11,10 +11,8 @@ from grading.marking.evidence import Exhibit
 from grading.marking.pane import Pane
 from grading.marking.student.dossier import Dossier, Version
 from grading.marking.viewer import DocumentView
-from grading.report import AUTOMATIC
 from grading.storage.attempts import readable, work
 from grading.storage.marks import missed, texts
-from self_check.definition.assignment import METHODS
 from self_check.names import PROBLEM, SCRIPT, SEARCH
 
 _WRITTEN_IN = {"astar": SEARCH, "experiments": SCRIPT}
@@ -66,13 +64,14 @@ class Files(QSplitter):
 
     def _show_the_likely_file(self) -> None:
         names = [self.tabs.tabText(at) for at in range(self.tabs.count())]
-        if self._item in AUTOMATIC:
+        asked = self._dossier.marks.folder.asked
+        if self._item in asked.automatic or self._item in asked.by_hand:
             likely = [_WRITTEN_IN.get(self._item, PROBLEM), SCRIPT]
         else:
             likely = ["Documents", SCRIPT]
         self.tabs.setCurrentIndex(next((names.index(n) for n in likely if n in names), 0))
-        if isinstance(pane := self.tabs.currentWidget(), Pane) and self._item in METHODS:
-            _scroll_to(pane, f"def {METHODS[self._item][0]}(")
+        if isinstance(pane := self.tabs.currentWidget(), Pane) and self._item in asked.code:
+            _scroll_to(pane, f"def {asked.code[self._item][0]}(")
 
 
 def _scroll_to(pane: Pane, words: str) -> None:
@@ -87,7 +86,7 @@ def _reasons(dossier: Dossier, item: str) -> list[Exhibit]:
     if not record:
         return [Exhibit("They sent nothing.")]
     asked, shown = marks.folder.asked, []
-    if item in AUTOMATIC:
+    if item in asked.automatic:
         line = marks.folder.report(record).lines[item]
         shown.append(Exhibit(line.heading, line.details or "Every check passed.", is_code=True))
     elif item in asked.questions or item == "answers":

@@ -17,6 +17,7 @@ from grading.marking.evidence import exhibits
 from grading.marking.marker import Marker
 from grading.starter import starter_files
 from grading.storage.showing import BLANK, UNSPLIT, split_answers
+from grading.supplied import our_text
 from maze import Maze
 from self_check.definition import manifest
 from self_check.definition.assignment import LINES
@@ -64,6 +65,23 @@ def test_a_change_since_their_starter_costs_students_nothing_once_accepted(clone
     assert experiments("redrawn") == ["15", "11.25", "11.25"]
 
 
+HARDEST_PAIR = """
+    def hardest_pair(self, state):
+        if not hasattr(self, "apart"):
+            floor = self.start_state
+            self.apart, moves = {(a, a): 0 for a in floor}, 0
+            while found := [
+                (a, b) for a in floor for b in floor if (a, b) not in self.apart and any(
+                    (self.go(*a, *step), self.go(*b, *step)) in self.apart
+                    for step in MOVES.values()
+                )
+            ]:
+                moves += 1
+                self.apart |= dict.fromkeys(found, moves)
+        return max(self.apart.get((a, b), float("inf")) for a in state for b in state)
+"""
+
+
 @pytest.mark.slow
 def test_the_variant_from_starter_to_gradebook(clone, tmp_path):
     shutil.copytree(ROOT / "examples/own_search", clone.folder, dirs_exist_ok=True)
@@ -75,21 +93,34 @@ def test_the_variant_from_starter_to_gradebook(clone, tmp_path):
         for item in q.items.values()
     )
     work, ours = finished(starter, asked), (ROOT / SEARCH).read_text("utf-8")
+    assert "need to meet" in starter[PROBLEM] and "_moves_to_meet" not in starter[PROBLEM]
+    public = write(tmp_path / "class/di", starter | work | {PROBLEM: our_text(PROBLEM)})
+    assert "no method hardest_pair" in clone.run("--table", cwd=public, program=SCRIPT)[1]
+    assert (
+        "10 points: 10 not yet"
+        in clone.run("--hand-in", "../../w.zip", cwd=public, program=SCRIPT)[1]
+    )
+    work[PROBLEM] += HARDEST_PAIR
     home = write(tmp_path / "class/ann", starter | work)
     assert "Nothing seems to be missing" in clone.run("--table", cwd=home, program=SCRIPT)[1]
     assert "replays your A*" in clone.run("watch", "small.maz", "--search", cwd=home)[1]
+    checked = clone.run("check", "small.maz", "--heuristic", "hardest_pair", cwd=home)[1]
+    assert "Admissible: yes" in checked
     cites = work | {SCRIPT: f"# I used the provided A* search.\n{work[SCRIPT]}"}
     write(tmp_path / "class/bo", {name: cites[name] for name in cites if name != SEARCH})
     write(tmp_path / "class/cy", cites | {SEARCH: ours})
     grades = tmp_path / "grades"
     clone.run("grade", tmp_path / "class", "--out", grades)
-    assert [row["astar"] for row in rows(grades / "grades.csv")] == ["30", "0", ""]
+    assert [row["astar"] for row in rows(grades / "grades.csv")] == ["30", "0", "", "30"]
+    assert [row["hardest_pair"] for row in rows(grades / "grades.csv")] == ["10", "10", "10", "0"]
     assert "expected = \n" not in (grades / "marking-guide.txt").read_text("utf-8")
     full_marks(grades)
-    export = "Student,ID,SIS Login ID,Section,A* (1)\nAnn,1,ann,S,\nBo,2,bo,S,\nCy,3,cy,S,"
+    export = (
+        "Student,ID,SIS Login ID,Section,A* (1)\nAnn,1,ann,S,\nBo,2,bo,S,\nCy,3,cy,S,\nDi,4,di,S,"
+    )
     write(tmp_path, {"export.csv": export})
     assert clone.run("finish", grades, "--gradebook", tmp_path / "export.csv")[0] == 0
-    assert [row["A* (1)"] for row in rows(grades / "gradebook.csv")] == ["100", "70", "100"]
+    assert [row["A* (1)"] for row in rows(grades / "gradebook.csv")] == ["100", "70", "100", "90"]
 
     clone.run("gradescope", "a.zip")
     shutil.unpack_archive(clone.folder / "a.zip", tmp_path / "source")

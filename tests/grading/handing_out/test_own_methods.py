@@ -1,5 +1,7 @@
 """An instructor writes only a method's solution. We make its examples, and draw its failures."""
 
+from dataclasses import replace
+
 import pytest
 from clones import INI
 from submissions import CORRECT, PROBLEM, QUICK, write
@@ -183,3 +185,35 @@ def test_a_table_of_the_starters_answers_goes_to_a_person_with_the_drawn_case():
     assert line.points is None and "only the grader has" in line.review
     assert "size_heuristic(frozenset" in str(line) and "*" in str(line)
     assert report.lines["is_goal"].share == report.lines["experiments"].share == 1
+
+
+@pytest.fixture
+def course_with(build, monkeypatch, define, tmp_path):
+    """Put an added method in force, and give a function that grades a student's body for it."""
+    monkeypatch.setattr("grading.scoring.unseen.SOLUTION", tmp_path / "definition")
+
+    def use(solution):
+        asked = replace(build(with_method(solution)), pictures=QUICK.pictures)
+        define((tmp_path / "definition/assignment.ini").read_text("utf-8"))
+        return asked
+
+    return use
+
+
+def line_for(asked, body, old="", new=""):
+    source = f"{CORRECT[PROBLEM].replace(old, new)}\n    def mine(self, state):\n        {body}\n"
+    return grade({PROBLEM: source.encode()}, asked=asked).lines["mine"]
+
+
+@pytest.mark.slow
+def test_when_the_grader_scores_an_added_method_and_when_it_asks(course_with):
+    body = "return min(len(after) for _, after in self.get_successors(state))"
+    asked = course_with(body)
+    assert line_for(asked, body).share == 1
+    assert line_for(asked, "return -1").share == 0
+    assert "uses get_successors" in line_for(asked, body, "else (x, y)", "else (0, 0)").review
+    on_small_mazes = f"{body} + (self.maze.height == 8)"
+    assert "only the grader has" in line_for(asked, on_small_mazes).review
+    course_with("return len(state)")  # the clone moves on, but the folder keeps its edition
+    assert "not that of their edition" in line_for(asked, body).review
+    assert line_for(asked, "return -1").share == 0

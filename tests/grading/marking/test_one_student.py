@@ -1,6 +1,7 @@
 """The view of one student and the quiz's column, with the mouse and keys. finish checks them."""
 
 import pytest
+from clones import INI
 from grade_folders import WORK, final, mark
 from submissions import PROBLEM, SCRIPT, rows
 
@@ -272,3 +273,26 @@ def test_the_penalty_is_set_for_everyone(pair, monkeypatch):
         assert desk.view.message.text().startswith(said)
     desk.leave()
     assert pair.finish() == BOTH | {"1": "87.75"}
+
+
+def test_a_line_that_is_marked_by_hand_from_the_code(qt, course, define):
+    define(f"{INI}\n[by_hand]\nstyle = 5")
+    course.enrol(1, 2)
+    course.grade(oneann_1=WORK, twobo_2=WORK)
+    mark(course.out, skip=[("oneann", "style"), ("twobo", "style")])
+    assert course.finish() == {} and "style" in course.said
+    window = Desk(course).window
+    assert window.queues.currentText() == "style: 2 left"
+    assert window.work.evidence.toPlainText().startswith(f"{PROBLEM}\nx = 1")
+    window.rubric.half.click()  # their code is the same, but each is marked alone
+    assert window.queues.currentText() == "style: 1 left"
+    window.rubric.half.click()
+    window.close()
+    assert course.finish() == {"1": "102.5", "2": "102.5"}
+    assert "style: 2.5 / 5" in next(course.out.glob("final/oneann*")).read_text("utf-8")
+    course.grade(oneann_1=WORK | {PROBLEM: "x = 2"})
+    assert course.finish() == {"2": "102.5"}
+    desk = Desk(course).look_at("ann")
+    desk.press("Keep 2.5 for style on the new work")
+    desk.leave()
+    assert course.finish()["1"] == "102.5"

@@ -71,7 +71,7 @@ def test_a_deleted_item(course):
         marker.give(marker.marks.guide["q1"].points("KL", 3.25), "KL", True)
     mark(course.out)
     assert course.finish() == {"1": "97.75", "2": "97.75"}
-    assert "Show a belief state where" in course.report and "2 missed: " in course.report
+    assert "Catch the size heuristic out" in course.report and "2 missed: " in course.report
     guide = course.out / "marking-guide.txt"
     guide.write_text(re.sub(r"\nL = 33% So plans.*", "", guide.read_text()))
     assert not course.finish() and "L of q1, which 2 have" in course.said
