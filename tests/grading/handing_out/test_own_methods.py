@@ -8,7 +8,7 @@ from submissions import CORRECT, PROBLEM, QUICK, write
 
 from grading import SOLUTION
 from grading.grader import grade
-from grading.handing_out import own_methods
+from grading.handing_out import contents, own_methods
 from self_check.checks.cases import Recorder, examples
 from self_check.checks.methods import calls, table
 from self_check.definition.ini import read_assignment
@@ -191,6 +191,14 @@ def test_a_table_of_the_starters_answers_goes_to_a_person_with_the_drawn_case():
 def course_with(build, monkeypatch, define, tmp_path):
     """Put an added method in force, and give a function that grades a student's body for it."""
     monkeypatch.setattr("grading.scoring.unseen.SOLUTION", tmp_path / "definition")
+    real = contents.our_text
+
+    def our_text(name):
+        return (
+            (tmp_path / "definition" / name).read_text("utf-8") if name == PROBLEM else real(name)
+        )
+
+    monkeypatch.setattr(contents, "our_text", our_text)
 
     def use(solution):
         asked = replace(build(with_method(solution)), pictures=QUICK.pictures)

@@ -276,7 +276,7 @@ def test_the_penalty_is_set_for_everyone(pair, monkeypatch):
 
 
 def test_a_line_that_is_marked_by_hand_from_the_code(qt, course, define):
-    define(f"{INI}\n[by_hand]\nstyle = 5")
+    define(INI.replace("[by_hand]\n", "[by_hand]\nstyle = 5\n"))
     course.enrol(1, 2)
     course.grade(oneann_1=WORK, twobo_2=WORK)
     mark(course.out, skip=[("oneann", "style"), ("twobo", "style")])
