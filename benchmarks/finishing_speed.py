@@ -16,8 +16,9 @@ from grading.classroom import grade_students
 from grading.finishing.final_files import finish
 from grading.finishing.wishes import Wishes
 from grading.handing_out.model_answers import model_answers
-from grading.report import AUTOMATIC, Line, Report
+from grading.report import Line, Report
 from grading.uploads import Student
+from self_check.definition.assignment import AUTOMATIC
 from self_check.definition.manifest import assignment
 from self_check.names import SCRIPT
 from self_check.reading.comments import find_answers

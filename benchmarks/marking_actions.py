@@ -20,10 +20,11 @@ from grading.classroom import grade_students
 from grading.handing_out.model_answers import model_answers
 from grading.marking.marker import Marker
 from grading.marking.window import MarkingWindow
-from grading.report import AUTOMATIC, Line, Report
+from grading.report import Line, Report
 from grading.storage.marks import missed
 from grading.uploads import Student
 from maze_player.window import application
+from self_check.definition.assignment import AUTOMATIC
 from self_check.definition.manifest import assignment
 from self_check.names import SCRIPT
 from self_check.reading.comments import find_answers

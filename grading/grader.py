@@ -61,8 +61,8 @@ def grade(
         rubric = WithStandIns(upload, asked, workers.run, seconds)
         rubric.megabytes = megabytes
         importer = _imports_the_grader(upload)
-        for name in asked.automatic:
-            verdict = rubric.line(name)
+        verdicts = {name: rubric.line(name) for name in asked.automatic}
+        for name, verdict in verdicts.items():
             if verdict.failed and not verdict.review:
                 verdict.review = what_may_explain(name, upload, edition, rubric)
             line = _as_line(name, verdict)

@@ -22,6 +22,7 @@ from grading.report import Report
 from grading.supplied import our_text
 from grading.uploads.tidy import Files, our_solution
 from self_check.definition.assignment import Assignment
+from self_check.definition.ini import refuse_comments
 from self_check.definition.markers import find_blocks, lines_within
 from self_check.names import INI, PROBLEM, SCRIPT, SEARCH, THEIRS
 from self_check.reading.comments import without_prompts
@@ -39,6 +40,7 @@ _TEMPLATES = ("grading/handing_out/readme.md", "grading/handing_out/notebook.md"
 def prove(starter: Starter, asked: Assignment) -> None:
     """The quick checks come first."""
     _check_conflicts(starter)
+    refuse_comments(SOLUTION)
     _check_markers()
     _check_questions(starter[TEXT], asked)
     vet(asked)
@@ -79,7 +81,10 @@ def _check_questions(text: str, asked: Assignment) -> None:
     if span_of(text, "QUESTIONS"):
         return
     remedy = f"put {_markers('QUESTIONS')} round its questions, and starter will write them"
+    known = {q.prompt for each in starters()[1:] for q in each.assignment.questions.values()}
     for key, question in asked.questions.items():
+        if not question.text and question.prompt not in known:
+            raise ValueError(f"[{question.section}] is new, so give it a text. Then {remedy}")
         if _squeezed(question.text) not in _squeezed(text):
             raise ValueError(f"{TEXT} lacks the text of [{question.section}]. Add it, or {remedy}")
         if question.section != key:

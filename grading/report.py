@@ -8,7 +8,6 @@ from dataclasses import dataclass, field, replace
 from itertools import repeat
 from typing import Any
 
-from self_check.definition.assignment import AUTOMATIC as AUTOMATIC
 from self_check.definition.assignment import QUIZ, Assignment
 from self_check.definition.manifest import assignment
 from self_check.failures import NOTHING_HAPPENED, STOPPED_FIRST, Result, draw_failure, itemised

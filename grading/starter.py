@@ -7,11 +7,12 @@ from pathlib import Path
 
 from grading import SOLUTION, STARTER_SIGNATURE
 from grading.files import write_our_zip, write_whole
+from grading.handing_out import editions
 from grading.handing_out.contents import contents
 from grading.handing_out.editions import manifest_of, remember
 from grading.handing_out.written_parts import TEXT, filled
 from grading.quiz.sheets import practice_json
-from self_check.definition.manifest import MANIFEST, Manifest, assignment
+from self_check.definition.manifest import MANIFEST, Manifest, assignment, digest
 
 
 def starter_files(tools: bool = True) -> dict[str, str]:
@@ -27,13 +28,18 @@ def write_starter(path: str | Path, tools: bool = True) -> None:
     hand_out(Path(path), starter_files(tools))
 
 
-def update_our_text() -> bool:
-    """Write the questions and points into the clone's own ASSIGNMENT.md. Did that change it?"""
-    before = (SOLUTION / TEXT).read_bytes().decode()  # with its own line ends
-    after = filled(before, assignment())
-    if after != before:
-        write_whole(SOLUTION / TEXT, after.encode())
-    return after != before
+def update_our_text() -> Path | None:
+    """Write the questions and points into our ASSIGNMENT.md. Returns any copy of the old."""
+    before = (SOLUTION / TEXT).read_bytes()  # with its own line ends
+    after = filled(before.decode(), assignment()).encode()
+    if after == before:
+        return None
+    copy = (
+        editions.HANDED_OUT / f"ASSIGNMENT-{digest(before)[:8]}.md"
+    )  # someone may have typed there
+    write_whole(copy, before)
+    write_whole(SOLUTION / TEXT, after)
+    return copy
 
 
 def hand_out(path: Path, files: Mapping[str, str]) -> None:

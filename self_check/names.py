@@ -28,6 +28,7 @@ OF_A_CLONE = (  # what a clone has at its top, besides the assignment
 )  # fmt: skip
 NOT_IN_A_STARTER = (  # only a clone has an assignment.ini to read, or can be installed
     "self_check/definition/ini.py", "self_check/definition/markers.py",
+    "self_check/definition/sections.py",
     "self_check/definition/solution.py", "blindrobot/__main__.py",
 )  # fmt: skip
 ANSWERS = (SCRIPT, INI, "pair_planner.py", "grading/demo.py", "grading/quiz/")  # never a worker's

@@ -5,9 +5,10 @@ from collections import defaultdict
 from submissions import HANDOUT
 
 from grading.finishing.totals import Final
-from grading.report import AUTOMATIC, Line, Report
+from grading.report import Line, Report
 from grading.storage.folder import Attempt, Record
 from grading.storage.marks import Mark
+from self_check.definition.assignment import AUTOMATIC
 from self_check.definition.manifest import assignment
 
 

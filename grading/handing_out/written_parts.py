@@ -11,7 +11,7 @@ from self_check.names import SCRIPT
 TEXT = "ASSIGNMENT.md"
 MARKER = re.compile(r"(?m)^[ \t]*<!-- *(BEGIN|END) (QUESTIONS|POINTS)\b.*?-->")
 _OWN_SEARCH = (
-    "Uses only the problem's three members. Orders by g + h. Explores no state twice. Finds a "
+    "uses only the problem's three members. Orders by g + h. Explores no state twice. Finds a "
     "cheapest path for any consistent h. Reports the path, its cost and the states explored"
 )
 
@@ -66,7 +66,7 @@ def _described(line: str, asked: Assignment) -> tuple[str, str]:
         return f"`{line}`", _first_sentence(asked.methods[line].docstring)
     if line in asked.by_hand:
         return line.replace("_", " ").capitalize(), "A person marks this from your code"
-    either = f"If ours: cited at the top of `{SCRIPT}`. If yours: u{_OWN_SEARCH[1:]}"
+    either = f"If ours: cited at the top of `{SCRIPT}`. If yours: {_OWN_SEARCH}"
     return {
         "is_goal": ("`is_goal`", "Right both with a goal location and without"),
         "get_successors": (
@@ -74,7 +74,7 @@ def _described(line: str, asked: Assignment) -> tuple[str, str]:
             "Four pairs, each of cost 1 with a `frozenset`, in which each square has gone one step "
             "or been blocked",
         ),
-        "astar": ("A*", either if asked.search_is_provided else f"Your own. {_OWN_SEARCH}"),
+        "astar": ("A*", either if asked.search_is_provided else f"Your own: it {_OWN_SEARCH}"),
         "heuristics": ("Heuristics", "Both are right, and so is the box with a goal location"),
         "experiments": ("Experiments", _experiments(asked)),
         "answers": ("Answers", "Right, and explained"),

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from grading.marking.marker import Marker
 from grading.tables import read_number
-from self_check.definition.ini import TICK_KEYS
+from self_check.definition.sections import TICK_KEYS
 
 BANK_KEYS = "QWRTYSD"  # the letters with no other use, but for vowels: no word may be a mark
 # The letters of an American keyboard, each at the index of its key's code.

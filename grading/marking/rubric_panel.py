@@ -26,7 +26,7 @@ from PyQt6.QtWidgets import (
 )
 
 from grading.storage.guide import Items
-from self_check.definition.ini import TICK_KEYS
+from self_check.definition.sections import TICK_KEYS
 
 
 def label(text: str = "", bold: bool = False) -> QLabel:

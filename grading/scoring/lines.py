@@ -15,7 +15,7 @@ from grading.supplied import our_files, our_text
 from grading.uploads.tidy import Upload
 from self_check.checks.cases import Example, Method
 from self_check.definition.assignment import Assignment
-from self_check.definition.manifest import Manifest
+from self_check.definition.manifest import Manifest, assignment
 from self_check.failures import NOTHING_HAPPENED
 from self_check.names import ALWAYS_OURS, PROBLEM, SEARCH
 from self_check.rubric import Rubric, Verdict, judge_method
@@ -62,7 +62,7 @@ class WithStandIns(Rubric):
                     f"{method.name} passes the starter's cases, but fails one that only the "
                     "grader has."
                 )
-        if verdict.review:
+        if verdict.unseen:
             self.wrong.append(line)
 
     def experiments(self) -> Verdict:
@@ -95,7 +95,9 @@ class WithStandIns(Rubric):
         loaded = {
             SEARCH if n == "astar" else PROBLEM for n, o in self.outcomes.items() if o.imported
         }
-        broken = [*self.wrong, *sorted({PROBLEM, SEARCH} - loaded)]
+        ours = assignment().methods  # which may no longer be those of their edition
+        wrong = [n for n in self.wrong if self.asked.methods.get(n) == ours.get(n)]
+        broken = [*wrong, *sorted({PROBLEM, SEARCH} - loaded)]
         if SEARCH not in loaded:
             broken.append("astar")
         plans = plans_for(*(self.asked.pictures[name] for name in self.asked.required))

@@ -11,7 +11,8 @@ from pathlib import Path
 from grading.files import write_whole
 from grading.handing_out.model_answers import model_answers
 from self_check.definition.assignment import Assignment
-from self_check.definition.ini import ITEM, TICK_KEYS
+from self_check.definition.ini import ITEM
+from self_check.definition.sections import TICK_KEYS
 
 GUIDE_FILE = "marking-guide.txt"
 _HEADER = f"""\

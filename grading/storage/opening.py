@@ -32,6 +32,10 @@ def mention_changes(folder: GradeFolder, say: Say) -> None:
             f"It differs in {', '.join(changed)}. "
             "The folder keeps its own. To go by the new ones, grade into a new folder."
         )
+    elif added := [line for line in now.by_hand if line not in kept.by_hand]:
+        say(
+            f"{folder.path} has no line for {', '.join(added)}. To add it, grade into a new folder."
+        )
     elif now.worths not in (kept.worths, folder.asked.worths):
         say(f"{INI} now has other points than {folder.path}. --points changes the folder's.")
 

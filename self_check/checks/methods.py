@@ -285,7 +285,7 @@ def _follows(subject: Subject, with_goal: bool = False) -> bool:
 
 def agrees(expected: Any, actual: Any) -> bool:
     """Whether two answers are the same, but for a float's last digits or a tuple for a list."""
-    if isinstance(expected, Real):
+    if isinstance(expected, Real) and float in (type(expected), type(actual)):
         return isinstance(actual, Real) and math.isclose(
             expected, actual, rel_tol=1e-6, abs_tol=1e-9
         )
@@ -357,10 +357,10 @@ def _of_the_handout(name: str) -> Method:
 
 @cache
 def _added(name: str, own: OwnMethod) -> Method:
-    check, summary = (
-        partial(_as_its_docstring_says),
-        " ".join(own.docstring.split("\n\n")[0].split()),
-    )
+    def check(subject: Subject) -> None:
+        _as_its_docstring_says(subject)
+
+    summary = " ".join(own.docstring.split("\n\n")[0].split())
     check.__doc__ = f"{name} returns what its docstring says: {summary}"
     rows = map(ast.literal_eval, own.cases.splitlines())
     asked = [Example(maze, frozenset(at), goal, {name: right}) for maze, at, goal, right in rows]

@@ -3,26 +3,26 @@
 from __future__ import annotations
 
 import ast
-import io
 import math
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from contextlib import redirect_stdout
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cache
 from numbers import Integral, Real
 from pathlib import Path
 from random import Random
 from typing import Any
 
-from maze import Maze
-from self_check.checks.cases import Example, call_in_words, examples
+from maze import Maze, Square
+from self_check.checks.cases import Example, call_in_words
 from self_check.definition.assignment import OwnMethod
 from self_check.definition.markers import find_blocks
 from self_check.failures import CHECK_SECONDS, OutOfTime, brief, cpu_limit, describe, load_module
 from self_check.names import PROBLEM
 
+# They are small, so that even a student's plainest search is quick enough.
+_MAZES = (".#..\n....\n..#.", "..\n#.\n..\n.#\n..", "....#\n.#...\n...#.\n#....", "..#.\n..#.")
 _MOST_WORK = 100  # a belief state's squares, times its maze's
-_OF_EACH_KIND = 8
+_OF_EACH_SIZE = 6
 _KINDS = "a number, True or False, a square, a move's name, or a set or list of those"
 
 
@@ -36,11 +36,11 @@ def _text(path: Path) -> str:
 
 
 def own_method(name: str, path: Path) -> OwnMethod:
-    docstring, asked = _docstring(name, path), sample(examples())
-    values = returned(name, solution_in(path), asked)
+    docstring, solution = _docstring(name, path), solution_in(path)
+    asked = examples_for(name, solution)
     cases = (
         f"{each.maze!r}, {sorted(each.state)}, {each.goal}, {value}"
-        for each, value in zip(asked, values)
+        for each, value in zip(asked, returned(name, solution, asked))
     )
     return OwnMethod(docstring, "\n".join(cases))
 
@@ -71,20 +71,39 @@ def _docstring(name: str, path: Path) -> str:
 def solution_in(path: Path) -> Any:
     """The class, loaded apart from any other of its name."""
     try:
-        return load_module(path, "_the_solution").SensorlessProblem
+        module = load_module(path, "_the_solution")
+        vars(module)["print"] = lambda *args, **kwargs: None  # it is called hundreds of times
+        return module.SensorlessProblem
     except Exception as error:
         raise ValueError(f"{PROBLEM} does not load: {describe(error, path.parent)}") from None
 
 
-def sample(everything: Iterable[Example]) -> list[Example]:
-    """A few small ones of each size, so that even a student's plainest search is quick enough."""
-    kinds = defaultdict(list)
-    for each in everything:
-        if len(each.state) * each.maze.count(".") <= _MOST_WORK:
-            kinds[len(each.state), each.maze, each.goal is None].append(each)
+def examples_for(name: str, solution: Any, mazes: Sequence[str] = _MAZES) -> list[Example]:
+    """Smallest first. The last maze is in two parts, where a method need not have an answer."""
+    *whole, split = mazes
+    found = [each for picture in whole for each in _examples_on(picture)]
+    for each in _examples_on(split):
+        with suppress(_Fails):
+            returned(name, solution, [each])
+            found.append(each)
+    return sorted(found, key=lambda each: len(each.state))
+
+
+def _examples_on(picture: str) -> Iterator[Example]:
+    """Some belief states of each size, and the whole floor, with a goal location and without."""
+    floor = sorted(Maze.from_text(picture).floor_squares())
     chance = Random(0)  # only its random() is promised to stay the same in later Pythons
-    shuffled = (sorted(kind, key=lambda _: chance.random()) for _, kind in sorted(kinds.items()))
-    return [each for kind in shuffled for each in kind[:_OF_EACH_KIND]]
+
+    def shuffled() -> list[Square]:
+        return sorted(floor, key=lambda _: chance.random())
+
+    sizes = [*range(1, _MOST_WORK // len(floor) + 1)] * _OF_EACH_SIZE
+    singles = [frozenset([square]) for square in floor]
+    states = [*singles, *(frozenset(shuffled()[:size]) for size in sizes), frozenset(floor)]
+    for state in dict.fromkeys(states):
+        inside = next(square for square in shuffled() if square in state)
+        for goal in dict.fromkeys([None, inside, shuffled()[0]]):
+            yield Example(picture, state, goal, {})
 
 
 def returned(name: str, solution: Any, asked: Sequence[Example]) -> list[str]:
@@ -92,20 +111,25 @@ def returned(name: str, solution: Any, asked: Sequence[Example]) -> list[str]:
     problem = cache(lambda maze, goal: solution(Maze.from_text(maze), goal))
     values: list[str] = []
     try:
-        with cpu_limit(CHECK_SECONDS), redirect_stdout(io.StringIO()):
+        with cpu_limit(CHECK_SECONDS):
             for each in asked:
                 values.append(_typed(getattr(problem(each.maze, each.goal), name)(each.state)))
-    except OutOfTime:
-        raise ValueError(
-            f"{name} is too slow: it had not finished after {CHECK_SECONDS} s"
-        ) from None
-    except _NotComparable as error:
-        case = call_in_words(name, asked[len(values)])
-        raise ValueError(f"{case} returns {error}, but we can compare only {_KINDS}") from None
-    except Exception as error:
-        case, folder = call_in_words(name, asked[len(values)]), Path(__file__).resolve().parents[2]
-        raise ValueError(f"{case} fails in the solution: {describe(error, folder)}") from None
-    return values
+        return values
+    except (Exception, OutOfTime) as error:
+        example = asked[min(len(values), len(asked) - 1)]
+        case = f"{call_in_words(name, example)} in the maze {example.maze.split()}"
+        if isinstance(error, OutOfTime):
+            raise ValueError(
+                f"{name} is too slow: after {CHECK_SECONDS} s it was at {case}"
+            ) from None
+        if isinstance(error, _NotComparable):
+            raise ValueError(f"{case} returns {error}, but we can compare only {_KINDS}") from None
+        folder = Path(__file__).resolve().parents[2]
+        raise _Fails(f"{case} fails in the solution: {describe(error, folder)}") from None
+
+
+class _Fails(ValueError):
+    pass
 
 
 class _NotComparable(Exception):

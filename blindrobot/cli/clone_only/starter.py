@@ -31,8 +31,9 @@ def run(arguments: Namespace) -> int:
         print(f"Warning: {warning}", flush=True)
     prove(files, asked)
     hand_out(Path(arguments.zip), files)
-    if update_our_text():
+    if copy := update_our_text():
         print(f"Wrote the questions and the points into {TEXT}")
+        print(f"Its earlier text is kept as grading/handed_out/{copy.name}")
     for key, question in asked.questions.items():
         if question.section != key:
             print(f"[{question.section}] is question {key[1:]}: in marks and --points it is {key}")

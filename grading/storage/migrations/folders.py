@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from grading import Say
 from grading.handing_out.old_starters import handout
-from grading.report import AUTOMATIC, Line, Report, number
+from grading.report import Line, Report, number
 from grading.storage.attempts import Comparer, documents, is_before, readable, store
 from grading.storage.folder import Attempt, GradeFolder, Record, file_stem, plain_id
 from grading.storage.logs import Cells, Sent, Written, read_json
@@ -20,7 +20,7 @@ from grading.storage.sheet import Sheet
 from grading.tables import read_number
 from grading.uploads.gradebooks import held_there, read_gradebook
 from grading.uploads.tidy import Files
-from self_check.definition.assignment import LINES
+from self_check.definition.assignment import AUTOMATIC, LINES
 
 _OLD_FLAG = "[CHANGED since it was marked. Mark it again, or empty this cell"
 _MOODLE_FOLDER = re.compile(r"(.+)_(\d+)_assignsubmission_\w+")

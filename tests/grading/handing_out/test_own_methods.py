@@ -15,6 +15,7 @@ from self_check.definition.ini import read_assignment
 from self_check.rubric import judge_method
 
 OURS = (SOLUTION / PROBLEM).read_text("utf-8")
+SPLIT = "(self.maze.height == 2)"
 NEXT = "    def size_heuristic("
 
 
@@ -81,7 +82,7 @@ def judged(asked, body):
             "return self.start_state - state",
             "return {*self.start_state} - state",
             "return state",
-            "**#*",
+            ".*#*",
         ),
         (
             "return {x for x, _ in state}",
@@ -129,6 +130,8 @@ def test_the_smallest_failing_case_is_drawn_and_a_near_miss_earns_something(buil
         ("self.calls = getattr(self, 'calls', 0) + 1\nreturn self.calls", "on another call"),
         ("return min(state, key=sum)", "another order. Break ties"),
         ("return list(state)", "another order"),
+        ("return min(set(state), key=sum)", "another order"),
+        ("return min({*MOVES}, key=lambda move: (len(move) + len(state)) % 2)", "from run to run"),
         ("self.maze.last = state\nreturn len(state)", "changes the maze"),
         ("self.goal = min(state)\nreturn len(state)", "changes the maze, the goal"),
         ("state.add((0, 0))\nreturn len(state)", "fails in the solution: AttributeError"),
@@ -141,6 +144,23 @@ def test_the_smallest_failing_case_is_drawn_and_a_near_miss_earns_something(buil
 def test_a_method_that_would_be_unfair_is_refused(build, body, why):
     with pytest.raises(ValueError, match=why):
         build(with_method(body))
+
+
+@pytest.mark.parametrize(
+    ("solution", "wrong"),
+    [
+        ("return 4 ** (9 + len(state))", "return 4 ** (9 + len(state)) - 1"),
+        ("return len(state) > 2", "return 2 < len(state) < 11"),
+        (f"return {SPLIT} or len(state)", "return len(state)"),
+    ],
+)
+def test_large_counts_whole_floors_and_a_split_maze_are_tried(build, solution, wrong):
+    assert judged(build(with_method(solution)), wrong).credit < 1
+
+
+def test_a_method_need_not_answer_in_a_split_maze(build):
+    asked = build(with_method(f"assert not {SPLIT}\nreturn len(state)"))
+    assert judged(asked, "return len(state)").credit == 1
 
 
 def test_a_slow_method_is_refused(build, monkeypatch):

@@ -16,10 +16,11 @@ from grading.marking.hiding import without_name
 from grading.marking.keys import latin
 from grading.marking.marker import Marker
 from grading.marking.students import like_with_like
-from grading.report import AUTOMATIC, Line, Report
+from grading.report import Line, Report
 from grading.storage.marks import Mark
 from grading.storage.sheet import editing
 from maze import Maze
+from self_check.definition.assignment import AUTOMATIC
 from self_check.definition.manifest import assignment
 from self_check.failures import Result
 from self_check.reading.comments import find_answers

@@ -8,7 +8,8 @@ import pytest
 from submissions import rows, write
 
 from grading.marking.marker import Marker
-from grading.report import AUTOMATIC, Line, Report
+from grading.report import Line, Report
+from self_check.definition.assignment import AUTOMATIC
 from self_check.reading.comments import find_answers
 
 NAMES = ["abara", "dubois", "ito", "novak", "okafor"]

@@ -11,7 +11,7 @@ from real_grader import graded, graded_quickly, lost, quick_if
 from submissions import CORRECT, DIFFERENT, HANDOUT, PROBLEM, SCRIPT, SEARCH, WRONG
 
 from grading.grader import grade
-from grading.report import AUTOMATIC
+from self_check.definition.assignment import AUTOMATIC
 from self_check.names import EDITION_LINE
 
 

@@ -8,6 +8,7 @@ from clones import HEAD, INI
 from conftest import ROOT
 
 from grading.handing_out import editions, old_starters
+from self_check.definition.ini import refuse_comments
 
 
 def test_as_shipped_it_is_the_handout():
@@ -76,11 +77,14 @@ def test_a_mistake_gets_one_sentence(define, old, new, said):
         ("[q2]", "<<<<<<< HERE\n[q2]", "neither a [section]"),
     ],
 )
-def test_what_would_be_lost_or_given_away_is_refused_with_its_line(define, old, new, said):
+def test_what_would_be_lost_or_given_away_is_refused_with_its_line(
+    define, tmp_path, old, new, said
+):
     typed = INI.replace(old, new)
     line = typed.partition("HERE")[0].count("\n") + 1
     with pytest.raises(ValueError, match=rf"line {line}\b.*{re.escape(said)}"):
         define(typed)
+        refuse_comments(tmp_path / "definition")
 
 
 def test_a_text_is_kept_as_it_was_typed(define):
