@@ -34,6 +34,7 @@ from self_check.failures import (
 from self_check.layout import escape_what_cannot_be_printed
 from self_check.names import (
     ALWAYS_OURS,
+    EDITION_ID,
     HAND_INS_MANIFEST,
     PACKAGES,
     SCRIPT,
@@ -73,8 +74,9 @@ class _AtHome(Rubric):
     """The grader has our solution to stand in for wrong code. Here the script must wait for it."""
 
     def experiments(self) -> Verdict:
-        if self.wrong:
-            return Verdict(review=f"This was not tried: it waits on {' and '.join(self.wrong)}.")
+        unused = [name for name in self.asked.methods if name.encode() not in self.files[SCRIPT]]
+        if wrong := [line for line in self.wrong if line not in unused]:
+            return Verdict(review=f"This was not tried: it waits on {' and '.join(wrong)}.")
         outcome = self.work("experiments", _SECONDS)
         verdict = self.judge_script(outcome)
         if outcome.own_seconds > SCRIPT_SECONDS and not verdict.review:
@@ -85,12 +87,10 @@ class _AtHome(Rubric):
 def _try(files: Files, folder: Path, in_place: bool = False) -> tuple[Rubric, dict[str, Verdict]]:
     """Run the work as the grader will: in an empty folder, unless it is in_place."""
     ours = read_files(folder, *PACKAGES)
-    for name in (name for name in ours if name in manifest().files):
-        if digest(ours[name]) != manifest().files[name]:
-            why = f"This can't be told, since {name} has been changed. Put back the starter's."
-            return _AtHome(files, [manifest()], lambda _: Outcome()), {
-                line: Verdict(review=why) for line in assignment().automatic
-            }
+    if why := _changed_provided_file(ours) or _other_edition(files):
+        unknown = Verdict(review=f"This can't be told. {why}")
+        rubric = _AtHome(files, [manifest()], lambda _: Outcome())
+        return rubric, dict.fromkeys(assignment().automatic, unknown)
     ours |= {name: manifest().originals[name].encode() for name in ALWAYS_OURS}
     with tempfile.TemporaryDirectory() as kit, closing(Workers(kit)) as workers:
         write_files(Path(kit), ours)
@@ -100,6 +100,24 @@ def _try(files: Files, folder: Path, in_place: bool = False) -> tuple[Rubric, di
 
         rubric = _AtHome(as_the_grader_reads(files), [manifest()], run)
         return rubric, {line: rubric.line(line) for line in assignment().automatic}
+
+
+def _changed_provided_file(ours: Files) -> str:
+    for name in (name for name in ours if name in manifest().files):
+        if digest(ours[name]) != manifest().files[name]:
+            return f"{name} has been changed. Put back the starter's."
+    return ""
+
+
+def _other_edition(files: Files) -> str:
+    """The grader goes by the script's id, and these checks by the starter round it."""
+    stated, edition = EDITION_ID.search(files.get(SCRIPT, b"")), assignment().edition
+    if not stated or stated[1].decode() == edition:
+        return ""
+    return (
+        f"Your {SCRIPT} is from edition {stated[1].decode()} of the starter, but the files round "
+        f"it are from {edition}. Move your work into this starter's {SCRIPT}."
+    )
 
 
 def last_word(script: Path) -> tuple[bool, str]:
@@ -149,6 +167,8 @@ def _to_earn(verdicts: Mapping[str, Verdict]) -> Iterator[tuple[str, str]]:
 
 def _for_the_script(rubric: Rubric) -> Iterator[tuple[str, str]]:
     """What makes this run differ from the grader's, or from what the student means it to do."""
+    if why := _other_edition(rubric.files):
+        yield "Code", why
     for line in breakpoints[:1]:
         yield "Code", f"{line} Take it out."
     for name, content in read_files(options().folder, *ALWAYS_OURS).items():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
 
 PROBLEM, SEARCH, SCRIPT = "sensorless_problem.py", "astar_search.py", "test_sensorless.py"
@@ -45,6 +46,7 @@ SCRIPT_SECONDS = 120  # of processor time, with long searches cut short
 EDITION_LINE = (
     "# Blind Robot, edition {}. Keep this line: it tells the grader which starter you have."
 )
+EDITION_ID = re.compile(rb"Blind Robot, edition ([0-9a-f]{8})\b")
 HAND_INS_MANIFEST = "starter-manifest.json"  # the starter's, as a hand-in carries it
 CITATION_PROMPT = 'Citation (such as "I used the provided A* search."):'
 CITATION_PROMPTS = (CITATION_PROMPT, "Citation (say here whose search you used):")  # and until 1.3

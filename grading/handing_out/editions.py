@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -25,6 +24,7 @@ from self_check.definition.manifest import (
 )
 from self_check.names import (
     ALWAYS_OURS,
+    EDITION_ID,
     EDITION_LINE,
     HAND_INS_MANIFEST,
     LAUNCHER,
@@ -39,7 +39,6 @@ from self_check.reading.comments import as_text, find_answers, opening_comments
 from self_check.reading.own_words import own_words
 
 HANDED_OUT = SOLUTION / "grading" / "handed_out"  # a manifest for each starter that has been built
-_ID = re.compile(rb"Blind Robot, edition ([0-9a-f]{8})\b")
 _in_use: list[Manifest] = []  # those of the grades folder that is open
 
 
@@ -83,7 +82,7 @@ class Edition:
 def edition_of(files: Mapping[str, bytes], asked: Assignment) -> Edition:
     """By its id, its manifest or the starter's lines in it. With none of these, it is asked's."""
     known = {each.assignment.edition: each for each in reversed(starters_for(files))}
-    if stated := _ID.search(files.get(SCRIPT, b"")):
+    if stated := EDITION_ID.search(files.get(SCRIPT, b"")):
         return Edition(stated[1].decode(), known.get(stated[1].decode()), is_stated=True)
     for carried in _carried(files):
         return Edition(carried.assignment.edition, carried, is_stated=True)

@@ -10,7 +10,7 @@ from grading.handing_out.editions import Edition, starters_for
 from grading.supplied import our_files
 from grading.uploads.tidy import Upload, module_name
 from self_check.checks.cases import Answer
-from self_check.definition.manifest import digest
+from self_check.definition.manifest import assignment, digest
 from self_check.names import ALWAYS_OURS, PROBLEM, SCRIPT, SEARCH
 from self_check.reading.citation import is_provided
 from self_check.rubric import Rubric
@@ -32,6 +32,8 @@ def what_may_explain(line: str, upload: Upload, edition: Edition, rubric: Rubric
         causes += _replaced(upload)
     if line in rubric.asked.methods and line in rubric.outcomes:
         causes += _wrong_and_called(line, upload, rubric)
+        if assignment().methods.get(line) not in (None, rubric.asked.methods[line]):
+            causes.append(f"{line} fails its starter's cases, but its solution has changed since.")
     if line == "experiments" and line in rubric.outcomes:
         causes += _about_the_script(upload, edition, rubric)
     return " ".join(causes)[:600]

@@ -302,16 +302,12 @@ def _as_its_docstring_says(subject: Subject) -> None:
     if wrong := [case for case in subject.cases() if not agrees(case.expected, case.value)]:
         case, hint = wrong[0], hints.for_any_method(wrong, subject.cases())
         if isinstance(case.expected, set) and isinstance(case.value, (set, frozenset)):
-            maze = Maze.from_text(case.example.maze)
-            expected, actual = (_drawn(each, maze) for each in (case.expected, case.value))
-            raise case.failure(hint, ("expected", expected), ("actual", actual))
+            maze, both = Maze.from_text(case.example.maze), [case.expected, case.value]
+            shown = [f"{{{', '.join(sorted(map(repr, each)))[:200]}}}" for each in both]
+            if case.expected | case.value <= maze.floor_squares():
+                shown = [f"{maze.picture(each)}\n{words}" for each, words in zip(both, shown)]
+            raise case.failure(hint, ("expected", shown[0]), ("actual", shown[1]))
         raise case.wrong(repr(case.expected), case.value, hint)
-
-
-def _drawn(members: Any, maze: Maze) -> str:
-    """A set, with its picture if it is a set of squares."""
-    typed = f"{{{', '.join(sorted(map(repr, members)))[:200]}}}"
-    return f"{maze.picture(members)}\n{typed}" if members <= maze.floor_squares() else typed
 
 
 def _is_mostly_right(subject: Subject) -> bool:

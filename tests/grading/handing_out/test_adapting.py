@@ -96,16 +96,18 @@ def test_the_variant_from_starter_to_gradebook(clone, tmp_path):
     assert "need to meet" in starter[PROBLEM] and "_moves_to_meet" not in starter[PROBLEM]
     public = write(tmp_path / "class/di", starter | work | {PROBLEM: our_text(PROBLEM)})
     assert "no method hardest_pair" in clone.run("--table", cwd=public, program=SCRIPT)[1]
-    assert (
-        "10 points: 10 not yet"
-        in clone.run("--hand-in", "../../w.zip", cwd=public, program=SCRIPT)[1]
-    )
+    told = clone.run("--hand-in", "../../w.zip", cwd=public, program=SCRIPT)[1]
+    assert "10 points: 10 not yet" in told
     work[PROBLEM] += HARDEST_PAIR
     home = write(tmp_path / "class/ann", starter | work)
     assert "Nothing seems to be missing" in clone.run("--table", cwd=home, program=SCRIPT)[1]
     assert "replays your A*" in clone.run("watch", "small.maz", "--search", cwd=home)[1]
     checked = clone.run("check", "small.maz", "--heuristic", "hardest_pair", cwd=home)[1]
     assert "Admissible: yes" in checked
+    earlier = starter | work | {SCRIPT: work[SCRIPT].replace(asked.edition, "0123abcd")}
+    moved = write(tmp_path / "moved", earlier)
+    status, told = clone.run("--hand-in", "w.zip", cwd=moved, program=SCRIPT)
+    assert status == 1 and "from edition 0123abcd" in told and ": earned" not in told
     cites = work | {SCRIPT: f"# I used the provided A* search.\n{work[SCRIPT]}"}
     write(tmp_path / "class/bo", {name: cites[name] for name in cites if name != SEARCH})
     write(tmp_path / "class/cy", cites | {SEARCH: ours})

@@ -244,4 +244,4 @@ def test_when_the_grader_scores_an_added_method_and_when_it_asks(course_with):
     assert "only the grader has" in line_for(asked, on_small_mazes).review
     course_with("return len(state)")  # the clone moves on, but the folder keeps its edition
     assert "not that of their edition" in line_for(asked, body).review
-    assert line_for(asked, "return -1").share == 0
+    assert "solution has changed since" in line_for(asked, "return -1").review
