@@ -75,6 +75,7 @@ class Shown:
     title: str = ""
     goal: Square | None = None
     estimates: Sequence[float] = ()  # h for each state, if a heuristic was given
+    heuristic: str = ""  # its name, to be shown wherever h is
     is_shortest: bool = False  # only if that has been proved
     is_a_game: bool = False  # there is no plan yet, only a start to drive from
 

@@ -284,7 +284,8 @@ class _Experiment:
             say(f"  {why}")
             path, title = [robots], f"{title}. {why}"
         estimates = [*map(as_heuristic(heuristic, lambda: self._problem), path)]
-        plan = Shown(self.maze, path, self.maze.move_names(path), title, self.goal, estimates)
+        moves, name = self.maze.move_names(path), getattr(heuristic, "__name__", "a heuristic")
+        plan = Shown(self.maze, path, moves, title, self.goal, estimates, name)
         in_full = partial(self.maze.print_path, path)
         show(plan, in_full, briefly=partial(print_side_by_side, self.maze, path))
 
