@@ -38,8 +38,7 @@ def play(plan: Shown, print_it: Callable[[], None], excuse: str, may_skip: bool 
     else:
         from maze_player.window import play as in_window
 
-        about = (plan.title, plan.goal, may_skip, plan.estimates, plan.moves)
-        return in_window(plan.maze, plan.path, *about)
+        return in_window(plan, may_skip)
     return False
 
 

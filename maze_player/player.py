@@ -14,6 +14,7 @@ from PyQt6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QPushButton,
+    QSizePolicy,
     QSlider,
     QVBoxLayout,
     QWidget,
@@ -64,6 +65,7 @@ class Player(QWidget):
         self.view = MazeView(Scene(maze, ()))
         self.timeline = Timeline()
         self.move_label, self.count_label, self.squares_label = QLabel(), QLabel(), QLabel()
+        self.note_label = QLabel()
         self.play_button = button("Pause", self.toggle)
         self.speed = QSlider(Qt.Orientation.Horizontal)
         self.box, self.controls = QCheckBox("Box and h"), QWidget()
@@ -87,6 +89,10 @@ class Player(QWidget):
             label.setFont(QFont(self.font().family(), 16, weight))
             label.setAlignment(alignment)
             heading.addWidget(label, 1)
+        self.note_label.setFont(QFont(self.font().family(), 13))
+        self.note_label.setAlignment(Qt.AlignmentFlag.AlignHCenter)
+        self.note_label.setTextFormat(Qt.TextFormat.PlainText)  # a student names the heuristic
+        self.note_label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.speed.setRange(-10, 60)  # every 10 doubles the speed
         self.speed.setValue(5)
         self.speed.setMinimumWidth(90)
@@ -102,6 +108,7 @@ class Player(QWidget):
         row.addWidget(self.box)
         self.column = column = QVBoxLayout(self)
         column.addLayout(heading)
+        column.addWidget(self.note_label)
         column.addWidget(self.view, 1)
         column.addWidget(self.timeline)
         column.addWidget(self.controls)
@@ -113,11 +120,12 @@ class Player(QWidget):
         moves: Sequence[str | None] | None = None,
         goal: Square | None = None,
         estimates: Sequence[float] = (),
+        heuristic: str = "",
     ) -> None:
-        """Show a path, paused at its start, with h for each state if that is given."""
+        """Show a path, paused at its start, with a named heuristic's h for each state if given."""
         self.maze, self.path, self.estimates = maze, path, estimates
         self.moves = maze.move_names(path) if moves is None else moves
-        self.target = goal
+        self.target, self.heuristic = goal, heuristic
         self.timeline.sizes, self.timeline.moves = [len(state) for state in path], self.moves
         self.followed = self.followed if self.followed in path[0] else None
         self.seek(0)
@@ -207,7 +215,10 @@ class Player(QWidget):
             super().keyPressEvent(event)
 
     def _refresh(self) -> None:
-        """Bring the scene, the labels and the timeline into line with position."""
+        """Bring the scene, the labels and the timeline into line with position.
+
+        Every number is that of the last completed move, so it changes as the dots land.
+        """
         done, begun = math.floor(self.position), math.ceil(self.position)
         state, move = self.path[done], self.moves[begun - 1] if begun else None
         self.view.scene = Scene(
@@ -215,19 +226,37 @@ class Player(QWidget):
             self._trail(done), self.target, self.colours, self.box.isChecked(),
         )  # fmt: skip
         self.timeline.position = self.position
-        self.move_label.setText(move or (f"no move explains step {begun}" if begun else "start"))
-        self.count_label.setText(self._count(done, begun))
+        self.move_label.setText(self._move_in_words(done, begun))
+        self.count_label.setText(self._count(done))
+        self.note_label.setText(self._note(done))
         self.squares_label.setText(f"{len(state):,} square{'' if len(state) == 1 else 's'} left")
         self.play_button.setText("Pause" if self.playing else "Play")
         self.view.update()
         self.timeline.update()
 
-    def _count(self, done: int, begun: int) -> str:
+    def _move_in_words(self, done: int, begun: int) -> str:
+        if begun == 0:
+            return "start"
+        if (move := self.moves[begun - 1]) is None:
+            return f"no move explains step {begun}"
+        return f"going {move}" if begun > done else move
+
+    def _count(self, done: int) -> str:
         """How far the plan has got. With the box on, h can be held against the moves left."""
         if not self.box.isChecked():
-            return f"move {begun} of {len(self.moves)}" if self.moves else ""
+            return f"move {done} of {len(self.moves)}" if self.moves else ""
         left = f"moves left: {len(self.moves) - done}"
         return f"h: {self.estimates[done]:g}   {left}" if self.estimates else left
+
+    def _note(self, done: int) -> str:
+        """Whose h is shown, since it may not be the box's, and where a sound plan has ended."""
+        notes = []
+        if self.box.isChecked() and self.heuristic:
+            notes.append(f"h is from {self.heuristic}.")
+        if done == len(self.moves) and all(self.moves) and len(self.path[done]) == 1:
+            ((x, y),) = self.path[done]
+            notes.append(f"The robot knows that it is on ({x}, {y}).")
+        return " ".join(notes)
 
     def _trail(self, done: int) -> list[Square]:
         """The squares that the followed robot has been on so far."""

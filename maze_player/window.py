@@ -6,7 +6,6 @@ import os
 import signal
 import subprocess
 import sys
-from collections.abc import Collection, Sequence
 from functools import cache
 
 from PyQt6.QtCore import QCoreApplication, QEventLoop, Qt, QTimer
@@ -14,7 +13,7 @@ from PyQt6.QtGui import QKeySequence, QShortcut
 from PyQt6.QtWidgets import QApplication, QHBoxLayout, QLabel, QWidget
 
 from maze_player.player import Player, button
-from maze_player.shown import Board, Square
+from maze_player.shown import Shown
 
 HINT = (
     "Each dot is a square that the robot might be on. Click one to follow it. "
@@ -33,20 +32,12 @@ print(app.platformName())
 """
 
 
-def play(
-    maze: Board,
-    path: Sequence[Collection[Square]],
-    title: str = "",
-    goal: Square | None = None,
-    offer_to_skip: bool = False,
-    estimates: Sequence[float] = (),
-    moves: Sequence[str | None] | None = None,
-) -> bool:
-    """Play a path until the window is closed. Returns whether the user chose to skip the rest."""
+def play(plan: Shown, offer_to_skip: bool = False) -> bool:
+    """Play a plan until the window is closed. Returns whether the user chose to skip the rest."""
     application()
-    player = Player(maze, path[:1])
-    player.load(maze, path, moves, goal, estimates)
-    player.setWindowTitle(f"Blind Robot: {title or maze.name} (close to continue)")
+    player = Player(plan.maze, plan.path[:1])
+    player.load(plan.maze, plan.path, plan.moves, plan.goal, plan.estimates, plan.heuristic)
+    player.setWindowTitle(f"Blind Robot: {plan.title or plan.maze.name} (close to continue)")
     QShortcut(QKeySequence("Esc"), player, player.close)
     hint = QLabel(f"{HINT}\nClose this window, or press Esc, and the script continues.")
     hint.setWordWrap(True)

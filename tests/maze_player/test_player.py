@@ -75,6 +75,38 @@ def test_in_mid_move_dots_slide_or_bump(player):
     assert colour_at(player, 1, 2) == theme.wall
 
 
+def test_every_number_changes_as_the_dots_land(player):
+    player.seek(0.99)
+    assert labels(player) == ["going north", "move 0 of 6", "10 squares left"]
+    player.seek(1)
+    assert labels(player) == ["north", "move 1 of 6", "6 squares left"]
+
+
+def test_h_is_shown_with_its_heuristics_name(player):
+    player.load(MAZE, PATH, estimates=[len(s) - 1 for s in PATH], heuristic="size_heuristic")
+    assert player.note_label.text() == ""
+    QTest.keyClick(player, Qt.Key.Key_B)
+    assert player.note_label.text() == "h is from size_heuristic."
+    for position, words in ((0.99, "h: 9   moves left: 6"), (1, "h: 5   moves left: 5")):
+        player.seek(position)
+        assert player.count_label.text() == words
+
+
+@pytest.mark.parametrize(
+    ("path", "position", "note"),
+    [
+        (PATH, 6, "The robot knows that it is on (0, 1)."),
+        (PATH, 5.99, ""),
+        (PATH[:3], 2, ""),
+        ([PATH[0], PATH[-1]], 1, ""),  # no move does that
+    ],
+)
+def test_the_robot_knows_where_it_is_only_at_the_end_of_a_real_plan(player, path, position, note):
+    player.load(MAZE, path)
+    player.seek(position)
+    assert player.note_label.text() == note
+
+
 def test_keys(player):
     QTest.keyClick(player, Qt.Key.Key_Space)
     assert player.playing
