@@ -12,6 +12,8 @@ from self_check.definition.assignment import share_out
 
 Sheet = tuple[str, list[Question]]  # the student's name, if it is known, and their questions
 
+_DIGIT = 3.2  # mm, or 9 points: the size of an axis number on a sheet
+_AXES = 0.7  # squares that the axes add to a small maze's width and height
 _STYLE = """
 @page { margin: 13mm }
 body { font: 10.5pt/1.3 sans-serif; color: #000; background: #fff; max-width: 184mm; margin: auto }
@@ -21,14 +23,14 @@ p, ul { margin: 1.5mm 0 }
 article { border-top: 1px solid; break-inside: avoid; display: flow-root; min-height: 48mm }
 aside { float: right; display: flex; margin: 2mm 0 1mm 4mm }
 figure { margin: 0 0 0 2mm; text-align: center; font-size: 8pt }
-svg { display: block; margin: auto; width: 44mm; height: 37mm }
+svg { display: block; margin: 0 auto 1mm; width: 44mm; height: 40mm; overflow: visible }
 td { border: 1px solid; padding: 1mm 2mm; text-align: center }
 table { border-collapse: collapse }
-.floor { fill: #fff } .walls { fill: #777 } .lines { stroke: #777 } .axes { fill: #000 }
+.floor { fill: #fff } .walls { fill: #777 } .lines { stroke: #777 }
+.axes { fill: #000; font-size: var(--digit); transform: translate(-.04px, calc(.5em - .14px)) }
 .edge, .goal, .dots { stroke: #000 } .dots { stroke-width: .45 }
-.key { font-size: 8.5pt } .key svg { width: 29mm; height: 26mm; overflow: visible }
-.key .axes { font-size: .66px; transform: translate(-.04px, .2px) }
- .key article { min-height: 0 }
+.key { font-size: 8.5pt } .key svg { width: 29mm; height: 26mm; margin: auto }
+.key .axes { font-size: .66px } .key article { min-height: 0 }
 .key h1 { font-size: 10pt } .working { display: flex }
 """
 _LEGEND = (
@@ -37,11 +39,16 @@ _LEGEND = (
 )
 
 
+def _figure(figure: Figure) -> str:
+    """An SVG's unit is one square, so its axis numbers are sized against that to print alike."""
+    caption, maze, state, goal = figure
+    square = min(44 / (maze.width + _AXES), 40 / (maze.height + _AXES))  # in mm, as in _STYLE
+    style = f"--digit: {_DIGIT / square:.2f}px"
+    return f'<figure style="{style}">{maze_svg(maze, state, goal)}{escape(caption)}</figure>'
+
+
 def _figures(figures: Sequence[Figure]) -> str:
-    return "".join(
-        f"<figure>{maze_svg(maze, state, goal)}{escape(caption)}</figure>"
-        for caption, maze, state, goal in figures
-    )
+    return "".join(map(_figure, figures))
 
 
 def _asked(number: int, question: Question) -> str:

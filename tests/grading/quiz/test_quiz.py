@@ -197,6 +197,23 @@ def test_each_sheet_is_one_page(tab, tmp_path, paper, key):
     assert len(pytest.importorskip("pypdf").PdfReader(tmp_path / "quiz.pdf").pages) == 16
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("own", [OWN, "..\n" * 6 + ".#", "...#...\n.......", ""])
+def test_axis_numbers_can_be_read_in_print(tab, tmp_path, own):
+    tab.set_content(page([("Name", sheet(2, 1, small_mazes([own])))], 2, False))
+    tab.add_style_tag(content="body { visibility: hidden } .axes { visibility: visible }")
+    tab.pdf(path=tmp_path / "quiz.pdf", format="Letter")
+    points = []
+
+    def measure(text, page_matrix, text_matrix, font, size):
+        if text.strip():
+            points.append(abs(size * page_matrix[0] * text_matrix[0]))
+
+    (printed,) = pytest.importorskip("pypdf").PdfReader(tmp_path / "quiz.pdf").pages
+    printed.extract_text(visitor_text=measure)
+    assert 8 <= min(points) <= max(points) <= 10
+
+
 def test_the_seed_is_on_the_key_and_not_on_the_sheets(command, tmp_path):
     assert command("quiz", "--sheets", 1, "--seed", 918273)[0] == 0
     assert "918273" in (tmp_path / "quiz/key.html").read_text("utf-8")
