@@ -35,7 +35,7 @@ def plan_gif(maze: Maze, plan: Plan, goal: Square | None = None) -> bytes:
     player.controls.hide()
     player.setPalette(QPalette(QColor("white")))
     side = 540 if max(maze.width, maze.height) <= 30 else 860
-    player.resize(side, max(160 + (side - 160) * min(maze.height, maze.width) // maze.width, 320))
+    player.resize(side, max(180 + (side - 180) * min(maze.height, maze.width) // maze.width, 320))
 
     moves = len(plan.moves)
     count = min(moves * _FRAMES_PER_MOVE, _MAX_FRAMES)

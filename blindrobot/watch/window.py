@@ -254,6 +254,7 @@ class WatchWindow(QWidget):
             font.setPixelSize(max(min(self.height() // 48, self.width() // 64), 13))
             large.setPixelSize(2 * font.pixelSize())
         self.setFont(font)
+        self.player.note_label.setFont(large)
         for label in (self.player.count_label, self.player.squares_label, self.player.move_label):
             large.setBold(label is self.player.move_label)
             label.setFont(large)

@@ -8,7 +8,7 @@ from PyQt6.QtCore import QLineF, QPointF, QRectF, Qt
 from PyQt6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPolygonF
 
 from blindrobot.planners.belief_bits import BitMaze, Bits, cells_of
-from maze_player.painter import Theme, pen
+from maze_player.painter import Theme, pen, write
 
 LEFT = Qt.AlignmentFlag.AlignLeft
 CENTRE = Qt.AlignmentFlag.AlignHCenter
@@ -25,7 +25,8 @@ class Brush:
         dark = QColor(theme.floor).lightness() < 128
         self.warning = "#ff8fd8" if dark else "#b0177f"
         self.ink = "#f2f4f8" if dark else "#161b24"
-        self.aspect = (bits.stride - 1) / ((bits.length + 1) // bits.stride)
+        self.across = bits.stride - 1  # the maze's width, in squares
+        self.aspect = self.across / ((bits.length + 1) // bits.stride)
 
     def text(
         self,
@@ -55,6 +56,15 @@ class Brush:
         self.painter.fillRect(patch, QColor(self.theme.floor))
         self.frame(patch, colour, 0.08, gap=0)
         self.text(patch, words, CENTRE, colour=self.ink, bold=True)
+
+    def labels(self, labels: list[tuple[QPointF, str]], pixels: float) -> None:
+        """Many short words, each centred on a point, and hiding any line behind it."""
+        self.painter.save()
+        self.painter.setBackground(QColor(self.theme.floor))
+        self.painter.setBackgroundMode(Qt.BGMode.OpaqueMode)
+        for centre, words in labels:
+            write(self.painter, centre, words, pixels, self.ink)
+        self.painter.restore()
 
     def line(self, points: list[QPointF], colour: str, width: float, dashed: bool = False) -> None:
         self._use_pen(colour, width, dashed)

@@ -46,7 +46,7 @@ def paint_state(brush: Brush, room: QRectF, replay: Replay, node: int) -> None:
     """A state as the player draws it, under its g, h and f, and its true cost if that is known."""
     run, truth, unit = replay.run, replay.true_cost(node), brush.unit
     sums, room = cut(room, 1.5 * unit)
-    verdict, room = cut(room, 1.3 * unit)
+    verdict, room = cut(room, 1.3 * unit, 0.6 * unit)  # the gap is for the box's width
     picture, caption = cut(room, room.height() - 1.3 * unit)
     g, h, f = map(figure, (run.g[node], run.h[node], replay.f(node)))
     brush.text(sums, f"g {g}  +  h {h}  =  f {f}", CENTRE, 1.2, brush.ink, bold=True)
@@ -77,8 +77,7 @@ def _paint_heuristic(brush: Brush, grid: Grid, replay: Replay, node: int) -> str
     box = QPolygonF([grid.centre(*square) for square in squares]).boundingRect()
     colour = brush.theme.robot
     width, height = round(box.width() / grid.cell), round(box.height() / grid.cell)
-    away = max(0.42 * grid.cell, 0.3 * brush.unit)
-    brush.frame(box, colour, 0.18, gap=away / brush.unit)
+    brush.frame(box, colour, 0.18, gap=0)  # through the centres, so "width 2" is 2 squares long
     words = f"width {width} + height {height}"
     if goal is not None:
         distance, farthest = max(
@@ -86,16 +85,12 @@ def _paint_heuristic(brush: Brush, grid: Grid, replay: Replay, node: int) -> str
         )
         _paint_link(brush, grid, farthest, goal)
         words += f", or farthest from the goal {distance}"
-    away += 0.5 * brush.unit
+    away = 0.3 * grid.cell + 0.7 * brush.unit  # clear of the dots
     # On its top and right sides, since the axes are below and to the left.
-    brush.tag(
-        QPointF(box.center().x(), max(box.top() - away, 0.6 * brush.unit)), str(width), colour
-    )
-    brush.tag(
-        QPointF(min(box.right() + away, grid.width - 0.7 * brush.unit), box.center().y()),
-        str(height),
-        colour,
-    )
+    if width:
+        brush.tag(QPointF(box.center().x(), max(box.top() - away, 0)), str(width), colour)
+    if height:
+        brush.tag(QPointF(box.right() + away, box.center().y()), str(height), colour)
     return words
 
 
@@ -120,7 +115,8 @@ def _paint_card(
     A successor's three lines are its move, its fate, and its h, which may fall too far.
     """
     faded = fate is not None and fate >= Fate.WAITING
-    picture, caption = cut(room, room.height() - 1.1 * brush.unit * len(lines), 0.15 * brush.unit)
+    tallest = min(room.height() - 1.1 * brush.unit * len(lines), room.width() / brush.aspect)
+    picture, caption = cut(room, tallest, 0.15 * brush.unit)
     box = brush.fitted(picture)
     brush.small_maze(box, replay.run.state[node], 0.45 if faded else 1)
     if replay.overestimates(node):

@@ -6,13 +6,13 @@ from collections.abc import Callable
 
 from PyQt6.QtCore import Qt, QTimer
 from PyQt6.QtGui import QKeyEvent
-from PyQt6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QSlider, QVBoxLayout, QWidget
+from PyQt6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QLabel, QSlider, QVBoxLayout, QWidget
 
 from blindrobot.background import Background
 from blindrobot.checks.loader import heuristic_names
 from blindrobot.watch.search.recording import Recording, record
 from blindrobot.watch.search.replay import Replay
-from blindrobot.watch.search.view import SearchView
+from blindrobot.watch.search.view import EXTRAS, SearchView
 from maze import Maze, Square
 from maze_player.player import button
 
@@ -66,11 +66,14 @@ class SearchPanel(QWidget):
         self.position = QSlider(Qt.Orientation.Horizontal)
         self.speed = QSlider(Qt.Orientation.Horizontal)
         self.play_button = button("Play", self.toggle)
+        self.extras = {name: QCheckBox(name) for name in EXTRAS}
         self._timer = QTimer(self)
         self._lay_out()
         self._timer.timeout.connect(self._tick)
         self.position.valueChanged.connect(self._show)
         self.position.sliderPressed.connect(self.pause)
+        for box in self.extras.values():
+            box.toggled.connect(self._open_extras)
         for lane in self.lanes:  # choosing a file's heuristic again reads the file again
             lane.menu.activated.connect(lambda _, lane=lane: self._record([lane]))
 
@@ -85,6 +88,10 @@ class SearchPanel(QWidget):
             choices.addWidget(lane.menu)
         choices.addWidget(QLabel("Speed"))
         choices.addWidget(self.speed, 1)
+        for name, box in self.extras.items():
+            box.setToolTip(f"Or press {name[0]}")
+            box.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            choices.addWidget(box)
         choices.addWidget(button("Refit the tree", self.refit))
         steps = [button("Restart", lambda: self.seek(0)), button("Back", lambda: self.step(-1))]
         for widget in (*steps, self.play_button, button("Step", lambda: self.step(1))):
@@ -181,6 +188,11 @@ class SearchPanel(QWidget):
                 tree.zoom, tree.is_held = 1, False
         self._show()
 
+    def _open_extras(self) -> None:
+        for lane in self.lanes:
+            lane.view.opened = [name for name, box in self.extras.items() if box.isChecked()]
+            lane.view.update()
+
     def _show(self) -> None:
         for lane in self.lanes:
             lane.view.seek(self.position.value())
@@ -192,6 +204,9 @@ class SearchPanel(QWidget):
             Qt.Key.Key_Left: lambda: self.step(-1),
             Qt.Key.Key_Home: lambda: self.seek(0),
             Qt.Key.Key_End: lambda: self.seek(self.position.maximum()),
+            Qt.Key.Key_F: self.extras["Frontier"].toggle,
+            Qt.Key.Key_P: self.extras["Plot"].toggle,
+            Qt.Key.Key_K: self.extras["Key"].toggle,
         }
         if event.key() in actions:
             actions[event.key()]()

@@ -19,6 +19,11 @@ from maze import BeliefState, Square
 from maze_player.shown import in_moves
 
 _BLOCK = 256  # nodes that frontier can rule out at once
+_FOUND = {
+    Fate.NEW: "{} new {}",
+    Fate.CHEAPER: "{} {} cheaper than before",
+    Fate.WAITING: "{} {} already seen",
+}
 
 
 class Replay:
@@ -110,8 +115,11 @@ class Replay:
             plan = f"a plan of {in_moves(self.run.g[self.run.explored[step]])}{self._verdict()}"
             return f"This state has the lowest f and is a goal, so A* stops with {plan}."
         fates = Counter(min(fate, Fate.WAITING) for _, fate in self.successors(step))
-        words = {Fate.NEW: "new", Fate.CHEAPER: "cheaper than before", Fate.WAITING: "already seen"}
-        found = ", ".join(f"{fates[fate]} {word}" for fate, word in words.items() if fates[fate])
+        found = " and ".join(
+            words.format(fates[fate], "successor" if fates[fate] == 1 else "successors")
+            for fate, words in _FOUND.items()
+            if fates[fate]
+        )
         ending = self._ending() if step == self.last else ""
         return f"A* explores this state because {self._why(step)}; its moves give {found}.{ending}"
 

@@ -8,14 +8,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from PyQt6.QtCore import QPointF, QRectF
 from PyQt6.QtGui import QColor
 
+from blindrobot.planners.belief_bits import NAMES
 from blindrobot.watch.search.brush import RIGHT, Brush
 from blindrobot.watch.search.replay import Replay
 
-_LEGIBLE = 1.7  # units of text from one node to the next, below which the camera follows instead
-_SMALLEST = 9  # pixels, below which a node is only a speck
+_WIDE, _HIGH = 0.84, 0.58  # a node's share of its place and of its row. Its move goes in the rest
+_SMALLEST = 9  # pixels, below which a node is only a speck, and a letter can't be read
+_EDGE = "#8a93a3"  # a grey that shows in both themes
 MAX_NODES = 3000
 _CUT = f"Past {MAX_NODES:,} nodes the tree is cut to this state's way, with its branches."
-_CENTRED = 24  # a tree with no wider row than this keeps still, and is centred
 
 
 class Layout:
@@ -38,12 +39,11 @@ class Layout:
 
     def hang_from(self, spine: Sequence[int]) -> None:
         """Slide the rows of a wide tree so that one way down it is straight, and so in view."""
-        if self.is_cut or max(map(len, self.rows)) > _CENTRED:
-            above = 0
-            for g, row in enumerate(self.rows):
-                under = (node for node in row if self.place[self._run.parent[node]] >= above)
-                above = self.place[spine[g] if g < len(spine) else next(under, row[-1])]
-                self._lefts[g] = -above
+        above = 0
+        for g, row in enumerate(self.rows):
+            under = (node for node in row if self.place[self._run.parent[node]] >= above)
+            above = self.place[spine[g] if g < len(spine) else next(under, row[-1])]
+            self._lefts[g] = -above
 
     @property
     def span(self) -> tuple[float, float]:
@@ -56,33 +56,24 @@ class Layout:
             yield from self.rows[g][max(first, 0) : max(last, 0)]
 
 
-class Tree:
-    """Nodes keep their places as the tree grows, until it is too large to draw whole."""
-
-    def __init__(self, replay: Replay) -> None:
-        self._replay, run = replay, replay.run
-        whole = len(run.g) <= MAX_NODES
-        self._last_whole = replay.last if whole else run.pushed[MAX_NODES] - 1
-        self._layout = Layout(replay, range(bisect_right(run.pushed, self._last_whole)))
-
-    def at(self, step: int) -> Layout:
-        """Past the limit there is only the way to the current state, and what branches off it."""
-        if step <= self._last_whole:
-            return self._layout
-        run = self._replay.run
-        spine = self._replay.way_to(run.explored[step])
-        steps = [run.gone[node] for node in spine]
-        children = (range(bisect_left(run.pushed, s), bisect_right(run.pushed, s)) for s in steps)
-        layout = Layout(self._replay, [0, *(node for each in children for node in each)], True)
-        layout.hang_from(spine)
-        return layout
+def tree_at(replay: Replay, step: int) -> Layout:
+    """The tree so far. Past the limit: the way to the current state, and what branches off it."""
+    run = replay.run
+    if (count := bisect_right(run.pushed, step)) <= MAX_NODES:
+        return Layout(replay, range(count))
+    spine = replay.way_to(run.explored[step])
+    steps = [run.gone[node] for node in spine]
+    children = (range(bisect_left(run.pushed, s), bisect_right(run.pushed, s)) for s in steps)
+    layout = Layout(replay, [0, *(node for each in children for node in each)], is_cut=True)
+    layout.hang_from(spine)
+    return layout
 
 
 class TreeView:
     """Paints the part of a replay's tree that is in view, and knows which node is where."""
 
     def __init__(self, replay: Replay) -> None:
-        self._replay, self._tree = replay, Tree(replay)
+        self._replay = replay
         self.room, self._pitch = QRectF(), QPointF(1, 1)  # pixels for a place and for a row
         self._centre = QPointF()  # in places and rows
         self.boxes: dict[int, QRectF] = {}  # the nodes that were last drawn
@@ -105,18 +96,17 @@ class TreeView:
     def _aim(self, brush: Brush, layout: Layout, step: int) -> None:
         """Show the whole tree if it is legible so, and otherwise keep the current node in view."""
         current = self._replay.run.explored[step]
-        if not self.is_held:
+        tall = _WIDE / _HIGH / min(max(brush.aspect, 0.5), 2)  # a row's height, for a place's width
+        to_fit_across = self.room.width() / max(map(len, layout.rows))
+        to_fit_down = self.room.height() / len(layout.rows) / tall
+        legible = min(max(0.45 * brush.across, 1.7), 4) * brush.unit
+        if self._replay.is_end(step) and to_fit_down > 1.1 * brush.unit:
+            legible = min(legible, to_fit_down)  # show the whole plan, if its moves can be read
+        wide = min(max(min(to_fit_across, to_fit_down), legible), 8 * brush.unit)
+        high = tall * min(max(to_fit_down, wide), 2 * wide)
+        if wide > to_fit_across:
             layout.hang_from(self._replay.way_to(current))
         left, right = layout.span
-        tall = 1.3 / min(max(brush.aspect, 0.5), 2)  # a row's height, for a place's width
-        whole = min(
-            self.room.width() / (right - left + 1), self.room.height() / len(layout.rows) / tall
-        )
-        least = _LEGIBLE * brush.unit
-        if self._replay.is_end(step):  # the whole plan matters more than each state on it
-            least = min(least, max(self.room.height() / len(layout.rows) / tall, least / 3))
-        wide = min(max(whole, least), 6 * brush.unit)
-        high = max(wide * tall, min(self.room.height() / len(layout.rows), 2 * wide * tall))
         self._pitch = QPointF(wide, high) * self.zoom
         if not self.is_held:
             across, down = self._in_view()
@@ -137,7 +127,7 @@ class TreeView:
 
     def paint(self, brush: Brush, room: QRectF, step: int, chosen: int) -> None:
         """chosen is the node whose way from the start is lit."""
-        run, layout, unit = self._replay.run, self._tree.at(step), brush.unit
+        layout, unit = tree_at(self._replay, step), brush.unit
         brush.painter.fillRect(room, QColor(brush.theme.floor))
         brush.frame(room, brush.theme.line, 0.06, gap=0)
         below = 1.5 if layout.is_cut else 0.3  # a cut tree has a line that says so
@@ -146,44 +136,61 @@ class TreeView:
         across, down = self._in_view()
         half = QPointF(across + 1, down + 2) / 2
         first, last = self._centre - half, self._centre + half
-        near = layout.within(first.x(), last.x(), first.y(), last.y() + 1)
-        nodes = [node for node in near if run.pushed[node] <= step]
+        nodes = [*layout.within(first.x(), last.x(), first.y(), last.y() + 1)]
         lit = [node for node in self._replay.way_to(chosen) if node in layout.place]
         brush.painter.save()
         brush.painter.setClipRect(
             self.room.adjusted(-0.3 * unit, -0.3 * unit, 0.3 * unit, 0.3 * unit)
         )
-        self._paint_edges(brush, layout, nodes, lit, 0.35 if self._replay.is_end(step) else 0.2)
+        self._paint_edges(brush, layout, nodes, lit)
+        self._paint_moves(brush, layout, nodes)
         self._paint_nodes(brush, layout, nodes, step)
         self._paint_frames(brush, lit if self._replay.is_end(step) else lit[-1:], step)
         brush.painter.restore()
         rows = range(max(int(first.y()), 0), min(int(last.y()) + 1, len(layout.rows)))
         self._paint_labels(brush, room, layout, rows)
 
-    def _paint_edges(
-        self, brush: Brush, layout: Layout, nodes: list[int], lit: list[int], width: float
-    ) -> None:
-        replay, run = self._replay, self._replay.run
-        size = brush.fitted(QRectF(0, 0, 0.84 * self._pitch.x(), 0.68 * self._pitch.y()))
-        gap = QPointF(0, size.height() / 2)
+    def _node_size(self, brush: Brush) -> QRectF:
+        return brush.fitted(QRectF(0, 0, _WIDE * self._pitch.x(), _HIGH * self._pitch.y()))
 
-        def ends(node: int) -> list[QPointF]:
-            parent = self._point(layout.x(run.parent[node]), run.g[node] - 1)
-            return [parent + gap, self._point(layout.x(node), run.g[node]) - gap]
+    def _edge(self, layout: Layout, node: int, height: float, unit: float) -> list[QPointF]:
+        """From the foot of a node's parent to the label over the node. height is a node's."""
+        run, label = self._replay.run, min(unit, (self._pitch.y() - height) / 2)
+        parent = self._point(layout.x(run.parent[node]), run.g[node] - 1)
+        child = self._point(layout.x(node), run.g[node])
+        return [parent + QPointF(0, height / 2), child - QPointF(0, height / 2 + label)]
 
+    def _paint_edges(self, brush: Brush, layout: Layout, nodes: list[int], lit: list[int]) -> None:
+        replay, run, height = self._replay, self._replay.run, self._node_size(brush).height()
         brush.painter.setRenderHint(brush.painter.RenderHint.Antialiasing, len(nodes) < 150)
         edges: dict[bool, list[QPointF]] = {False: [], True: []}  # by whether they are inconsistent
         for node in filter(None, nodes):
-            edges[replay.is_inconsistent(run.parent[node], node)] += ends(node)
-        brush.hairlines(edges[False], brush.theme.faint, dashed=False)
+            edges[replay.is_inconsistent(run.parent[node], node)] += self._edge(
+                layout, node, height, brush.unit
+            )
+        brush.hairlines(edges[False], _EDGE, dashed=False)
         brush.hairlines(edges[True], brush.warning, dashed=True)
         brush.painter.setRenderHint(brush.painter.RenderHint.Antialiasing)
         for node in filter(None, lit):
-            brush.line(ends(node), brush.theme.robot, width)
+            brush.line(self._edge(layout, node, height, brush.unit), brush.theme.robot, 0.2)
+
+    def _paint_moves(self, brush: Brush, layout: Layout, nodes: list[int]) -> None:
+        """Name each edge's move at its lower end, where edges are apart: in full, if that fits."""
+        run, height = self._replay.run, self._node_size(brush).height()
+        pixels = min(0.85 * brush.unit, 0.8 * (self._pitch.y() - height))
+        if pixels < _SMALLEST:
+            return
+        in_full = self._pitch.x() > 3.6 * pixels
+        names = NAMES if in_full else [name[0].upper() for name in NAMES]
+        above = QPointF(0, height / 2 + 0.65 * pixels)
+        labels = [
+            (self._point(layout.x(node), run.g[node]) - above, names[run.move[node]])
+            for node in filter(None, nodes)
+        ]
+        brush.labels(labels, pixels)
 
     def _paint_nodes(self, brush: Brush, layout: Layout, nodes: list[int], step: int) -> None:
-        run = self._replay.run
-        size = brush.fitted(QRectF(0, 0, 0.84 * self._pitch.x(), 0.68 * self._pitch.y()))
+        run, size = self._replay.run, self._node_size(brush)
         self.boxes = {}
         for node in nodes:
             centre = self._point(layout.x(node), run.g[node])
@@ -193,7 +200,7 @@ class TreeView:
                 colour = brush.theme.dot if explored else brush.theme.faint
                 brush.painter.fillRect(box, QColor(colour))
                 continue
-            brush.small_maze(box, run.state[node], 1 if explored else 0.4)
+            brush.small_maze(box, run.state[node], 1 if explored else 0.5)
             if run.gone[node] <= step and not explored:
                 brush.line([box.bottomLeft(), box.topRight()], brush.ink, 0.08)
             elif self._replay.overestimates(node):

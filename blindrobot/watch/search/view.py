@@ -15,6 +15,8 @@ from blindrobot.watch.search.replay import Replay
 from blindrobot.watch.search.tree_view import TreeView
 from maze_player.painter import theme_for, write
 
+EXTRAS = {"Frontier": 4, "Plot": 4, "Key": 3}  # panels that can be opened, and shares of the width
+
 
 class SearchView(QWidget):
     """Lays out the cards and the tree, and passes the mouse on to the tree."""
@@ -24,7 +26,8 @@ class SearchView(QWidget):
         self.replay: Replay | None = None
         self.tree: TreeView | None = None
         self.message = ""  # in place of the picture, while there is no step to show
-        self.racing = False  # then it has half the width, and shows less
+        self.racing = False  # then it has half the width
+        self.opened: list[str] = []  # of the EXTRAS
         self.step, self.chosen = 0, -1  # chosen is a node that was clicked
         self._pressed, self._dragged = QPointF(), False
         self.setMinimumSize(240, 260)
@@ -49,7 +52,7 @@ class SearchView(QWidget):
 
     def paintEvent(self, event: QPaintEvent | None) -> None:
         theme = theme_for(self.palette())
-        unit = max(min(self.width() / (31 if self.racing else 62), self.height() / 37), 10)
+        unit = max(min(self.width() / (40 if self.racing else 62), self.height() / 37), 10)
         room = QRectF(self.rect()).adjusted(unit / 2, 0, -unit / 2, -unit / 2)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -63,25 +66,36 @@ class SearchView(QWidget):
         unit, step = brush.unit, self.step
         node = replay.run.explored[step] if self.chosen < 0 else self.chosen
         title, room = cut(room, 1.6 * unit)
-        sentence, room = cut(room, (4.2 if self.racing else 3) * unit, 0.4 * unit)
+        sentence, room = cut(room, (4 if self.racing else 3) * unit, 0.4 * unit)
         name, count = columns(title, [1, 1], 0)
         brush.text(name, f"A*, {replay.name}", bold=True)
         brush.text(count, f"explored {step + 1:,} of {replay.last + 1:,}", RIGHT, bold=True)
         brush.text(sentence, self.sentence, size=1.1, colour=brush.ink)
+        if self.opened:
+            room, strip = cut(room, room.height() - (7 if self.racing else 9) * unit, 0.4 * unit)
+            self._paint_extras(brush, strip, replay, node)
         if self.racing:
-            state, branches = cut(room, 0.5 * room.height(), unit / 2)
+            above, branches = cut(room, 0.47 * room.height(), unit / 2)
+            state, successors = columns(above, [1, 1.2], unit / 2)
         else:
-            left, right = columns(room, [2, 3], 1.2 * unit)
-            state, left = cut(left, 0.5 * left.height())
-            successors, frontier = cut(left, 0.54 * left.height(), 0.1 * unit)
-            branches, right = cut(right, 0.7 * right.height(), 0.3 * unit)
-            plot, key = columns(right, [3, 2], unit)
-            cards.paint_successors(brush, successors, replay, step)
-            cards.paint_frontier(brush, frontier, replay, step)
-            cards.paint_plot(brush, plot, replay, node)
-            _paint_key(brush, key)
+            left, branches = columns(room, [1, 1.9], 1.2 * unit)
+            state, successors = cut(left, left.height() - 10 * unit, 0.4 * unit)
         cards.paint_state(brush, state, replay, node)
+        cards.paint_successors(brush, successors, replay, step)
         tree.paint(brush, branches, step, node)
+
+    def _paint_extras(self, brush: Brush, strip: QRectF, replay: Replay, node: int) -> None:
+        if self.racing:
+            brush = Brush(brush.painter, brush.theme, 0.75 * brush.unit, replay.bits)
+        places = columns(strip, [EXTRAS[name] for name in self.opened], 1.2 * brush.unit)
+        for name, place in zip(self.opened, places):
+            place.setWidth(min(place.width(), 30 * brush.unit))
+            if name == "Frontier":
+                cards.paint_frontier(brush, place, replay, self.step)
+            elif name == "Plot":
+                cards.paint_plot(brush, place, replay, node)
+            else:
+                _paint_key(brush, place)
 
     def mousePressEvent(self, event: QMouseEvent | None) -> None:
         if event:
@@ -123,7 +137,7 @@ def _paint_key(brush: Brush, room: QRectF) -> None:
     marks = [QPointF(row.left() + 0.6 * unit, row.center().y()) for row in rows]
     aside, slant = QPointF(0.5 * unit, 0), QPointF(0.4, -0.4) * unit
     brush.dot(marks[0], 0.35 * unit, brush.theme.dot)
-    brush.painter.setOpacity(0.4)
+    brush.painter.setOpacity(0.5)
     brush.dot(marks[1], 0.35 * unit, brush.theme.dot)
     brush.painter.setOpacity(1)
     brush.frame(

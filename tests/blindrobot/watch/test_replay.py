@@ -93,12 +93,26 @@ def test_the_plot_and_the_hardest_pair():
         assert {a, b} <= replay.squares(node) and moves == oracle.shortest(str(maze), None, {a, b})
 
 
+def test_the_tree_is_what_has_been_met_so_far():
+    replay = Replay(record(Maze("small.maz"), None, "box"))
+    met = {0}
+    for step in range(replay.last + 1):
+        met.update(node for node, _ in replay.successors(step))
+        assert {node for row in tree.tree_at(replay, step).rows for node in row} == met
+
+
+def test_the_sentence_names_what_it_counts():
+    replay = Replay(record(Maze("small.maz"), None, "box"))
+    assert replay.sentence(0).endswith("its moves give 4 new successors.")
+    assert replay.sentence(1).endswith("give 3 new successors and 1 successor already seen.")
+
+
 def test_a_long_run_is_cut_and_says_so(monkeypatch):
     monkeypatch.setattr(recording, "MAX_STEPS", 300)
     monkeypatch.setattr(tree, "MAX_NODES", 100)
     replay = Replay(record(Maze("maze1.maz"), None, "box"))
     assert replay.last == 299 and "limited to 300 steps" in replay.sentence(299)
-    early, late = (tree.Tree(replay).at(step) for step in (5, 299))
+    early, late = (tree.tree_at(replay, step) for step in (5, 299))
     assert (early.is_cut, late.is_cut) == (False, True)
     assert {late.x(node) for node in replay.way_to(replay.run.explored[299])} == {0}
     assert [*early.within(-0.5, 0.5, 0, 0)] == [0]

@@ -11,6 +11,8 @@ from PyQt6.QtTest import QTest
 from PyQt6.QtWidgets import QApplication, QLineEdit, QMessageBox
 from qt_driver import LEFT, click_square, press, wait_until
 
+from blindrobot.watch.search import cards
+from blindrobot.watch.search.brush import Brush
 from blindrobot.watch.window import EDIT, SEARCH, TRY, WATCH, WatchWindow
 from maze import Maze
 
@@ -269,6 +271,65 @@ def test_stepping_through_a_race(opened):
     wait_until(lambda: size.step == 56)
     assert box.step == 35 and "6 moves, which is a shortest plan" in box.sentence
     assert not window.grab().isNull()
+
+
+def calls_to(monkeypatch, owner, name):
+    """The arguments, after the first, of every later call."""
+    calls, real = [], getattr(owner, name)
+
+    def spy(*arguments, **options):
+        calls.append((*arguments[1:], *options.values()))
+        return real(*arguments, **options)
+
+    monkeypatch.setattr(owner, name, spy)
+    return calls
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("rival", [None, "size"])
+def test_the_frontier_plot_and_key_are_opened_by_mouse_or_key(opened, monkeypatch, rival):
+    view, _ = recorded(window := opened(mode=SEARCH, rival=rival))
+    texts = calls_to(monkeypatch, Brush, "text")
+
+    def panels():
+        texts.clear()
+        view.grab()
+        titles = ("Its successors", "Next on the frontier", "h against true cost", "pale:")
+        return [any(call[1].startswith(title) for call in texts) for title in titles]
+
+    assert panels() == [True, False, False, False]
+    press(window, "Plot")
+    assert panels() == [True, False, True, False]
+    keys(window, Key.Key_F, Key.Key_P, Key.Key_K)
+    assert panels() == [True, True, False, True]
+
+
+@pytest.mark.slow
+def test_the_tree_starts_large_and_each_edge_has_its_move(opened, monkeypatch):
+    view, _ = recorded(window := opened(mode=SEARCH))
+    labels = calls_to(monkeypatch, Brush, "labels")
+    view.grab()
+    first = view.tree.boxes[0].width()
+    for step in (0, 3, 20):
+        window.search.seek(step)
+        view.grab()
+        assert len(labels[-1][0]) == len(view.tree.boxes) - 1
+        for point, label in labels[-1][0]:
+            node = view.tree.node_at(point + QPointF(0, labels[-1][1]))
+            (move,) = [name for name in oracle.STEP if name.startswith(label.lower())]
+            before = view.replay.squares(view.replay.run.parent[node])
+            assert oracle.ends(SMALL, [move], before) == view.replay.squares(node)
+    assert first > 2 * view.tree.boxes[0].width() > 40
+
+
+@pytest.mark.slow
+def test_the_box_is_as_wide_as_it_says(opened, monkeypatch):
+    view, _ = recorded(opened(mode=SEARCH))
+    scenes = calls_to(monkeypatch, cards, "paint_scene")
+    frames = calls_to(monkeypatch, Brush, "frame")
+    view.grab()
+    (box, *_, gap), cell = frames[0], scenes[0][0].cell
+    assert (box.width() / cell, box.height() / cell, gap) == pytest.approx((3, 2, 0))
 
 
 @pytest.mark.slow
