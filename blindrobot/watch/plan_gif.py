@@ -63,7 +63,7 @@ def film_search(replay: Replay) -> bytes:
 
     first = min(_EVERY_STEP, replay.last)
     rest = (first + (replay.last - first) * n // _SPREAD for n in range(_SPREAD + 1))
-    frames = with_one_palette(map(frame, sorted({*range(first), *rest})), frame(replay.last), 64)
+    frames = with_one_palette(map(frame, sorted({*range(first), *rest})), frame(replay.last))
     while len(gif := encode_gif(frames, 1200)) > _MAX_BYTES:
         frames = [*frames[:-1:2], frames[-1]]
     return gif
