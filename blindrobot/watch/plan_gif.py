@@ -87,11 +87,9 @@ def photograph(widget: QWidget) -> Image.Image:
     return Image.frombytes("RGB", size, data, "raw", "RGBX")
 
 
-def with_one_palette(
-    frames: Iterable[Image.Image], sample: Image.Image, colours: int = 32
-) -> list[Image.Image]:
+def with_one_palette(frames: Iterable[Image.Image], sample: Image.Image) -> list[Image.Image]:
     """Reduce RGB frames to the colours of a sample that shows them all."""
-    palette = sample.quantize(colours, Image.Quantize.MAXCOVERAGE)
+    palette = sample.quantize(32, Image.Quantize.MAXCOVERAGE)
     return [frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames]
 
 

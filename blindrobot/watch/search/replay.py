@@ -60,6 +60,10 @@ class Replay:
             if earliest <= step < latest:
                 yield from (node for node in block if pushed[node] <= step < gone[node])
 
+    def is_explored(self, node: int, step: int) -> bool:
+        """By the end of a step. A node that a cheaper one replaced never is."""
+        return self.run.gone[node] <= step and self.run.explored[self.run.gone[node]] == node
+
     def way_to(self, node: int) -> list[int]:
         """The nodes from the start to this one."""
         way = [node]

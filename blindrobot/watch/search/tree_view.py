@@ -195,7 +195,7 @@ class TreeView:
         for node in nodes:
             centre = self._point(layout.x(node), run.g[node])
             box = self.boxes[node] = size.translated(centre - size.center())
-            explored = run.gone[node] <= step and run.explored[run.gone[node]] == node
+            explored = self._replay.is_explored(node, step)
             if max(size.width(), size.height()) < _SMALLEST:
                 colour = brush.theme.dot if explored else brush.theme.faint
                 brush.painter.fillRect(box, QColor(colour))

@@ -9,7 +9,7 @@ from PyQt6.QtGui import QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PyQt6.QtWidgets import QWidget
 
 from blindrobot.watch.search import cards
-from blindrobot.watch.search.brush import RIGHT, Brush
+from blindrobot.watch.search.brush import CENTRE, RIGHT, Brush
 from blindrobot.watch.search.cards import columns, cut
 from blindrobot.watch.search.replay import Replay
 from blindrobot.watch.search.tree_view import TreeView
@@ -81,7 +81,10 @@ class SearchView(QWidget):
             left, branches = columns(room, [1, 1.9], 1.2 * unit)
             state, successors = cut(left, left.height() - 10 * unit, 0.4 * unit)
         cards.paint_state(brush, state, replay, node)
-        cards.paint_successors(brush, successors, replay, step)
+        if replay.is_explored(node, step):
+            cards.paint_successors(brush, successors, replay, replay.run.gone[node])
+        else:
+            brush.text(successors, "Not explored, so it has no successors in the tree", CENTRE)
         tree.paint(brush, branches, step, node)
 
     def _paint_extras(self, brush: Brush, strip: QRectF, replay: Replay, node: int) -> None:

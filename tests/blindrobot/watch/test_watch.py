@@ -333,6 +333,18 @@ def test_the_box_is_as_wide_as_it_says(opened, monkeypatch):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize(("node", "steps"), [(0, [0]), (2, [])])  # east is not explored yet
+def test_a_clicked_state_has_its_own_successors(opened, monkeypatch, node, steps):
+    view, _ = recorded(window := opened(mode=SEARCH))
+    window.search.seek(1)
+    view.grab()
+    QTest.mouseClick(view, LEFT, pos=view.tree.boxes[node].center().toPoint())
+    shown = calls_to(monkeypatch, cards, "paint_successors")
+    view.grab()
+    assert view.chosen == node and [call[-1] for call in shown] == steps
+
+
+@pytest.mark.slow
 def test_clicking_zooming_and_panning_the_tree(opened):
     view, _ = recorded(window := opened(mode=SEARCH))
     keys(window, Key.Key_End)
