@@ -11,7 +11,6 @@ import importlib
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache
 from pathlib import Path
 from types import CodeType, FrameType
 from typing import Any
@@ -22,7 +21,7 @@ from self_check.definition.assignment import METHODS
 from self_check.definition.manifest import manifest
 from self_check.experiments import check, count_states, experiment, guard, passed
 from self_check.experiments.showing import run_page, show_for_script, table, try_it
-from self_check.failures import Failure, Stopped, ask_to_fix, breakpoints, crash, load, stop
+from self_check.failures import Failure, Stopped, ask_to_fix, breakpoints, cells, crash, load, stop
 from self_check.layout import escape_what_cannot_be_printed, reader_has_left
 from self_check.names import PROBLEM, SCRIPT, SEARCH
 from self_check.options import options, script_is_running, under_pytest
@@ -30,7 +29,6 @@ from self_check.runner.script_run import takes_nothing
 from self_check.searched import look_after, searched
 
 __all__ = ["check", "count_states", "experiment", "main"]
-_KEPT = ("__main__", "maze", "search_solution")  # a notebook's own cells may hold their objects
 _IS_RUNNING = "__main_is_running__"
 _is_begun = False
 
@@ -189,13 +187,14 @@ def _method(name: str) -> Any:
     return getattr(importlib.import_module("sensorless_problem").SensorlessProblem, name)
 
 
-@cache
 def look_after_notebook() -> None:
     """If this is one."""
-    if shell := notebook():
-        sys.dont_write_bytecode = True  # its copies go by the second, and an edit may be quicker
+    if not (shell := notebook()):
+        return
+    if not cells.is_watching:  # this module is imported anew for each run
+        cells.watch(shell)
         shell.events.register("post_run_cell", _after_a_cell)
-        _forget_their_code()
+    _forget_their_code()
 
 
 def begin_run() -> None:
@@ -204,6 +203,8 @@ def begin_run() -> None:
     if notebook() and not _is_begun:
         running = Path(getattr(sys.modules["__main__"], "__file__", ""))
         _is_begun = running.name == SCRIPT  # and not just imported by a cell
+        if _is_begun:
+            cells.note_run(sys.modules["__main__"])
         _forget_results()
 
 
@@ -220,6 +221,7 @@ def _after_a_cell(result: object) -> None:
     error = getattr(result, "error_in_exec", None)  # in the script's own lines, outside main
     run_page.write(is_stopped=bool(error), message=repr(error) if error else "")
     end_run()
+    cells.note_imports()
 
 
 def _forget_results() -> None:
@@ -232,14 +234,7 @@ def _forget_results() -> None:
 
 def _forget_their_code() -> None:
     _forget_results()
-    importlib.invalidate_caches()
-    folder = options().folder
-    for name, module in [*sys.modules.items()]:
-        path = Path(getattr(module, "__file__", None) or "")
-        is_theirs = path.suffix == ".py" and path.parent.resolve() == folder
-        is_half_imported = getattr(getattr(module, "__spec__", None), "_initializing", False)
-        if is_theirs and name not in _KEPT and not is_half_imported:
-            del sys.modules[name]
+    cells.unload()
 
 
 maze_player.show_for_script = show_for_script

@@ -18,7 +18,6 @@ from dataclasses import replace
 from pathlib import Path
 from urllib.parse import unquote
 
-from maze_player.page import notebook
 from self_check.definition.assignment import METHODS
 from self_check.definition.manifest import assignment, digest, in_starter, manifest
 from self_check.experiments import answers, check, guard
@@ -41,7 +40,7 @@ from self_check.names import (
     SCRIPT_SECONDS,
     read_files,
 )
-from self_check.options import options
+from self_check.options import is_under_a_cell, options
 from self_check.packing import as_the_grader_reads, chosen_files, is_unread_answer, left_out
 from self_check.reading.answers import OTHER_VERSION, has_other_prompts, unanswered
 from self_check.reading.citation import has_feedback
@@ -144,13 +143,10 @@ def last_word(script: Path) -> tuple[bool, str]:
     lines = ", ".join(f"{line} {worth:g}" for line, worth in points.items() if worth)
     worth = f"The work is out of {sum(points.values()):g} points: {lines}."
     if not parts:
-        return True, f"{worth}\nNothing seems to be missing. To pack it: {_command()}"
+        pack = f"{'%run' if is_under_a_cell() else 'python'} {SCRIPT} --hand-in work.zip"
+        return True, f"{worth}\nNothing seems to be missing. To pack it: {pack}"
     listed = (f"  {part}: {' '.join(dict.fromkeys(parts[part]))}" for part in sorted(parts))
     return False, "\n".join([worth, "Before you upload:", *listed])
-
-
-def _command() -> str:
-    return f"{'%run' if notebook() else 'python'} {SCRIPT} --hand-in work.zip"
 
 
 def _to_earn(verdicts: Mapping[str, Verdict]) -> Iterator[tuple[str, str]]:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from maze_player.page import check_page_name
+from maze_player.page import check_page_name, notebook
 from self_check.names import SCRIPT
 
 
@@ -55,6 +55,11 @@ def under_pytest() -> bool:
     """Whether pytest is running in this very process."""
     is_running = "PYTEST_VERSION" in os.environ or "PYTEST_CURRENT_TEST" in os.environ
     return is_running and "_pytest" in sys.modules
+
+
+def is_under_a_cell() -> bool:
+    """Whether a notebook shows what is printed. Jupyter marks what a cell starts with !python."""
+    return bool(notebook()) or "JPY_PARENT_PID" in os.environ
 
 
 def say(line: str) -> None:

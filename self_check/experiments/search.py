@@ -22,7 +22,7 @@ from search_solution import SearchSolution
 from self_check.checks.astar import path_of, replay
 from self_check.failures import Failure, ask_to_fix, stop
 from self_check.layout import ProgressLine, side_by_side
-from self_check.options import options, say
+from self_check.options import is_under_a_cell, options, say
 
 _KEPT = 2000
 _ENTRY = 300  # bytes for a frontier entry, and the dictionaries that lead to it
@@ -152,11 +152,13 @@ def _inconsistencies(
 
 def check_command(maze: Maze, goal: Square | None, heuristic: Callable[..., float]) -> str:
     """The command that draws a heuristic's faults, or "" if there is none that could."""
-    source = getattr(heuristic, "__code__", None)
-    has_a_name = source and "<" not in heuristic.__qualname__  # as in <lambda> and <locals>
-    if not (has_a_name and (options().folder / "blindrobot.py").is_file() and _is_saved(maze)):
+    source = getattr(inspect.unwrap(heuristic), "__code__", None)
+    if is_under_a_cell() or not source or "<" in heuristic.__qualname__:  # as in <lambda>
         return ""
-    name = f"{Path(inspect.getfile(heuristic)).name}:{heuristic.__name__}"
+    path, folder = Path(source.co_filename), options().folder
+    if not (path.is_file() and (folder / "blindrobot.py").is_file() and _is_saved(maze)):
+        return ""
+    name = f"{path.name}:{heuristic.__name__}"
     command = f'python blindrobot.py check "{maze.name}" --heuristic {name}'
     return command if goal is None else f"{command} --goal {goal[0]},{goal[1]}"
 

@@ -11,12 +11,12 @@ from contextlib import redirect_stdout
 from pathlib import Path
 from types import SimpleNamespace
 
-after_the_cell = []
+actions = {"pre_run_cell": [], "post_run_cell": []}
 events = SimpleNamespace(
-    register=lambda _, action: after_the_cell.append(action),
-    unregister=lambda _, action: after_the_cell.remove(action),
+    register=lambda event, action: actions[event].append(action),
+    unregister=lambda event, action: actions[event].remove(action),
 )
-shell = type("Shell", (), {"kernel": None, "events": events})()
+shell = SimpleNamespace(kernel=None, events=events, user_ns={}, clear_main_mod_cache=lambda: None)
 sys.modules["IPython"] = SimpleNamespace(get_ipython=lambda: shell)
 builtins.get_ipython = lambda: shell
 process_time = time.process_time
@@ -32,6 +32,8 @@ def surroundings():
 def run(files, arguments):
     for name, text in files.items():
         Path(name).write_text(text)
+    for action in actions["pre_run_cell"]:
+        action(SimpleNamespace(raw_cell="%run test_sensorless.py"))
     sys.argv, status = ["test_sensorless.py", *arguments], 0
     with redirect_stdout(io.StringIO()) as printed:
         before = surroundings()
@@ -44,7 +46,7 @@ def run(files, arguments):
         except BaseException as stop:  # a notebook shows just its message
             status = "\n".join(stop._render_traceback_())
         assert surroundings() == before
-    for action in [*after_the_cell]:
+    for action in [*actions["post_run_cell"]]:
         action(None)
     return {"status": status, "printed": printed.getvalue()}
 
