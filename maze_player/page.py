@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from maze_player.shown import COMPASS, Board, Shown, Square, bump, glide, slide, swell
-from maze_player.svg import maze_svg, still
+from maze_player.svg import FEW, maze_svg, still
 
 MAX_SQUARES = 10_000  # walls included. A larger maze is too fine to see on a page
 TOO_LARGE = f"This maze is too large to draw: the limit is {MAX_SQUARES:,} squares."
@@ -21,15 +21,24 @@ _SAMPLES = 20  # of each curve of motion
 _STYLE = """
 :root { color-scheme: light dark; font: 16px/1.4 system-ui, sans-serif }
 body { max-width: 44em; margin: 1em auto; padding: 0 .8em; overflow-wrap: anywhere }
-h1 { font-size: 1.3em } h2 { font-size: 1.1em; margin-top: 2em } img { max-width: 100% }
-pre { overflow-x: auto } samp { display: block; min-width: 76ch; white-space: pre-wrap }
-@media (max-width: 40em) { pre { font-size: .65em } }
+h1 { font-size: 1.3em } h2 { font-size: 1.1em; margin-top: 2em }
+pre { font-size: .85em; white-space: pre-wrap; overflow-x: auto } pre span { white-space: pre }
 .stop { border-left: .3em solid #e03131; padding-left: .8em }
-.table { width: max-content; max-width: calc(100vw - 3em);
+.table { width: max-content; max-width: calc(100vw - 3em); overflow-x: auto;
   position: relative; left: 50%; transform: translateX(-50%) }
+table { border-collapse: collapse; font-size: .9em; overflow-wrap: normal }
+th, td { padding: .3em .6em; text-align: right; border-bottom: 1px solid #8886 }
+caption { display: none } th:first-child { text-align: left } td { white-space: nowrap }
+@media (max-width: 50em) { /* too narrow for columns, so each cell gets a line and a label */
+  pre { font-size: .75em } caption { display: block; text-align: left }
+  .table, table, tbody, tr, th { display: block; width: auto; max-width: none }
+  table { overflow-wrap: anywhere }
+  thead, td.none { display: none } th { padding: .8em 0 .2em }
+  td { display: flex; justify-content: space-between; gap: 1em; padding: .1em 0; border: 0 }
+  td::before { content: attr(data-column); white-space: normal; text-align: left }
+}
 """
-# JupyterLab and its like give a script an element. In Colab each cell has a document of its own.
-_PLACE = 'typeof element === "undefined" ? document.body : element[0] || element'
+_TO_TRUST = "To see it drawn, run its cell, or choose Trust Notebook in the command palette."
 
 
 def fits(maze: Board) -> bool:
@@ -41,29 +50,46 @@ def can_play(plan: Shown) -> bool:
 
 
 def player(plan: Shown) -> str:
-    """HTML for one plan. It is a still picture until its script runs."""
+    """HTML for one plan. It is a few stills until its script runs."""
     if not fits(plan.maze):
         return f"<p>{TOO_LARGE} {escape(plan.in_words())}</p>"
-    source = f"data:image/svg+xml;base64,{b64encode(still(plan).encode()).decode()}"
-    image = f'<img src="{source}" alt="{escape(plan.in_words() or "A maze")}">'
     if not can_play(plan):
-        return image
-    return with_script(f"{image}<p>This plays if you let the page run scripts.</p>", plan)
+        return _stills(plan)
+    html = f"{_stills(plan)}<p>This plays if you let the page run scripts.</p>"
+    return _with_script(html, _player_script(plan, in_notebook=False))
 
 
-def with_script(html: str, plan: Shown, in_notebook: bool = False) -> str:
-    """HTML whose place a player takes, if scripts may run."""
+def _stills(plan: Shown) -> str:
+    """The words are outside the pictures, so that they don't shrink with them on a phone."""
+    figures = []
+    for caption, state in plan.frames(most=8 if plan.maze.width <= 12 else 4):
+        drawing = maze_svg(plan.maze, state, plan.goal, plan.cut_off)
+        svg = still(plan.maze, drawing, square=24 if plan.moves else 44)
+        source = f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}"
+        figures.append(
+            '<figure style="display: inline-block; margin: 0 .6em .6em 0">'
+            f"<figcaption>{caption}</figcaption>"
+            f'<img src="{source}" alt="The maze" style="max-width: 100%"></figure>'
+        )
+    return f"{''.join(figures)}<p>{escape(plan.in_words())}</p>"
+
+
+def _with_script(html: str, script: str) -> str:
+    """HTML that the script draws over, if scripts may run. The script knows it as place."""
     name = f"plan-{uuid.uuid4().hex}"
-    script = player_script(plan, f'document.querySelectorAll(".{name}")', in_notebook)
-    return f'<div class="{name}">{html}</div>\n<script>{script}</script>'
+    each = f'for (const place of document.querySelectorAll(".{name}")) if (!place.shadowRoot)'
+    # A notebook's export that forbids scripts prints them as text. These classes of its hide that.
+    hidden = f'<div class="lm-Widget lm-mod-hidden"><script>{each} {{\n{script}\n}}</script></div>'
+    return f'<div class="{name}">{html}</div>\n{hidden}'
 
 
-def player_script(plan: Shown, places: str, in_notebook: bool) -> str:
-    """places is JavaScript for the elements to play it in."""
+def _player_script(plan: Shown, in_notebook: bool) -> str:
     facts = _facts(plan) | {"inNotebook": in_notebook}
-    data = json.dumps(facts, separators=(",", ":")).replace("<", "\\u003c")  # so no tag can end it
-    code = (_HERE / "player.js").read_text("utf-8")
-    return f"{{\n{code}\nfor (const place of {places}) startPlayer(place, {data});\n}}"
+    return f"{(_HERE / 'player.js').read_text('utf-8')}\nstartPlayer(place, {_as_json(facts)});"
+
+
+def _as_json(value: object) -> str:
+    return json.dumps(value, separators=(",", ":")).replace("<", "\\u003c")  # so no tag can end it
 
 
 def _facts(plan: Shown) -> dict[str, Any]:
@@ -76,7 +102,9 @@ def _facts(plan: Shown) -> dict[str, Any]:
     return {
         "html": html.replace("MAZE", maze_svg(maze, (), goal)),
         "title": plan.title,
-        "centres": [(x + 0.5, maze.height - 0.5 - y) for x, y in squares],
+        "squares": squares,
+        "height": maze.height,
+        "few": FEW,
         "goal": None if goal is None else number.get((goal[0], goal[1])),
         "endings": [str(number[each]) for each in floor if goal is None or each == tuple(goal)],
         "moves": plan.moves,
@@ -94,6 +122,7 @@ def _facts(plan: Shown) -> dict[str, Any]:
             for curve in (glide, bump, swell)
         },
         "estimates": [f"{float(h):g}" for h in plan.estimates],
+        "hName": plan.heuristic,
     }
 
 
@@ -143,21 +172,33 @@ def notebook() -> Any:
 
 def picture(maze: Board) -> str | None:
     """SVG for a maze by itself."""
-    return still(Shown(maze, [()], ())) if fits(maze) else None
+    return still(maze, maze_svg(maze), square=44) if fits(maze) else None
 
 
 def show_in_notebook(plan: Shown) -> None:
-    """A still, which lasts through an export or a lack of trust, and then a player over it."""
+    """One output, since JupyterLab hides all but a cell's first 50.
+
+    It is text, which is all that lasts through a lack of trust, and a script draws over that.
+    """
     publish, words = notebook().display_pub.publish, f"{plan.title}\n{plan.in_words()}".strip()
     sys.stdout.flush()
     if not fits(plan.maze):
         publish({"text/plain": f"{words}\n{TOO_LARGE}"})
         return
-    publish({"image/svg+xml": still(plan, plan.title), "text/plain": words})
     if can_play(plan):
-        # An export that forbids scripts would print the HTML as text. It prefers the second
-        # kind, which it leaves out.
-        place = f'({_PLACE}).appendChild(document.createElement("div"))'
-        script = player_script(plan, f"[{place}]", in_notebook=True)
-        html = with_script("", plan, in_notebook=True)
-        publish({"text/html": html, "application/javascript": script, "text/plain": ""})
+        script = _player_script(plan, in_notebook=True)
+    else:
+        stills = f"<p><b>{escape(plan.title)}</b></p>{_stills(plan)}"
+        script = f'place.attachShadow({{ mode: "open" }}).innerHTML = {_as_json(stills)};'
+    text = f"{words}\n\n{_as_text(plan)}"
+    html = _with_script(f"<pre>{escape(text)}\n\n{_TO_TRUST}</pre>", script)
+    publish({"text/html": html, "text/plain": text})
+
+
+def _as_text(plan: Shown) -> str:
+    """A few belief states side by side, or just the start of a wide maze."""
+    width = max(plan.maze.width, 22) + 2
+    across = max(96 // width, 1)
+    frames = plan.frames(most=max(across, 2))[:across]
+    columns = [[caption, *plan.maze.picture(state).splitlines()] for caption, state in frames]
+    return "\n".join("".join(each.ljust(width) for each in row).rstrip() for row in zip(*columns))

@@ -1,6 +1,5 @@
 // One player: it plays the plan's track, or in Try it a track of the reader's own.
 function startPlayer(place, plan) {
-  if (place.shadowRoot) return;
   const root = place.attachShadow({ mode: "open" }); // keeps its styles and the page's apart
   root.innerHTML = plan.html;
   const part = (name) => root.querySelector("." + name);
@@ -13,12 +12,14 @@ function startPlayer(place, plan) {
     track.states.push([...new Set(next)]);
   }
   const newTrack = () => ({ moves: [], states: [plan.given[0]] });
-  const planned = newTrack();
+  const planned = newTrack(), attempt = newTrack();
   plan.moves.forEach((move, done) => extend(planned, move, plan.given[done + 1]));
   let track = planned, position = 0, stopAt = 0, clock = null;
   const last = () => track.moves.length;
   const isTrying = () => track !== planned;
   const isOver = (state) => plan.endings.includes(String(state));
+  const named = (square) => `(${plan.squares[square].join(", ")})`;
+  const prefersStill = () => matchMedia("(prefers-reduced-motion)").matches;
 
   function comparison(count) {
     const extra = count - planned.moves.length, done = `Done in ${counted(count, "move")}`;
@@ -35,15 +36,25 @@ function startPlayer(place, plan) {
     }
     const move = track.moves[step - 1] || "no move explains this step";
     const words = `${step ? `Move ${step} of ${last()}: ${move}` : "Start"}. ${left}`;
-    if (!part("boxed").checked) return words;
-    const h = plan.estimates.length ? ` h: ${plan.estimates[step]}.` : "";
-    return `${words}${h} Moves left: ${last() - step}.`;
+    if (!part("boxed").checked || !plan.estimates.length) return words;
+    return `${words} h: ${plan.estimates[step]}, by ${plan.hName}. Moves left: ${last() - step}.`;
+  }
+
+  function news(step) {
+    const state = track.states[step];
+    const hasEnded = isTrying() || (step === last() && track.moves.every(Boolean));
+    if (state.length !== 1 || !hasEnded) return "";
+    const knows = `The robot knows that it is on ${named(state[0])}.`;
+    const mustWalk = isTrying() && plan.goal !== null && !isOver(state);
+    return mustWalk ? `${knows} Now walk to the goal, ${named(plan.goal)}.` : knows;
   }
 
   function draw() {
-    const words = inWords(Math.ceil(position)); // the move that is under way
+    const step = Math.floor(position); // the words change as the dots land
     board.draw(track, position, part("boxed").checked);
-    part("status").textContent = words;
+    part("status").textContent = inWords(step);
+    part("news").textContent = news(step);
+    const words = part("words").textContent.trim();
     if (part("spoken").textContent !== words) part("spoken").textContent = words; // once a move
     part("scrubber").value = position;
     part("scrubber").setAttribute("aria-valuetext", words);
@@ -77,7 +88,8 @@ function startPlayer(place, plan) {
     if (!isTrying() || isOver(track.states.at(-1))) return;
     position = last() + 0.001; // any earlier move is over, and this one has begun
     extend(track, move);
-    runTo(last());
+    if (prefersStill()) seek(last());
+    else runTo(last());
   }
 
   function takeBack(keep) {
@@ -103,11 +115,11 @@ function startPlayer(place, plan) {
       if (!wasPaused) runTo(last());
     },
     mode() {
-      track = isTrying() ? planned : newTrack();
+      track = isTrying() ? planned : attempt;
       part("player").classList.toggle("trying", isTrying());
       part("mode").textContent = isTrying() ? "Watch" : "Try it";
       part("player").focus({ preventScroll: true });
-      seek(0);
+      seek(isTrying() ? last() : 0);
     },
     undo: () => takeBack(last() - 1),
     again: () => takeBack(0),
@@ -115,20 +127,27 @@ function startPlayer(place, plan) {
   for (const move in plan.compass) actions[move] = () => drive(move);
   for (const name in actions) part(name).onclick = actions[name];
 
-  const alwaysKeys = { b: () => part("boxed").click(), f: board.followNext, t: actions.mode };
+  function giveKeysBack() {
+    root.activeElement.blur();
+    place.closest("[tabindex]")?.focus({ preventScroll: true }); // in a notebook, the cell
+  }
+
+  const alwaysKeys = { b: () => part("boxed").click(), f: board.followNext, t: actions.mode, escape: giveKeysBack };
   const watchKeys = {
     ...alwaysKeys, " ": actions.toggle, arrowright: actions.step, arrowleft: actions.back,
     home: () => seek(0), end: () => seek(last()),
   };
   const tryKeys = {
     ...alwaysKeys, backspace: actions.undo, home: actions.again,
+    " ": () => {}, // or it would scroll the game away
     arrowup: actions.north, arrowright: actions.east, arrowdown: actions.south, arrowleft: actions.west,
   };
 
   function actionFor(event) {
     const target = root.activeElement;
     if (!target || !event.key || event.ctrlKey || event.metaKey || event.altKey) return undefined;
-    if (target === part("speed") || (event.key === " " && target.matches("button, .boxed"))) return undefined;
+    if (target === part("speed") && event.key !== "Escape") return undefined;
+    if (event.key === " " && target.matches("button, .boxed")) return undefined;
     return (isTrying() ? tryKeys : watchKeys)[event.key.toLowerCase()];
   }
 
@@ -150,7 +169,7 @@ function startPlayer(place, plan) {
 
   let pressed = null;
   part("maze").onpointerdown = (event) => {
-    pressed = event;
+    pressed = event.isPrimary ? event : null; // a second finger makes it a pinch
     part("maze").setPointerCapture(event.pointerId);
   };
   part("maze").onpointerup = (event) => {
@@ -166,6 +185,9 @@ function startPlayer(place, plan) {
   part("chart").setAttribute("viewBox", `0 0 ${last()} ${most}`);
   part("chart").firstChild.setAttribute("d", `M0 ${most}L${sizes.join("L")}V${most}`);
   for (const words of root.querySelectorAll(".about-goal")) words.hidden = plan.goal === null;
+  part("about-notebook").hidden = !plan.inNotebook;
+  part("player").classList.toggle("has-h", plan.estimates.length > 0);
+  part("maze").style.setProperty("--rows", plan.height);
   draw();
   if (!plan.moves.length) { // there is nothing to watch
     actions.mode();
@@ -175,10 +197,11 @@ function startPlayer(place, plan) {
 
   if (plan.inNotebook) {
     part("title").textContent = plan.title;
-    place.classList.add("blind-robot"); // the output before it is the still, which it replaces
-    place.innerHTML = "<style>.jp-OutputArea-child:has(+ * .blind-robot) { display: none }</style>";
     // JupyterLab sees each key before we do, and is to pass over ours, and stray letters: d d deletes a cell.
-    const isOurs = (event) => Boolean(actionFor(event)) || (event.key?.length === 1 && !event.ctrlKey && !event.metaKey);
+    const isOurs = (event) => {
+      if (event.ctrlKey || event.metaKey || event.key === "Enter") return false;
+      return Boolean(actionFor(event)) || event.key?.length === 1 || root.activeElement === part("speed");
+    };
     const claim = (event) => place.toggleAttribute("data-lm-suppress-shortcuts", isOurs(event));
     place.addEventListener("focusin", () => addEventListener("keydown", claim, true));
     place.addEventListener("focusout", () => removeEventListener("keydown", claim, true));
@@ -188,7 +211,7 @@ function startPlayer(place, plan) {
   const watcher = new IntersectionObserver((entries) => {
     if (!entries.some((entry) => entry.isIntersecting)) return;
     watcher.disconnect();
-    if (!matchMedia("(prefers-reduced-motion)").matches) runTo(last());
+    if (!prefersStill()) runTo(last());
   }, { threshold: 0.5 });
   watcher.observe(part("maze"));
   for (const use of ["keydown", "pointerdown"]) root.addEventListener(use, () => watcher.disconnect(), true);
@@ -206,6 +229,7 @@ function makeBoard(svg, plan) {
   }
   const [gliding, bumping, merging] = ["dots", "dots", "dots"].map(addPath);
   const [box, trail, robot] = ["box", "trail", "robot"].map(addPath);
+  const centreOf = (square) => [plan.squares[square][0] + 0.5, plan.height - 0.5 - plan.squares[square][1]];
   const asDots = (points) => points.map(([x, y]) => `M${+x.toFixed(2)} ${+y.toFixed(2)}h0`).join("");
   let track, position, followed = null; // followed is the square that one robot started on
 
@@ -220,7 +244,7 @@ function makeBoard(svg, plan) {
   const isBlocked = (square) => !moveNow() || plan.after[moveNow()][square] === square;
 
   function pointOf(square) {
-    const [x, y] = plan.centres[square], [dx, dy] = plan.compass[moveNow()] || [0, 0];
+    const [x, y] = centreOf(square), [dx, dy] = plan.compass[moveNow()] || [0, 0];
     const distance = curve(isBlocked(square) ? "bump" : "glide");
     return [x + dx * distance, y - dy * distance]; // on a page, y counts downward
   }
@@ -240,6 +264,7 @@ function makeBoard(svg, plan) {
     bumping.setAttribute("d", asDots(blocked.filter((s) => !arriving.has(s)).map(pointOf)));
     merging.setAttribute("d", asDots(blocked.filter((s) => arriving.has(s)).map(pointOf)));
     merging.setAttribute("stroke-width", 0.56 * curve("swell"));
+    svg.querySelector(".halo").setAttribute("d", state.length <= plan.few ? asDots(state.map(pointOf)) : "");
   }
 
   function drawBox(state) {
@@ -249,7 +274,7 @@ function makeBoard(svg, plan) {
 
   function drawRobot() {
     const squares = followed === null ? [] : trailFrom(followed), here = squares.slice(-1).map(pointOf);
-    const points = [...squares.map((s) => plan.centres[s]), ...here];
+    const points = [...squares.map(centreOf), ...here];
     trail.setAttribute("d", points.length ? "M" + points.join("L") : "");
     robot.setAttribute("d", asDots(here));
   }

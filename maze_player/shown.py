@@ -24,6 +24,8 @@ class Board(Protocol):
 
     def is_floor(self, x: int, y: int) -> bool: ...
 
+    def picture(self, state: Collection[Square]) -> str: ...
+
     def move_names(self, path: Sequence[Collection[Square]]) -> list[str | None]: ...
 
 
@@ -78,6 +80,7 @@ class Shown:
     heuristic: str = ""  # its name, to be shown wherever h is
     is_shortest: bool = False  # only if that has been proved
     is_a_game: bool = False  # there is no plan yet, only a start to drive from
+    cut_off: Collection[Square] = ()  # the robots that show why there is no plan
 
     @classmethod
     def of(cls, maze: Board, source: object, title: str, goal: Square | None) -> Shown:
@@ -95,12 +98,25 @@ class Shown:
         return cls(maze, path, moves, title, goal, is_shortest=is_shortest)
 
     def in_words(self) -> str:
-        words = [] if self.goal is None else [f"The goal, framed in green, is {tuple(self.goal)}."]
+        words = [] if self.goal is None else [f"The goal is {tuple(self.goal)}."]
         if self.moves:
             words.append(f"Moves: {', '.join(move or '?' for move in self.moves)}.")
         elif not self.path:
             words.append("No plan was found.")
+        if self.moves and all(self.moves) and len(self.path[-1]) == 1:
+            words.append(f"The robot knows that it is on {min(self.path[-1])}.")
         return " ".join(words)
+
+    def frames(self, most: int) -> list[tuple[str, Collection[Square]]]:
+        """A few belief states, evenly spread from the first to the last, each with its caption."""
+        if not self.path:
+            return [("", ())]
+        steps = {round((len(self.path) - 1) * frame / (most - 1)) for frame in range(most)}
+        return [(self._caption(step), self.path[step]) for step in sorted(steps)]
+
+    def _caption(self, step: int) -> str:
+        when, count = f"move {step}" if step else "start", len(self.path[step])
+        return f"{when}: {count:,} square{'' if count == 1 else 's'}"
 
 
 def _is_a_square(value: object) -> bool:

@@ -9,6 +9,7 @@ import time
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -91,7 +92,9 @@ def run(arguments: Namespace) -> int:
     if arguments.gif and found.moves is not None:
         Path(arguments.gif).write_bytes(plan_gif(maze, found, arguments.goal))
     if arguments.html:
-        title = f"{Path(maze.name).name}: {found}"
+        # Over a plan that plays to its end, "Stopped" would seem to be said of the plan.
+        summary = found if found.moves is None else replace(found, reason="")
+        title = f"{Path(maze.name).name}: {summary}"
         maze.save_html(found, arguments.html, title=title, goal=arguments.goal)
         print(f"Wrote {arguments.html}", file=sys.stderr)
     return exit_status(found)

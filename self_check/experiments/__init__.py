@@ -25,7 +25,7 @@ from self_check.experiments.search import (
     kept_apart,
     search,
 )
-from self_check.experiments.showing import print_side_by_side, show, table
+from self_check.experiments.showing import print_briefly, run_page, show, table
 from self_check.failures import (
     CHECK_SECONDS,
     NOTHING_HAPPENED,
@@ -228,7 +228,7 @@ class _Experiment:
                 check(method)
         searched.note(self.maze, is_finished=False)
         searched.heuristics.setdefault(str(self.maze), set()).update(names)
-        say(f"\n{self._row}")
+        run_page.announce(self._row)
         solutions = [self._search(each, name) for each, name in zip(heuristics, names)]
         last, found = solutions[-1], _outcome(solutions[-1])
         if moves is not None and (last is None or moves != len(last.path) - 1):
@@ -279,15 +279,16 @@ class _Experiment:
     def _show(self, solution: SearchSolution | None, heuristic: Heuristic, title: str) -> None:
         start = self.start or self._problem.start_state
         path = solution.path if solution and solution.path else [start]
+        robots: Collection[Square] = ()
         if solution and not solution.path and (apart := kept_apart(self.maze, start, self.goal)):
             robots, why = apart
             say(f"  {why}")
-            path, title = [robots], f"{title}. {why}"
+            title = f"{title}. {why}"
         estimates = [*map(as_heuristic(heuristic, lambda: self._problem), path)]
         moves, name = self.maze.move_names(path), getattr(heuristic, "__name__", "a heuristic")
-        plan = Shown(self.maze, path, moves, title, self.goal, estimates, name)
+        plan = Shown(self.maze, path, moves, title, self.goal, estimates, name, cut_off=robots)
         in_full = partial(self.maze.print_path, path)
-        show(plan, in_full, briefly=partial(print_side_by_side, self.maze, path))
+        show(plan, in_full, briefly=partial(print_briefly, self.maze, path, robots))
 
     def _warn(self, heuristic: Heuristic, name: str, why: str, states: list[BeliefState]) -> None:
         print(f"    Warning: {name} {why}, so a plan may not be shortest.")

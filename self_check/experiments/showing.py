@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 import atexit
+import re
 import sys
 import textwrap
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from html import escape
 from pathlib import Path
 from typing import Any, TextIO
 
-from maze import BeliefState, Maze
+from maze import BeliefState, Maze, Square
 from maze_player import page, play
 from maze_player.shown import Shown
 from self_check.layout import side_by_side
-from self_check.options import options, script_is_running, under_pytest
+from self_check.options import options, say, script_is_running, under_pytest
 
 _EXCUSE = "plans are printed (--html run.html animates them)"
 _GAME = "try-it.html"
@@ -48,12 +49,27 @@ class Table:
             column += "'"
 
     def __str__(self) -> str:
-        panels = [("moves / explored", "\n".join(self.rows))]
-        for column in {name: None for cells in self.rows.values() for name in cells}:
-            panels.append((column, "\n".join(row.get(column, "-") for row in self.rows.values())))
+        return side_by_side((name, "\n".join(cells)) for name, *cells in self._columns())
+
+    def as_html(self) -> str:
+        names, *rows = zip(*([*map(escape, column)] for column in self._columns()))
+        heads = "".join(f"<th>{name.replace('_', '_<wbr>')}</th>" for name in names)
+        lines = [f"<caption>Each result is {names[0]}.</caption><thead><tr>{heads}</tr></thead>"]
+        for row, *cells in rows:
+            lines.append(f"<tr><th>{row}</th>")
+            for name, cell in zip(names[1:], cells):
+                kind = ' class="none"' if cell == "-" else ""
+                lines.append(f'<td data-column="{name}"{kind}>{cell}</td>')
+        return f'<div class="table" tabindex="0"><table>{"".join(lines)}</table></div>'
+
+    def _columns(self) -> list[list[str]]:
+        """Each is its name, and then its cells."""
+        columns = [["moves / explored", *self.rows]]
+        for name in {name: None for cells in self.rows.values() for name in cells}:
+            columns.append([name, *(row.get(name, "-") for row in self.rows.values())])
         if {*(savings := [*map(self._saving, self.rows)])} != {"-"}:
-            panels.append(("box against null", "\n".join(savings)))
-        return side_by_side(panels)
+            columns.append(["box against null", *savings])
+        return columns
 
     def _saving(self, row: str) -> str:
         """How many times fewer belief states the box explored, if both searches finished."""
@@ -88,21 +104,38 @@ class RunPage:
         self._sections: list[str] = []
         self._said: list[str] = []  # since the last plan
         self._errors: list[str] = []
+        self._has_heading = False  # whether the next plan has one already
+        self._is_failing = False
         self._streams = sys.stdout, sys.stderr
-        # For a script that has no main, or crashes outside it. Python keeps its last error.
-        atexit.register(lambda: self.write(is_stopped=hasattr(sys, "last_value")))
+        # For a script that has no main, or stops outside it. Python keeps its last error.
+        atexit.register(lambda: self.write(self._is_failing or hasattr(sys, "last_value")))
 
     def begin(self, filename: str) -> None:
         if self._filename:
             return
         self._filename, self._streams = filename, (sys.stdout, sys.stderr)
         sys.stdout = _Tee(sys.stdout, self._said.append)
-        sys.stderr = _Tee(sys.stderr, self._said.append, self._errors.append)
+        sys.stderr = _Tee(sys.stderr, self._said.append, self._note_error)
+
+    def _note_error(self, text: str) -> None:
+        self._errors.append(text)
+        # Python keeps no SystemExit. But it prints the message itself, so _Tee has no caller.
+        self._is_failing |= sys._getframe(1).f_back is None
+
+    def announce(self, experiment: str) -> None:
+        """Print an experiment's name. On the page it heads its numbers and its plan."""
+        earlier = _take(self._said)
+        say(f"\n{experiment}")
+        if self._filename:
+            self._said.clear()
+            self._sections += [earlier, f"<h2>{escape(experiment)}</h2>"]
+            self._has_heading = True
 
     def add(self, plan: Shown) -> None:
         if self._filename:
-            heading = f"<h2>{escape(plan.title or plan.maze.name)}</h2>"
-            self._sections += [_take(self._said), heading, page.player(plan)]
+            tag, self._has_heading = "p" if self._has_heading else "h2", False
+            title = f"<{tag}>{escape(plan.title or plan.maze.name)}</{tag}>"
+            self._sections += [_take(self._said), title, page.player(plan)]
 
     def write(self, is_stopped: bool, message: str = "") -> None:
         """However the run ended, so that an earlier page can't pass for it. message is why."""
@@ -117,7 +150,7 @@ class RunPage:
         if is_stopped:
             top.append(f'<div class="stop"><h2>The run stopped early</h2>{why}</div>')
         if table.rows:
-            top.append(f'<pre class="table" tabindex="0">{escape(str(table))}</pre>')
+            top.append(table.as_html())
             self._said[:] = ["".join(self._said).replace(f"{table}\n", "")]  # once is enough
         rest = _take(self._said)
         ending = [] if is_stopped and rest == why else [rest]
@@ -134,7 +167,9 @@ def _take(pieces: list[str]) -> str:
     lines = "".join(pieces).replace("\r\n", "\n").split("\n")
     text = "\n".join(line.rpartition("\r")[2] for line in lines).strip("\n")
     pieces.clear()
-    return f"<pre><samp>{escape(text)}</samp></pre>" if text.strip() else ""
+    # Lines wrap to fit, except those with columns, which would fall apart.
+    html = re.sub(r"(?m)^.*\S  +\S.*$", r"<span>\g<0></span>", escape(text))
+    return f"<pre>{html}</pre>" if text.strip() else ""
 
 
 run_page = RunPage()
@@ -173,7 +208,11 @@ def show_for_script(plan: Shown, print_it: Callable[[], None]) -> bool:
     return script_is_running()
 
 
-def print_side_by_side(maze: Maze, path: list[BeliefState]) -> None:
+def print_briefly(maze: Maze, path: list[BeliefState], cut_off: Collection[Square]) -> None:
+    """The belief states side by side, or just the robots that show why there is no plan."""
+    if cut_off:
+        print(textwrap.indent(maze.picture(cut_off), "  "))
+        return
     titles = ["start", *(move or "?" for move in maze.move_names(path))]
     panels = [*zip((title.ljust(5) for title in titles), map(maze.picture, path))]
     across = max(78 // (max(maze.width, 5) + 2), 1)

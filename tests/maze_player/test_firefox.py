@@ -44,6 +44,10 @@ def test_watching_and_trying_by_mouse_keys_and_touch(firefox, tmp_path):
         find = "return document.querySelector('div').shadowRoot.querySelector(arguments[0])"
         return firefox.execute_script(find, [name])
 
+    def wait_for(words):
+        wait = pytest.importorskip("marionette_driver.wait").Wait(firefox, timeout=20)
+        wait.until(lambda _: part(".status").text == words)
+
     def press(key):
         firefox.actions.sequence("key", "keys").key_down(key).key_up(key).perform()
 
@@ -54,8 +58,8 @@ def test_watching_and_trying_by_mouse_keys_and_touch(firefox, tmp_path):
     finger = firefox.actions.sequence("pointer", "finger", {"pointerType": "touch"})
     finger.pointer_move(200, 300).pointer_down().pointer_move(200, 200).pointer_up().perform()
     left = len(oracle.ends(str(maze), ["north"]))
-    assert part(".status").text.startswith(f"Your moves: 1. {left} squares left.")
+    wait_for(f"Your moves: 1. {left} squares left.")
     part(".undo").click()
     for move in plan.moves:
         press(ARROWS[move])
-    assert part(".status").text == "Done in 6 moves: as few as the shortest plan!"
+    wait_for("Done in 6 moves: as few as the shortest plan!")

@@ -78,9 +78,8 @@ def test_each_cell_sees_edits_and_each_run_stands_alone(tmp_path):
     assert not first and blank[0].traceback == [f"Next: write is_goal in {PROBLEM}"]
     assert "is_goal: passed" in str(written) and "1 move, " in str(imported)
     assert "You have 0." in str(whole) and "You have 0." in str(one_cell)
-    assert kinds(plan) == ["image/svg+xml", "application/javascript"]
-    assert "is (1, 0)" in plan[0].data["text/plain"]
-    assert kinds(no_plan) == kinds(maze) == ["image/svg+xml"]
+    assert kinds(plan) == kinds(no_plan) == ["text/html"] and kinds(maze) == ["image/svg+xml"]
+    assert all(each in plan[0].data["text/plain"] for each in ("is (1, 0)", "\n**  ", "  .*"))
 
 
 @pytest.mark.slow
@@ -144,7 +143,7 @@ def test_in_jupyterlab(lab, tmp_path):
     write(tmp_path / "work", {PROBLEM: CORRECT[PROBLEM]})
     cell = run(lab, "part_2")
     cell.get_by_text("That was only a part").wait_for()
-    player, still = cell.locator(".player"), cell.locator(".jp-RenderedSVG")
+    player, still = cell.locator(".player"), cell.get_by_text("Trust Notebook")
     player.get_by_role("button", name="Try it").click()
     lab.keyboard.press("ArrowUp")
     assert "Your moves: 1." in player.inner_text() and not still.is_visible()
@@ -177,9 +176,41 @@ def test_in_jupyterlab(lab, tmp_path):
     lab.locator(".jp-Dialog .jp-mod-accept").click()  # as it is offered, with no scripts
     lab.wait_for_function("window.exported")
     exported = lab.evaluate("async () => (await fetch(window.exported)).text()")
-    assert "jp-RenderedSVG" in exported, exported[-2000:]
     lab.context.set_offline(True)  # an export asks for fonts and scripts from elsewhere
     lab.goto("about:blank")
     lab.set_content(exported)
-    assert lab.locator(".jp-RenderedSVG img").first.evaluate("each => each.naturalWidth") > 500
+    assert "start: 10 squares" in lab.inner_text("body")
     assert not any(each in lab.inner_text("body") for each in ("base64", "startPlayer"))
+
+
+@pytest.mark.slow
+def test_an_untrusted_notebook_has_text_and_a_trusted_one_shares_its_keys(lab, tmp_path):
+    notebooks, folder = pytest.importorskip("nbformat").v4, tmp_path / "work"
+    write(folder, {PROBLEM: CORRECT[PROBLEM]})
+    code = "from test_sensorless import *\nfor name in ['split.maz'] + 16 * ['small.maz']:\n"
+    code += "    experiment(name, BOTH)\nprint('The', 'end')"
+    cells = [notebooks.new_markdown_cell("# Top"), notebooks.new_code_cell(code)]
+    cells[1].outputs = run_cells(folder, code)[0]
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    saved = notebooks.new_notebook(
+        cells=[*cells, notebooks.new_markdown_cell("Foot")], metadata=kernel
+    )
+    write(folder, {"sent.ipynb": notebooks.writes(saved)})
+    lab.get_by_text("| Idle").wait_for()
+    lab_does(lab, "docmanager:open", path="sent.ipynb")
+    cell = lab.locator(".jp-CodeCell", has_text="The end")  # so nothing is behind "Show more"
+    cell.get_by_text("Trust Notebook").first.wait_for()
+    assert Maze("small.maz").picture(Maze("small.maz").floor_squares())[:4] in cell.inner_text()
+    assert "startPlayer" not in cell.inner_text()
+
+    lab_does(lab, "notebook:trust")
+    lab.locator(".jp-Dialog .jp-mod-accept").click()
+    cell.locator("figcaption", has_text="start: 12 squares").wait_for()
+    player, active = cell.locator(".player").first, lab.locator(".jp-Cell.jp-mod-active:visible")
+    player.locator(".maze").click()
+    player.locator(".speed").focus()
+    lab.keyboard.press("ArrowLeft")
+    assert player.locator(".speed").input_value() == "4" and "The end" in active.inner_text()
+    lab.keyboard.press("Escape")
+    lab.keyboard.press("j")
+    until(lambda: active.inner_text().strip() == "Foot")

@@ -2,8 +2,8 @@
 
 import random
 import re
+from dataclasses import replace
 from types import SimpleNamespace
-from xml.etree import ElementTree
 
 import oracle
 import pytest
@@ -14,7 +14,6 @@ from blindrobot.planners import find_plan
 from grading.starter import starter_files
 from maze import Maze
 from maze_player.shown import Shown
-from maze_player.svg import still
 from sensorless_problem import SensorlessProblem
 
 MAZE = Maze("maze1.maz")
@@ -62,6 +61,7 @@ def test_dots_slide_and_bump_and_one_can_be_followed(tab, tmp_path):
     assert dots(player) == {(-0.2, 0), (1.5, 0)} and dots(player, ".robot") == {(1.5, 0)}
     player.press("End")
     assert dots(player) == {(5, 5)} and "no move explains" in player.inner_text()
+    assert "knows" not in player.inner_text()
 
 
 @pytest.mark.slow
@@ -91,6 +91,14 @@ def test_the_whole_run_as_a_page(tab, python, tmp_path):
     last.press("End")
     assert len(others) == 4 and dots(last) == {(5, 0)}
     assert all(each.get_by_role("status").inner_text().startswith("Start") for each in others)
+    numbers = tab.locator("h2:text-is('small.maz') + pre").first.inner_text()
+    assert numbers.startswith("  ") and "6 moves" in numbers and "maze1" not in numbers
+    last.press("b")
+    assert "h: 0, by bounding_box_heuristic." in status(last)
+    for width in (1280, 820, 360):
+        tab.set_viewport_size({"width": width, "height": 700})
+        is_cut = "all => all.some(each => each.scrollWidth > each.clientWidth)"
+        assert not tab.locator("html, pre, .table").evaluate_all(is_cut)
 
 
 ARROWS = {"north": "ArrowUp", "east": "ArrowRight", "south": "ArrowDown", "west": "ArrowLeft"}
@@ -157,9 +165,12 @@ def test_the_page_has_the_printed_moves(tab, command, tmp_path):
     tab.goto((tmp_path / "m.html").as_uri())
     player = tab.locator(".player")
     for done, move in enumerate(moves):
-        scrub(player, done + 0.5)
+        scrub(player, min(done + 1.9, len(moves)))  # the next move has not yet landed
         count = len(oracle.ends("..#\n#..\n..#", moves[: done + 1]))
         assert status(player).startswith(f"Move {done + 1} of {len(moves)}: {move}. {count} square")
+        is_known = "The robot knows that it is on (2, 1)." in player.inner_text()
+        assert is_known == (done + 1 == len(moves))
+    assert player.locator("label", has_text="Box").inner_text().strip() == "Box"  # there is no h
 
 
 @pytest.mark.slow
@@ -195,30 +206,62 @@ def test_on_a_phone(browser, tmp_path):
     for kind, tops in (("Start", [300]), ("Move", [260]), ("Move", [200]), ("End", [])):
         points = [{"x": 180, "y": top} for top in tops]
         fingers.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+    for kind, apart in (("Start", 20), ("Move", 50), ("Move", 90), ("End", 0)):
+        points = [{"x": 180 + side * apart, "y": 300, "id": side + 1} for side in (-1, 1) if apart]
+        fingers.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
     assert dots(at_rest(player)) == oracle.ends(str(MAZE), ["east", "north"])
+    assert tab.evaluate("visualViewport.scale") > 1  # the pinch zoomed, and was no move
     tab.close()
+
+
+@pytest.mark.slow
+def test_an_attempt_is_kept_and_is_told_to_walk_to_the_goal(tab, tmp_path):
+    tab.set_viewport_size({"width": 800, "height": 400})
+    player, plan = opened(tab, tmp_path, find_plan(MAZE, (2, 2))), find_plan(MAZE)
+    player.focus()
+    top = tab.evaluate("scrollY")
+    for key in ["t", *map(ARROWS.get, plan.moves), " ", "t", "t"]:
+        tab.keyboard.press(key)
+    tab.wait_for_timeout(300)  # for any scrolling
+    assert tab.evaluate("scrollY") == top and dots(player) == {plan.end}
+    assert f"is on {plan.end}. Now walk to the goal, (2, 2)." in player.inner_text()
 
 
 @pytest.mark.slow
 def test_with_no_plan_there_are_no_controls(tab, command, tmp_path):
     command("plan", "split.maz", "--html", "none.html")
     tab.goto((tmp_path / "none.html").as_uri())
-    assert tab.get_by_alt_text("No plan").count() == 1 and not tab.locator("button").count()
+    assert tab.get_by_text("No plan was found").count() == 1 and not tab.locator("button").count()
     (tmp_path / "folder.html").mkdir()
     assert "is a folder" in command("plan", "small.maz", "--html", "folder.html")[2]
 
 
-def test_a_still_of_a_large_maze_can_be_read():
+@pytest.mark.slow
+def test_a_large_maze_can_be_read_with_scripts_or_without(browser, tab, tmp_path):
     maze = Maze.from_text("\n".join(["." * 50] * 50))
-    moves = ["west"] * 49 + ["south"] * 49 + ["east"] * 3 + ["north"] * 4
+    moves = ["west"] * 49 + ["south"] * 49 + ["east"] * 3 + ["north"] * 4 + ["east", "west"] * 70
     path = [maze.floor_squares()]
     for move in moves:
         path.append({maze.destination(square, move) for square in path[-1]})
     plan = SimpleNamespace(path=path, moves=moves)
-    picture = ElementTree.fromstring(still(Shown.of(maze, plan, "", (3, 4))))
-    assert all(int(each.get("width")) > 600 for each in picture if each.tag.endswith("svg"))
-    words = " ".join(picture.itertext())
-    assert all(each in words for each in ("2,500 squares", "(3, 4)", plan.moves[0]))
+    maze.save_html(plan, tmp_path / "big.html", goal=(3, 4))
+    tab.goto((tmp_path / "big.html").as_uri())
+    assert tab.locator(".floor").bounding_box()["width"] > 550
+    tab.locator(".player").press("End")
+    assert dots(tab, ".halo", height=50) == {(3, 4)}
+    with browser.new_page(java_script_enabled=False) as plain:
+        plain.goto((tmp_path / "big.html").as_uri())
+        assert plain.locator("img").first.bounding_box()["width"] > 600
+        words = plain.inner_text("body")
+    assert all(each in words for each in ("2,500 squares", "(3, 4)", ", ".join(moves)))
+
+
+def test_a_whole_plan_is_not_headed_stopped(command, tmp_path, monkeypatch):
+    unproved = replace(find_plan(MAZE), lower_bound=10, reason="out of time")
+    monkeypatch.setattr("blindrobot.cli.plan.find_plan", lambda *_, **__: unproved)
+    assert "Stopped" in command("plan", "maze1.maz", "--html", "m.html")[1]
+    page = (tmp_path / "m.html").read_text("utf-8")
+    assert "At least 10 are needed.</h1>" in page
 
 
 @pytest.mark.parametrize(
@@ -231,6 +274,7 @@ def test_a_still_of_a_large_maze_can_be_read():
             "</h2>",
         ),
         ({SCRIPT: "import self_check\nprint('<b>'); nonsense"}, "NameError"),
+        ({SCRIPT: "from self_check import check\ncheck('is_goal')"}, "Next: write is_goal"),
     ],
 )
 def test_the_page_of_a_run_says_why_it_stopped(python, tmp_path, files, said):
@@ -238,6 +282,14 @@ def test_the_page_of_a_run_says_why_it_stopped(python, tmp_path, files, said):
     python("-S", SCRIPT, "--html", "run.html", PYTHONPATH=None)
     page = (tmp_path / "run.html").read_text("utf-8")
     assert said in page.partition("stopped early")[2].partition("</div>")[0] and "<b>" not in page
+
+
+def test_a_warning_is_not_a_stop(python, tmp_path):
+    script = "import self_check, warnings\nwarnings.warn('careful')"
+    write(tmp_path, starter_files(tools=False) | {SCRIPT: script})
+    python("-S", SCRIPT, "--html", "run.html", PYTHONPATH=None)
+    page = (tmp_path / "run.html").read_text("utf-8")
+    assert "careful" in page and "stopped early" not in page
 
 
 def test_the_page_works_out_no_heuristic(tmp_path):
