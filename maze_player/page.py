@@ -198,7 +198,7 @@ def show_in_notebook(plan: Shown) -> None:
 def _as_text(plan: Shown) -> str:
     """A few belief states side by side, or just the start of a wide maze."""
     width = max(plan.maze.width, 22) + 2
-    across = max(96 // width, 1)
+    across = max(78 // width, 1)
     frames = plan.frames(most=max(across, 2))[:across]
     columns = [[caption, *plan.maze.picture(state).splitlines()] for caption, state in frames]
     return "\n".join("".join(each.ljust(width) for each in row).rstrip() for row in zip(*columns))

@@ -37,7 +37,7 @@ function startPlayer(place, plan) {
     const move = track.moves[step - 1] || "no move explains this step";
     const words = `${step ? `Move ${step} of ${last()}: ${move}` : "Start"}. ${left}`;
     if (!part("boxed").checked || !plan.estimates.length) return words;
-    return `${words} h: ${plan.estimates[step]}, by ${plan.hName}. Moves left: ${last() - step}.`;
+    return `${words}\nh: ${plan.estimates[step]}, by ${plan.hName}. Moves left: ${last() - step}.`;
   }
 
   function news(step) {
