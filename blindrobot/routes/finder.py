@@ -97,14 +97,17 @@ class _Attempts:
                 return route
         failure, reading = failures[0]
         save_reading(reading, show_walls)
-        raise type(failure)(" ".join([f"{failure}.", *reading.notes(), _LOOK]))
+        notes = [f"{failure}.", *reading.notes()]
+        if isinstance(failure, NoRoute) and (doubts := reading.missing(None)):
+            raise RouteGaveUp(" ".join([*notes, f"Doubtful: {doubts[0]}.", _LOOK]))
+        raise type(failure)(" ".join([*notes, _LOOK]))
 
     def _through(self, reading: Reading) -> Route:
         """Find the ends, keep the ground to the maze's inside, and search it."""
         picture, floor, way = reading.picture, reading.floor, self.way
         notes: list[str] = []
         reading.ends = self.ends or find_ends(picture, reading.outline)
-        start, goal = (off_the_wall(floor, end, notes) for end in reading.ends)
+        start, goal = reading.ends = [off_the_wall(floor, end, notes) for end in reading.ends]
         # Even when cutting corners, don't squeeze between the pixels of a thin, slanting wall.
         ground, ways_in = Ground(floor, way.moves, 1 if self.cut_corners else 2), [[start], [goal]]
         if self.anywhere:
@@ -124,9 +127,9 @@ class _Attempts:
             search = Search(seam, np.zeros(0, int))
         else:
             search = way.search(ground, start, goal)
-        doubts = reading.doubts(search.path, self.anywhere)
+        doubts = reading.doubts(search.path, self.anywhere) + reading.missing(ground)
         if not self.ends:
-            doubts += reading.doubts_about_openings()
+            doubts += reading.doubts_about_ends()
         notes += reading.notes() + way.caveats
         if doubts:
             notes.append(f"Doubtful: {'; '.join(doubts)}. {_LOOK}.")

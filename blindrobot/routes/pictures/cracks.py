@@ -5,27 +5,19 @@ from __future__ import annotations
 import numpy as np
 from scipy import ndimage
 
-from blindrobot.routes.pictures.masks import TOUCHING, extents, grow, run_length, spread
+from blindrobot.routes.pictures.masks import TOUCHING, grow, run_length, spread
 from blindrobot.routes.pictures.maze_walls import surround
 from blindrobot.routes.problem import Mask
 
 _NARROWER = 5  # times narrower than the corridors
 
 
-def find_cracks(floor: Mask, sparing: bool = False) -> Mask | None:
-    """The pixels that would close every crack, or None if there is none.
-
-    Some doors are narrow, and an arrow drawn in one leaves narrow gaps too. sparing closes only
-    the finest cracks, and takes no notice of small pieces of wall.
-    """
+def find_cracks(floor: Mask) -> Mask | None:
+    """The pixels that would close every crack, or None if there is none."""
     corridor, walls = run_length(floor, 30), ~floor  # a wide margin would swell the median
     if corridor < _NARROWER + 1:
         return None
     widest = min(corridor // _NARROWER, 2 * run_length(walls) + 1)
-    if sparing:
-        widest = (widest + 1) // 2
-        pieces, _ = ndimage.label(walls, TOUCHING)
-        walls = (extents(pieces) > 3 * corridor)[pieces]
     cracks = np.zeros_like(floor)
     # Neatly where the wall is straight, and then where it slants and a gap is wider than it seems.
     for gap, reach in ((widest, 0), ((widest + 1) // 2, widest // 4 + 1)):

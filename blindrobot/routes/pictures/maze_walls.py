@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image, ImageDraw
 from scipy import ndimage
 from scipy.spatial import ConvexHull
 
@@ -32,6 +33,14 @@ def surround(floor: Mask) -> Mask:
     """The ink that is all round the page: a frame, or a desk."""
     pieces, sizes, _, _ = _pieces(floor)
     return (sizes == 0)[pieces] & ~floor
+
+
+def hull(mask: Mask) -> Mask:
+    """What a rubber band round the mask would hold."""
+    points, image = _row_ends(mask), Image.new("1", mask.shape[::-1])
+    corners = points[ConvexHull(points, qhull_options="QJ").vertices]
+    ImageDraw.Draw(image).polygon(corners[:, ::-1].ravel().tolist(), 1)
+    return np.asarray(image)
 
 
 def _pieces(floor: Mask) -> tuple[Points, Points, Points, Points]:

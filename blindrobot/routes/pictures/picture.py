@@ -12,8 +12,8 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
-from blindrobot.routes.pictures.marks import clear_marks, prominent
-from blindrobot.routes.pictures.tones import choose_threshold, even_light
+from blindrobot.routes.pictures.marks import clear_marks
+from blindrobot.routes.pictures.tones import choose_threshold, deep_shadow, even_light
 from blindrobot.routes.problem import MAX_PIXELS, Mask, Point
 
 
@@ -23,9 +23,9 @@ class Picture:
 
     image: Image.Image  # upright, in RGB
     floor: Mask
+    shadow: Mask  # too dark to tell floor from wall
     threshold: int
-    marks: list[Point]  # the greenest first, since green usually means the start
-    mark_areas: dict[Point, int] = field(default_factory=dict)  # the same, with the smallest too
+    mark_areas: dict[Point, int]  # the greenest first, since green usually means the start
     faint: Mask | None = None  # floor that is nearly dark enough to be wall
     notes: list[str] = field(default_factory=list)
     pale: Mask | None = None  # the faint floor, and any more that is plainly darker than paper
@@ -50,9 +50,9 @@ def read_picture(
         page = Image.new("RGBA", image.size, "black" if invert else "white")
         image = Image.alpha_composite(page, image).convert("RGB")
     tones, notes = np.asarray(image.convert("L")), []
+    tones = ~tones if invert else tones
     faint = pale = None
     if threshold is None:
-        tones = ~tones if invert else tones
         evened = even_light(tones)
         if np.mean(evened[::9] - 20.0 > tones[::9]) > 0.03:
             notes.append("The light was evened out first.")
@@ -65,9 +65,10 @@ def read_picture(
             faint = floor & (evened < 0.45 * cut + 0.55 * paper)
             pale = floor & (evened < 0.2 * cut + 0.8 * paper)
     else:
-        floor = (tones >= threshold) != invert
+        floor = tones >= (256 - threshold if invert else threshold)
     marks = clear_marks(image, floor)
-    return Picture(image, floor, threshold, prominent(marks), marks, faint, notes, pale)
+    shadow = deep_shadow(tones, floor)
+    return Picture(image, floor, shadow, threshold, marks, faint, notes, pale)
 
 
 def _open(path: str | Path, check_size: Callable[[int], None]) -> Image.Image:

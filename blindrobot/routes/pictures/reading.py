@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import chain, islice
+from math import dist, inf
 
 import numpy as np
 from PIL import Image
@@ -12,10 +13,13 @@ from scipy import ndimage
 
 from blindrobot.routes.pictures.cracks import find_cracks
 from blindrobot.routes.pictures.masks import TOUCHING, grow, run_length
+from blindrobot.routes.pictures.maze_walls import hull
 from blindrobot.routes.pictures.outline import Outline, edge_to_edge, outlines
 from blindrobot.routes.pictures.picture import Picture
-from blindrobot.routes.problem import STEPS, Mask, Point
+from blindrobot.routes.problem import STEPS, Ground, Mask, Point, mask_of
+from blindrobot.routes.search import breadth_first
 
+_MOST_DOORWAY = 5  # corridor widths, in all the openings together
 _COLOURS = np.array([(20, 20, 20), (255, 255, 255), (175, 205, 235), (255, 140, 0)], np.uint8)
 
 
@@ -53,19 +57,38 @@ class Reading:
         note = f"Closed {closed} in the walls; --keep-cracks leaves them open."
         return [*self.picture.notes, note]
 
+    def missing(self, ground: Ground | None) -> list[str]:
+        """Reasons to think that part of the maze was not seen. With no route, give no ground."""
+        rooms = self.outline.rooms > 0 if self.outline else self.floor
+        corridor = run_length(self.floor, 30)
+        for y, x in np.argwhere(grow(rooms, corridor) & self.picture.shadow)[:1]:
+            return [f"the dark area at {x},{y} may be a shadow that hides part of the maze"]
+        if self.outline is None:
+            return []
+        if self.outline.doors.sum() > _MOST_DOORWAY * corridor:
+            return ["much of the outer wall is missing, so other walls may be too"]
+        for x, y in self.outline.openings():
+            if self._fades(x, y, corridor) and (x, y) not in self.picture.mark_areas:
+                return [f"the gap at {x},{y} may be a wall that fades (try a higher --threshold)"]
+        ends = mask_of(rooms.shape, self.ends)
+        if ground and rooms[ends].all():
+            return []
+        # Short walls are taken for text, so the outline can leave out a corner of the maze.
+        ours = _steps(ground.floor, *self.ends) if ground else inf
+        if _steps(self.floor & hull(rooms | ends), *self.ends) < 0.98 * ours:
+            return ["there is a short cut through what was taken for the margin"]
+        return []
+
     def doubts(self, path: list[Point], anywhere: bool) -> list[str]:
         """Reasons to think that a route is right only for the picture as it was misread."""
         corridor = run_length(self.floor, 30)  # a wide margin would swell the median
         # An arrow or a letter often stands in a doorway.
         xs, ys = np.array(path[2 * corridor : len(path) - 2 * corridor], int).reshape(-1, 2).T
-        openings = len(self.outline.openings()) if self.outline else 0
         # A maze drawn to the very edges needs no outer wall. In a photograph, a desk reaches them.
         fills_the_picture = not self.picture.notes and edge_to_edge(~self.floor)
         found = []
         if not (anywhere or self.outline or fills_the_picture):
             found.append("the route may go round the outside")
-        if openings > 4:
-            found.append(f"the outer wall has {openings} gaps, so other walls may be broken too")
         if (roomy := self._is_in_the_open(xs, ys, corridor)).sum() > len(path) / 5:
             found.append(f"the route crosses open space, as at {xs[roomy][0]},{ys[roomy][0]}")
         for what, test in (
@@ -76,20 +99,22 @@ class Reading:
                 found.append(f"the route {what} at {xs[at]},{ys[at]}")
         return found
 
-    def doubts_about_openings(self) -> list[str]:
+    def doubts_about_ends(self) -> list[str]:
+        """A fleck of colour can pass for a mark, so two openings should agree with the marks."""
+        if self.outline and len(openings := self.outline.openings()) == 2:
+            if min(dist(a, b) for a in openings for b in self.ends) > 2 * self.outline.corridor:
+                return ["the ends are two coloured marks, but the maze has two openings elsewhere"]
+        return []
+
+    def _fades(self, x: int, y: int, corridor: int) -> bool:
         """A wall that fades away, as it does out of focus, leaves what looks like an opening."""
-        if self.picture.pale is None or self.outline is None:
-            return []
-        corridor, found = self.outline.corridor, []
-        for x, y in self.ends:
-            near = tuple(slice(max(at - 2 * corridor, 0), at + 2 * corridor) for at in (y, x))
-            walls = ~self.floor[near]
-            fading = ndimage.binary_propagation(walls, mask=self.picture.pale[near])
-            fading &= ~grow(walls, corridor // 4 + 2)  # every wall has a soft edge
-            if fading.sum() > corridor**2 / 5 and (x, y) not in self.picture.mark_areas:
-                advice = "try a higher --threshold"
-                found.append(f"the opening at {x},{y} may be only a wall that fades ({advice})")
-        return found
+        if self.picture.pale is None:
+            return False
+        near = tuple(slice(max(at - 3 * corridor, 0), at + 3 * corridor) for at in (y, x))
+        walls = ~self.floor[near]
+        fading = ndimage.binary_propagation(walls, mask=self.picture.pale[near])
+        fading &= ~grow(walls, corridor // 4 + 2)  # every wall has a soft edge
+        return bool(fading.sum() > corridor**2 / 5)
 
     def _is_pinched(self, xs: np.ndarray, ys: np.ndarray, corridor: int) -> Mask:
         narrow = corridor // 4 if corridor >= 8 else 0
@@ -128,6 +153,10 @@ class Reading:
         return image.convert("RGB")
 
 
+def _steps(floor: Mask, start: Point, goal: Point) -> float:
+    return len(breadth_first(Ground(floor), start, mask_of(floor.shape, [goal])).path) or inf
+
+
 def _run(mask: Mask, xs: np.ndarray, ys: np.ndarray, dx: int, dy: int, most: int) -> np.ndarray:
     """For each point, how many pixels of a mask follow it in one direction, up to a limit."""
     steps, (height, width) = np.arange(1, most + 1)[:, None], mask.shape
@@ -136,10 +165,7 @@ def _run(mask: Mask, xs: np.ndarray, ys: np.ndarray, dx: int, dy: int, most: int
 
 
 def readings(picture: Picture, keep_cracks: bool) -> Iterator[Reading]:
-    """With every crack closed. Then, if that differs, with only the surest."""
-    cracks = None if keep_cracks else find_cracks(picture.floor)
-    yield Reading(picture, cracks)
-    if cracks is not None:
-        fewer = find_cracks(picture.floor, sparing=True)
-        if fewer is None or (fewer != cracks).any():
-            yield Reading(picture, fewer)
+    """With the cracks closed. Then with them open, since some doors are narrow."""
+    if not keep_cracks and (cracks := find_cracks(picture.floor)) is not None:
+        yield Reading(picture, cracks)
+    yield Reading(picture, None)

@@ -7,12 +7,13 @@ from numpy.typing import NDArray
 from PIL import Image
 from scipy import ndimage
 
-from blindrobot.routes.pictures.masks import TOUCHING, Tones, areas, grow, run_length
+from blindrobot.routes.pictures.masks import TOUCHING, Tones, areas, extents, grow, run_length
 from blindrobot.routes.problem import Mask
 
 # Shares of the brightest paper's tone.
 _DIM = 0.85  # darker paper needs evening out
 _DEEP = 0.3  # darker paper is brightened no more than this is, or its noise would become walls
+_NOISE = 3  # tones that differ by no more than this are one
 _LINE = 190  # after evening, a darker pixel is plainly part of a line
 
 
@@ -69,6 +70,20 @@ def _solid(tones: Tones, paper: Tones, lines: Mask, brightest: float) -> Mask:
     if places > 3 and sizes[np.unique(pieces[joins])].sum() > sizes.sum() / 4:
         return solid
     return np.zeros_like(solid)
+
+
+def deep_shadow(tones: Tones, floor: Mask) -> Mask:
+    """Where a shadow may have been read as wall, or a wall been lost in a shadow's hard edge."""
+    if floor.all():
+        return ~floor
+    ink, paper = np.percentile(tones[~floor], 1), np.percentile(tones[::9], 98)
+    like_ink = max(2 * ink, ink + paper / 6)  # in a shadow this dark, lit ink does not stand out
+    corridor = run_length(floor, 30)
+    reach = max(run_length(~floor, 30), corridor // 4, 2)
+    dark = np.where(floor, tones < like_ink, tones > ink + _NOISE)  # a solid wall is all ink
+    patches, _ = ndimage.label(grow(~grow(~dark, reach), reach))  # less any mere line
+    shadow = (extents(patches) > 3 * corridor)[patches]  # a mark is smaller
+    return shadow & (~floor | grow(tones > (like_ink + paper) / 2, 3))
 
 
 def choose_threshold(tones: Tones) -> tuple[int, bool]:
