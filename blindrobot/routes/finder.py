@@ -113,7 +113,7 @@ class _Attempts:
         if self.anywhere:
             reading.outline = None
         else:
-            ground, ways_in = keep_inside(ground, reading.outlines(), start, goal)
+            ground, ways_in = keep_inside(ground, reading.outline, start, goal)
             if ground.floor is floor:
                 reading.outline = None
                 notes.append("No outer wall was found, so the route may use the whole picture.")
@@ -127,9 +127,7 @@ class _Attempts:
             search = Search(seam, np.zeros(0, int))
         else:
             search = way.search(ground, start, goal)
-        doubts = reading.doubts(search.path, self.anywhere) + reading.missing(ground)
-        if not self.ends:
-            doubts += reading.doubts_about_ends()
+        doubts = reading.doubts(search.path, self.anywhere, not self.ends) + reading.missing(ground)
         notes += reading.notes() + way.caveats
         if doubts:
             notes.append(f"Doubtful: {'; '.join(doubts)}. {_LOOK}.")

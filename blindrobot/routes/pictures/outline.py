@@ -6,7 +6,7 @@ outside. That follows a concave outline closely, where a convex hull would not.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -44,22 +44,15 @@ class Outline:
         return [central_point(points[labels == label]) for label in range(count)]
 
 
-def outlines(floor: Mask) -> Iterator[Outline]:
-    """Outlines of the maze, the tightest first. There are none if it has no outer wall."""
-    runs = [_outlines(floor, walls) for walls in maze_walls(floor)]
-    firsts = [next(run, None) for run in runs]
+def find_outline(floor: Mask) -> Outline | None:
+    """The maze's outline, or None if it has no outer wall."""
+    choices = [_outline(floor, walls) for walls in maze_walls(floor)]
     # Only with just the maze's own walls are there two openings, and both as narrow as can be.
-    fitting = [
-        (first.doors.sum(), i)
-        for i, first in enumerate(firsts)
-        if first and len(runs) > 1 and len(first.openings()) == 2
-    ]
-    _, best = min(fitting, default=(0, 0))
-    yield from filter(None, [firsts[best]])
-    yield from runs[best]
+    fitting = [each for each in choices if each and len(each.openings()) == 2]
+    return min(fitting, key=lambda each: each.doors.sum(), default=choices[0])
 
 
-def _outlines(floor: Mask, walls: Mask) -> Iterator[Outline]:
+def _outline(floor: Mask, walls: Mask) -> Outline | None:
     corridor = run_length(~walls)
     reach = corridor + corridor // 4 + 1  # half the side of the sliding square
     solid = 0.85 if edge_to_edge(walls) else 0.6  # how much of an outer wall's rim must be wall
@@ -71,12 +64,11 @@ def _outlines(floor: Mask, walls: Mask) -> Iterator[Outline]:
             rim = inside & ~np.logical_and.reduce([shifted(inside, *step) for step in STEPS[:4]])
             is_solid = walls[rim].mean() > solid
             rooms = _rooms(inside, floor, rim, None if is_solid else corridor)
-            if rooms is None:
-                return  # a wider square would only bridge more gaps
-            yield Outline(rooms, rim & (rooms > 0), corridor)
+            return None if rooms is None else Outline(rooms, rim & (rooms > 0), corridor)
         if reach > min(floor.shape) / 4:
-            return
+            break
         reach *= 2
+    return None
 
 
 def _rooms(inside: Mask, floor: Mask, rim: Mask, notch: int | None) -> NDArray[np.uint8] | None:
@@ -99,15 +91,11 @@ def _rooms(inside: Mask, floor: Mask, rim: Mask, notch: int | None) -> NDArray[n
 
 
 def keep_inside(
-    ground: Ground, candidates: Iterable[Outline], start: Point, goal: Point
+    ground: Ground, outline: Outline | None, start: Point, goal: Point
 ) -> tuple[Ground, list[list[Point]]]:
     """Cut the ground down to the maze, and each end's way into it. Return those ways too."""
-    enclosed = False
-    for outline in candidates:
-        enclosed = True
-        ways = [_way_in(ground, outline, end) for end in (start, goal)]
-        if not all(ways):
-            continue
+    ways = [_way_in(ground, outline, end) for end in (start, goal)] if outline else []
+    if outline and all(ways):
         (x1, y1), (x2, y2) = (way[-1] for way in ways)
         outside = sum(len(way) - 1 for way in ways)
         same_door = max(abs(x1 - x2), abs(y1 - y2)) <= outline.corridor
@@ -117,7 +105,7 @@ def keep_inside(
             porches = mask_of(ground.floor.shape, ways[0] + ways[1])
             porches = grow(porches, 1) & ground.floor if ground.moves == 8 else porches
             return replace(ground, floor=(outline.rooms > 0) | porches), ways
-    if enclosed and not edge_to_edge(~ground.floor):
+    if outline and not edge_to_edge(~ground.floor):
         advice = "--anywhere allows its margin; pale walls need a higher --threshold"
         raise NoRoute(f"nothing joins the points inside the maze ({advice})")
     return ground, [[start], [goal]]

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cached_property
-from itertools import chain, islice
 from math import dist, inf
 
 import numpy as np
@@ -14,7 +12,7 @@ from scipy import ndimage
 from blindrobot.routes.pictures.cracks import find_cracks
 from blindrobot.routes.pictures.masks import TOUCHING, grow, run_length
 from blindrobot.routes.pictures.maze_walls import hull
-from blindrobot.routes.pictures.outline import Outline, edge_to_edge, outlines
+from blindrobot.routes.pictures.outline import edge_to_edge, find_outline
 from blindrobot.routes.pictures.picture import Picture
 from blindrobot.routes.problem import STEPS, Ground, Mask, Point, mask_of
 from blindrobot.routes.search import breadth_first
@@ -30,18 +28,8 @@ class Reading:
         self.picture, self.cracks = picture, cracks
         self.floor = picture.floor if cracks is None else picture.floor & ~cracks
         self.ends: list[Point] = []
-        self._wider = outlines(self.floor)
-
-    @cached_property
-    def outline(self) -> Outline | None:
-        """The tightest outline, until the route has needed a wider one."""
-        return next(self._wider, None)
-
-    def outlines(self) -> Iterator[Outline]:
-        """Each outline in turn, the tightest first. The last one taken becomes the outline."""
-        for outline in chain(filter(None, [self.outline]), islice(self._wider, 2)):
-            self.outline = outline
-            yield outline
+        self.outline = find_outline(self.floor)
+        self.corridor = run_length(self.floor, 30)  # a wide margin would swell the median
 
     def notes(self) -> list[str]:
         """What was done to the picture."""
@@ -60,28 +48,27 @@ class Reading:
     def missing(self, ground: Ground | None) -> list[str]:
         """Reasons to think that part of the maze was not seen. With no route, give no ground."""
         rooms = self.outline.rooms > 0 if self.outline else self.floor
-        corridor = run_length(self.floor, 30)
-        for y, x in np.argwhere(grow(rooms, corridor) & self.picture.shadow)[:1]:
+        for y, x in np.argwhere(grow(rooms, self.corridor) & self.picture.shadow)[:1]:
             return [f"the dark area at {x},{y} may be a shadow that hides part of the maze"]
         if self.outline is None:
             return []
-        if self.outline.doors.sum() > _MOST_DOORWAY * corridor:
+        if self.outline.doors.sum() > _MOST_DOORWAY * self.corridor:
             return ["much of the outer wall is missing, so other walls may be too"]
         for x, y in self.outline.openings():
-            if self._fades(x, y, corridor) and (x, y) not in self.picture.mark_areas:
+            if self._fades(x, y, self.corridor) and (x, y) not in self.picture.mark_areas:
                 return [f"the gap at {x},{y} may be a wall that fades (try a higher --threshold)"]
         ends = mask_of(rooms.shape, self.ends)
         if ground and rooms[ends].all():
             return []
         # Short walls are taken for text, so the outline can leave out a corner of the maze.
         ours = _steps(ground.floor, *self.ends) if ground else inf
-        if _steps(self.floor & hull(rooms | ends), *self.ends) < 0.98 * ours:
+        if _steps(self.floor & grow(hull(rooms | ends), 1), *self.ends) < 0.98 * ours:
             return ["there is a short cut through what was taken for the margin"]
         return []
 
-    def doubts(self, path: list[Point], anywhere: bool) -> list[str]:
+    def doubts(self, path: list[Point], anywhere: bool, ends_found: bool) -> list[str]:
         """Reasons to think that a route is right only for the picture as it was misread."""
-        corridor = run_length(self.floor, 30)  # a wide margin would swell the median
+        corridor = self.corridor
         # An arrow or a letter often stands in a doorway.
         xs, ys = np.array(path[2 * corridor : len(path) - 2 * corridor], int).reshape(-1, 2).T
         # A maze drawn to the very edges needs no outer wall. In a photograph, a desk reaches them.
@@ -89,6 +76,9 @@ class Reading:
         found = []
         if not (anywhere or self.outline or fills_the_picture):
             found.append("the route may go round the outside")
+        if ends_found and self.outline and len(openings := self.outline.openings()) == 2:
+            if min(dist(a, b) for a in openings for b in self.ends) > 2 * self.outline.corridor:
+                found.append("the ends are coloured marks, but there are two openings elsewhere")
         if (roomy := self._is_in_the_open(xs, ys, corridor)).sum() > len(path) / 5:
             found.append(f"the route crosses open space, as at {xs[roomy][0]},{ys[roomy][0]}")
         for what, test in (
@@ -98,13 +88,6 @@ class Reading:
             for at in np.flatnonzero(test(xs, ys, corridor))[:1]:
                 found.append(f"the route {what} at {xs[at]},{ys[at]}")
         return found
-
-    def doubts_about_ends(self) -> list[str]:
-        """A fleck of colour can pass for a mark, so two openings should agree with the marks."""
-        if self.outline and len(openings := self.outline.openings()) == 2:
-            if min(dist(a, b) for a in openings for b in self.ends) > 2 * self.outline.corridor:
-                return ["the ends are two coloured marks, but the maze has two openings elsewhere"]
-        return []
 
     def _fades(self, x: int, y: int, corridor: int) -> bool:
         """A wall that fades away, as it does out of focus, leaves what looks like an opening."""
@@ -117,7 +100,7 @@ class Reading:
         return bool(fading.sum() > corridor**2 / 5)
 
     def _is_pinched(self, xs: np.ndarray, ys: np.ndarray, corridor: int) -> Mask:
-        narrow = corridor // 4 if corridor >= 8 else 0
+        narrow = corridor // 4 if corridor >= 6 else 0
         up, right, down, left = (_run(self.floor, xs, ys, *way, narrow) for way in STEPS[:4])
         return np.minimum(right + left, down + up) < narrow
 

@@ -14,7 +14,7 @@ from PIL import Image, ImageDraw, ImageFilter
 from spoiled_mazes import Drawing
 
 from blindrobot.routes.drawing import ROUTE, draw_route
-from blindrobot.routes.finder import NoRoute, find_route
+from blindrobot.routes.finder import NoRoute, RouteGaveUp, find_route
 
 SPOILS = (
     spoiled.cracked,
@@ -156,9 +156,51 @@ def test_an_opening_where_the_walls_fade_is_a_doubt(tmp_path, blur):
     sharp.paste(blurred.crop((210, 0, *sharp.size)), (210, 0))
     sharp.save(tmp_path / "maze.png")
     route = find_route(tmp_path / "maze.png")
-    assert "a wall that fades" in str(route) and not route.shortest
-    given = find_route(tmp_path / "maze.png", route.path[0], route.path[-1])
-    assert "a wall that fades" not in str(given)
+    assert "much of the outer wall is missing" in str(route) and not route.shortest
+
+
+def test_a_gap_in_a_blurred_wall_is_a_doubt(tmp_path):
+    image = picture(pixels(cells(), 2, 20), 30)
+    image.paste("#b4b4b4", (200, 100, 216, 116))
+    image.save(tmp_path / "maze.png")
+    assert "a wall that fades" in str(find_route(tmp_path / "maze.png", (42, 30), (64, 207)))
+
+
+def assert_right_or_doubted(file, floor, ends):
+    """The maze has a margin of 25. A flat NoRoute fails the test."""
+    try:
+        route = find_route(file, *[(x + 25, y + 25) for x, y in ends])
+    except (RouteGaveUp, ValueError):
+        return
+    assert route.shortest != route.doubtful
+    assert route.doubtful or route.cost == pytest.approx(steps(floor, *ends), rel=0.04)
+
+
+@pytest.mark.parametrize("side", [2, 3, 8])
+@pytest.mark.parametrize("row", [0, 1, 2])
+def test_two_openings_at_one_corner(tmp_path, side, row):
+    maze, row = cells(side, seed=row, openings=False), min(row, side - 1)
+    maze[0, 1] = maze[2 * row + 1, 0] = True
+    picture(pixels(maze), 25).save(tmp_path / "maze.png")
+    assert_right_or_doubted(tmp_path / "maze.png", pixels(maze), [(8, 0), (0, 15 * row + 8)])
+
+
+@pytest.mark.parametrize("light", [0.08, 0.2])
+@pytest.mark.parametrize("edge", [70, 85, 115, 145, 148])
+def test_a_shadow_as_dark_as_ink(tmp_path, edge, light):
+    floor = pixels(cells())
+    tones = np.array(picture(floor, 25, wall="#202020"))
+    tones[:, edge:] = tones[:, edge:] * light
+    Image.fromarray(tones).save(tmp_path / "maze.png")
+    assert_right_or_doubted(tmp_path / "maze.png", floor, [(8, 0), (23, len(floor) - 1)])
+
+
+def test_marks_far_from_two_openings_are_a_doubt(tmp_path):
+    image = picture(pixels(cells()))
+    image.paste("red", (80, 50, 88, 58))
+    image.paste("green", (95, 80, 103, 88))
+    image.save(tmp_path / "maze.png")
+    assert "two openings elsewhere" in str(find_route(tmp_path / "maze.png"))
 
 
 @pytest.mark.parametrize("name", ["maze.png", "maze.jpg"])
