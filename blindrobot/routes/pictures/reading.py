@@ -62,7 +62,8 @@ class Reading:
             return []
         # Short walls are taken for text, so the outline can leave out a corner of the maze.
         ours = _steps(ground.floor, *self.ends) if ground else inf
-        if _steps(self.floor & grow(hull(rooms | ends), 1), *self.ends) < 0.98 * ours:
+        maze = rooms | ends | (grow(rooms, self.corridor + 1) & ~self.floor)
+        if _steps(self.floor & hull(maze), *self.ends) < 0.98 * ours:
             return ["there is a short cut through what was taken for the margin"]
         return []
 
@@ -76,9 +77,10 @@ class Reading:
         found = []
         if not (anywhere or self.outline or fills_the_picture):
             found.append("the route may go round the outside")
-        if ends_found and self.outline and len(openings := self.outline.openings()) == 2:
-            if min(dist(a, b) for a in openings for b in self.ends) > 2 * self.outline.corridor:
-                found.append("the ends are coloured marks, but there are two openings elsewhere")
+        openings = self.outline.openings() if self.outline and ends_found else []
+        gaps = [dist(opening, end) for opening in openings for end in self.ends]
+        if len(openings) == 2 and min(gaps) > 3 * corridor:
+            found.append("the ends are coloured marks, but there are two openings elsewhere")
         if (roomy := self._is_in_the_open(xs, ys, corridor)).sum() > len(path) / 5:
             found.append(f"the route crosses open space, as at {xs[roomy][0]},{ys[roomy][0]}")
         for what, test in (

@@ -76,11 +76,12 @@ def deep_shadow(tones: Tones, floor: Mask) -> Mask:
     """Where a shadow may have been read as wall, or a wall been lost in a shadow's hard edge."""
     if floor.all():
         return ~floor
-    ink, paper = np.percentile(tones[~floor], 1), np.percentile(tones[::9], 98)
+    darkest, ink = np.percentile(tones[~floor], [1, 50])
+    paper = np.percentile(tones[::9], 98)
     like_ink = max(2 * ink, ink + paper / 6)  # in a shadow this dark, lit ink does not stand out
     corridor = run_length(floor, 30)
     reach = max(run_length(~floor, 30), corridor // 4, 2)
-    dark = np.where(floor, tones < like_ink, tones > ink + _NOISE)  # a solid wall is all ink
+    dark = np.where(floor, tones < like_ink, tones > darkest + _NOISE)  # unlike a solid wall
     patches, _ = ndimage.label(grow(~grow(~dark, reach), reach))  # less any mere line
     shadow = (extents(patches) > 3 * corridor)[patches]  # a mark is smaller
     return shadow & (~floor | grow(tones > (like_ink + paper) / 2, 3))
