@@ -84,7 +84,8 @@ def deep_shadow(tones: Tones, floor: Mask) -> Mask:
     dark = np.where(floor, tones < like_ink, tones > darkest + _NOISE)  # unlike a solid wall
     patches, _ = ndimage.label(grow(~grow(~dark, reach), reach))  # less any mere line
     shadow = (extents(patches) > 3 * corridor)[patches]  # a mark is smaller
-    return shadow & (~floor | grow(tones > (like_ink + paper) / 2, 3))
+    thick = ~grow(floor, reach)
+    return shadow & (grow(thick, reach) | grow(tones > (like_ink + paper) / 2, 3))
 
 
 def choose_threshold(tones: Tones) -> tuple[int, bool]:

@@ -163,7 +163,7 @@ def test_an_opening_where_the_walls_fade_is_a_doubt(tmp_path, blur):
 
 def test_a_gap_in_a_blurred_wall_is_a_doubt(tmp_path):
     image = picture(pixels(cells(), 2, 20), 30)
-    image.paste("#b4b4b4", (8, 99, 34, 117))
+    image.paste(image.filter(ImageFilter.GaussianBlur(3)).crop((10, 96, 44, 134)), (10, 96))
     image.save(tmp_path / "maze.png")
     assert "a wall that fades" in str(find_route(tmp_path / "maze.png", (42, 30), (64, 207)))
 
