@@ -8,6 +8,7 @@ from collections.abc import Callable
 from functools import cache, partial
 from typing import Any, TextIO
 
+from maze_player.cells import cells
 from maze_player.page import notebook, show_in_notebook
 from maze_player.page import picture as picture
 from maze_player.page import save_html as save_html
@@ -70,3 +71,7 @@ def pyqt_advice(error: Exception) -> str:
     again = "If that fails, try" if first else "Try"
     reinstall = "" if ".so" in str(error) and first else f"{again}: {pip} --force-reinstall PyQt6"
     return f"PyQt6 won't load ({' '.join(str(error).split())}). {first}{reinstall}".strip()
+
+
+if notebook():
+    cells.watch(notebook())

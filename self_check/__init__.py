@@ -16,12 +16,13 @@ from types import CodeType, FrameType
 from typing import Any
 
 import maze_player
+from maze_player.cells import cells
 from maze_player.page import notebook
 from self_check.definition.assignment import METHODS
 from self_check.definition.manifest import manifest
 from self_check.experiments import check, count_states, experiment, guard, passed
 from self_check.experiments.showing import run_page, show_for_script, table, try_it
-from self_check.failures import Failure, Stopped, ask_to_fix, breakpoints, cells, crash, load, stop
+from self_check.failures import Failure, Stopped, ask_to_fix, breakpoints, crash, load, stop
 from self_check.layout import escape_what_cannot_be_printed, reader_has_left
 from self_check.names import PROBLEM, SCRIPT, SEARCH
 from self_check.options import options, script_is_running, under_pytest
@@ -191,8 +192,8 @@ def look_after_notebook() -> None:
     """If this is one."""
     if not (shell := notebook()):
         return
-    if not cells.is_watching:  # this module is imported anew for each run
-        cells.watch(shell)
+    if not cells.has_a_listener:  # this module is imported anew for each run
+        cells.has_a_listener = True
         shell.events.register("post_run_cell", _after_a_cell)
     _forget_their_code()
 
@@ -221,7 +222,6 @@ def _after_a_cell(result: object) -> None:
     error = getattr(result, "error_in_exec", None)  # in the script's own lines, outside main
     run_page.write(is_stopped=bool(error), message=repr(error) if error else "")
     end_run()
-    cells.note_imports()
 
 
 def _forget_results() -> None:

@@ -3,25 +3,22 @@
 from __future__ import annotations
 
 import ctypes
-import gc
 import inspect
 import linecache
 import math
-import os
 import re
 import sys
 import textwrap
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, wraps
-from importlib import import_module, invalidate_caches
-from importlib.util import cache_from_source
+from importlib import import_module
 from pathlib import Path
 from traceback import FrameSummary, extract_tb, walk_stack, walk_tb
-from types import FunctionType, ModuleType
+from types import ModuleType
 from typing import Any
 
 from maze_player.page import notebook
@@ -320,171 +317,3 @@ def among_its_neighbours(path: Path) -> Iterator[None]:
         sys.modules.pop("sensorless_problem", None)
         if ours:
             sys.modules["sensorless_problem"] = ours
-
-
-_NOT_THEIRS = [
-    "__main__",
-    "maze",
-    "search_solution",
-    "maze_player",
-    "self_check",
-    "blindrobot",
-    "grading",
-]
-_Cached: Any = type(_say_once)  # what functools.cache makes of a function
-_IS_INSTALLED = "-packages" in __file__  # then the files beside ours are libraries
-_OUT_OF_DATE = (
-    "this uses {} as it was before you last saved a file. "
-    "Run again the cell that made it, such as the one with problem = ..."
-)
-
-
-class Cells:
-    """After an edit, what a notebook's cells imported is renewed, and old code refuses to run.
-
-    IPython's autoreload won't do: if a saved file has an error, it goes on with the old code.
-    """
-
-    def __init__(self) -> None:
-        self.is_watching = False
-        self._sources: dict[Path, bytes | None] = {}
-        self._unloaded: dict[str, ModuleType] = {}  # during this cell
-        # By a cell's name for it: its module, its name there ("" for the module), and its value.
-        self._imports: dict[str, tuple[str, str, object]] = {}
-        self._old: set[str] = set()  # those that are yet to be renewed
-        self._parts: dict[str, set[str]] = {}  # by package, as after import lib.tools
-        self._words: set[str] = set()  # in any cell so far
-
-    def watch(self, shell: Any) -> None:
-        self.is_watching, self._shell = True, shell
-        self._words.update(re.findall(r"\w+", " ".join(shell.user_ns.get("In", []))))
-        sys.dont_write_bytecode = True  # its copies go by the second, and an edit may be quicker
-        shell.events.register("pre_run_cell", self._before_a_cell)
-        self._note_sources(*options().folder.glob("*.py"))
-        self.unload()
-        for module in self._unloaded.values():
-            if _is_edited_since_import(module):
-                self._sources[_real(module.__file__ or "")] = None
-        self.note_imports()
-
-    def note_run(self, script: ModuleType) -> None:
-        """%run gives the cells all of the script's names."""
-        self._unloaded[Path(SCRIPT).stem] = script
-        self._shell.clear_main_mod_cache()  # or the next %run empties this one's globals
-
-    def unload(self) -> None:
-        """So that the next import of a student's file reads it."""
-        invalidate_caches()
-        theirs = {name: module for name, module in [*sys.modules.items()] if _is_theirs(name)}
-        self._note_sources(*(Path(module.__file__ or "") for module in theirs.values()))
-        packages = {name.partition(".")[0] for name in theirs}
-        for name in [name for name in sys.modules if name.partition(".")[0] in packages]:
-            self._unloaded[name] = sys.modules.pop(name)
-            self._parts.setdefault(name.rpartition(".")[0], set()).add(name)
-
-    def note_imports(self) -> None:
-        """Which of the cells' names came from the modules that were unloaded."""
-        homes = {"__main__", *self._unloaded}
-        # The script comes last, so that what it only imports is renewed without running it.
-        modules = sorted(self._unloaded.items(), key=lambda each: f"{each[0]}.py" == SCRIPT)
-        for name, value in self._shell.user_ns.items():
-            is_named = isinstance(value, (type, FunctionType, _Cached))
-            if name.startswith("__") or (is_named and value.__module__ not in homes):
-                continue
-            member = value.__name__ if is_named and value.__name__.isidentifier() else name
-            for home, module in modules:
-                is_member = member in vars(module) and vars(module)[member] is value
-                if is_member or value is module:
-                    self._imports[name] = home, member if is_member else "", value
-                    self._old.discard(name)
-                    break
-        self._unloaded.clear()
-
-    def _note_sources(self, *paths: Path) -> None:
-        for path in paths:
-            if path.suffix == ".py" and path.stem not in _NOT_THEIRS and not _IS_INSTALLED:
-                self._sources.setdefault(path.resolve(), _source(path))
-
-    def _before_a_cell(self, info: Any) -> None:
-        self._words.update(re.findall(r"\w+", info.raw_cell))
-        if (sources := {path: _source(path) for path in self._sources}) != self._sources:
-            self._sources = sources
-            self._old = set(self._imports)
-            self.unload()
-            _retire(set(sources))
-        if not info.raw_cell.lstrip().startswith(("%run", "%%writefile")):
-            self._renew()
-
-    def _renew(self) -> None:
-        """Only names that cells use, since to import the script may be to run its searches."""
-        names = self._shell.user_ns
-        for name in sorted(self._old & self._words):
-            home, member, old = self._imports[name]
-            if name in names and names[name] is old:
-                try:
-                    module = import_module(home)
-                    for part in () if member else self._parts.get(home, ()):
-                        import_module(part)
-                except (Exception, SystemExit, Stopped) as error:
-                    why = error if isinstance(error, Stopped) else crash(error).case
-                    print(f"Your saved code can't be loaded. {why}", file=sys.stderr)
-                    return
-                names[name] = getattr(module, member, old) if member else module
-                self._imports[name] = home, member, names[name]
-            self._old.remove(name)
-
-
-cells = Cells()
-
-
-def _source(path: Path) -> bytes | None:
-    return path.read_bytes() if path.is_file() else None
-
-
-def _is_edited_since_import(module: ModuleType) -> bool:
-    """For one that was imported before we began to watch. Its .pyc file tells when that was."""
-    file = getattr(module, "__file__", None) or ""
-    try:
-        return os.path.getmtime(file) > os.path.getmtime(cache_from_source(file))
-    except OSError:
-        return False
-
-
-def _is_theirs(name: str) -> bool:
-    """Whether a module is the student's, and has been imported to its end."""
-    module = sys.modules[name]
-    file = getattr(module, "__file__", None) or ""
-    if name.partition(".")[0] in _NOT_THEIRS or _IS_INSTALLED or not file.endswith(".py"):
-        return False
-    # lib.tools is in lib/tools.py or in lib/tools/__init__.py.
-    place = Path(file).parent if file.endswith("__init__.py") else Path(file).with_suffix("")
-    is_here = _real(str(place)) == options().folder.joinpath(*name.split("."))
-    return is_here and not getattr(module.__spec__, "_initializing", False)
-
-
-@cache
-def _real(name: str) -> Path:
-    return Path(os.path.realpath(name))
-
-
-def _retire(paths: set[Path]) -> None:
-    """Make the files' old functions raise an error, wherever a cell has kept them."""
-
-    def is_old(each: object) -> bool:
-        return type(each) is FunctionType and _real(each.__code__.co_filename) in paths
-
-    for each in gc.get_objects():
-        if type(each) is _Cached and is_old(each.__wrapped__):
-            each.cache_clear()
-    for function in filter(is_old, gc.get_objects()):
-        # Python swaps a function's code only for code with as many free variables.
-        free = ", ".join(function.__code__.co_freevars)
-        message = _OUT_OF_DATE.format(function.__qualname__)
-        source = (
-            f"def outer({free}):\n def old(*_, **__): [{free}]; raise RuntimeError({message!r})"
-        )
-        outer = next(filter(inspect.iscode, compile(source, "<old code>", "exec").co_consts))
-        function.__code__ = next(filter(inspect.iscode, outer.co_consts))
-    for path in paths:
-        with suppress(OSError):
-            Path(cache_from_source(str(path))).unlink()  # which another run may have left

@@ -1,12 +1,9 @@
 """A student's own cells, in a real kernel."""
 
-import json
-
 import pytest
 from submissions import CITE, CORRECT, PROBLEM, SCRIPT, SEARCH, edited, quick_starter, write
 
 from grading.starter import starter_files
-from self_check.names import GUIDE
 
 pytestmark = pytest.mark.slow
 
@@ -43,19 +40,10 @@ def cell(tmp_path):
 
 @pytest.mark.parametrize("again", [IMPORTS, ""])
 def test_a_fresh_kernel_sees_each_edit(cell, tmp_path, again):
-    cells = json.loads((tmp_path / GUIDE).read_text("utf-8"))["cells"]
-    cell(next(each["source"] for each in cells if "outputs" in each))
     assert cell(IMPORTS + SIZE) == "2"
     for source, size in (WRONG, "4"), (RIGHT, "2"):
         write(tmp_path, {PROBLEM: source})
         assert cell(again + SIZE) == size
-
-
-def test_an_edit_from_before_self_check_was_imported_is_seen(cell, tmp_path):
-    assert cell("import sys\nsys.dont_write_bytecode = False\n" + IMPORTS + SIZE) == "2"
-    write(tmp_path, {PROBLEM: WRONG})
-    cell("import self_check")
-    assert cell(SIZE) == "4"
 
 
 def test_old_code_never_runs(cell, tmp_path):
