@@ -5,12 +5,14 @@ It is here because every such file imports maze.py, which imports this package.
 
 from __future__ import annotations
 
+import ast
 import gc
 import inspect
 import os
 import re
 import sys
 import traceback
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from importlib import import_module, invalidate_caches
@@ -30,6 +32,8 @@ _OUT_OF_DATE = (
     "Run again the cell that made it, such as the one with problem = ..."
 )
 
+Import = tuple[str, str, str]  # a cell's name, its module, and its name there ("" for the module)
+
 
 class Cells:
     """After an edit, what a notebook's cells imported is renewed, and old code refuses to run.
@@ -41,15 +45,16 @@ class Cells:
         self.has_a_listener = False  # whether self_check, too, is told when a cell ends
         self._sources: dict[Path, bytes | None] = {}
         self._unloaded: dict[str, ModuleType] = {}  # during this cell
-        # By a cell's name for it: its module, its name there ("" for the module), and its value.
-        self._imports: dict[str, tuple[str, str, object]] = {}
+        self._imports: dict[str, tuple[str, str, object]] = {}  # module, member and value, by name
+        self._run: ModuleType | None = None  # the script, if this cell has run it
         self._old: set[str] = set()  # those that are yet to be renewed
         self._parts: dict[str, set[str]] = {}  # by package, as after import lib.tools
         self._words: set[str] = set()  # in any cell so far
 
     def watch(self, shell: Any) -> None:
         self._shell = shell
-        self._words.update(re.findall(r"\w+", " ".join(shell.user_ns.get("In", []))))
+        self._cell = "".join(shell.user_ns.get("In", [])[-1:])  # the one that is running
+        self._words.update(re.findall(r"\w+", self._cell))
         sys.dont_write_bytecode = True  # its copies go by the second, and an edit may be quicker
         shell.events.register("pre_run_cell", self._before_a_cell)
         shell.events.register("post_run_cell", self._after_a_cell)
@@ -57,40 +62,50 @@ class Cells:
 
     def note_run(self, script: ModuleType) -> None:
         """%run gives the cells all of the script's names."""
-        self._unloaded[Path(_SCRIPT).stem] = script
+        self._unloaded[Path(_SCRIPT).stem] = self._run = script
         self._shell.clear_main_mod_cache()  # or the next %run empties this one's globals
 
     def unload(self) -> None:
         """So that the next import of a student's file reads it."""
         invalidate_caches()
-        theirs = {name: module for name, module in [*sys.modules.items()] if _is_theirs(name)}
-        self._note_sources(*(Path(module.__file__ or "") for module in theirs.values()))
-        packages = {name.partition(".")[0] for name in theirs}
+        packages = {name.partition(".")[0] for name in self._loaded()}
         for name in [name for name in sys.modules if name.partition(".")[0] in packages]:
             self._unloaded[name] = sys.modules.pop(name)
             self._parts.setdefault(name.rpartition(".")[0], set()).add(name)
 
-    def _after_a_cell(self, result: object) -> None:
-        self.unload()
-        self._note_imports()
+    def _loaded(self) -> dict[str, ModuleType]:
+        theirs = {name: module for name, module in [*sys.modules.items()] if _is_theirs(name)}
+        self._note_sources(*(Path(module.__file__ or "") for module in theirs.values()))
+        return theirs
 
-    def _note_imports(self) -> None:
-        """Which of the cells' names came from the modules that were unloaded."""
-        homes = {"__main__", *self._unloaded}
-        # The script comes last, so that what it only imports is renewed without running it.
-        modules = sorted(self._unloaded.items(), key=lambda each: f"{each[0]}.py" == _SCRIPT)
-        for name, value in self._shell.user_ns.items():
-            is_named = isinstance(value, (type, FunctionType, _Cached))
-            if name.startswith("__") or (is_named and value.__module__ not in homes):
-                continue
-            member = value.__name__ if is_named and value.__name__.isidentifier() else name
-            for home, module in modules:
-                is_member = member in vars(module) and vars(module)[member] is value
-                if is_member or value is module:
-                    self._imports[name] = home, member if is_member else "", value
-                    self._old.discard(name)
-                    break
+    def _after_a_cell(self, result: object) -> None:
+        """Note which of the cells' names have come from the student's files."""
+        modules, names = self._unloaded | self._loaded(), self._shell.user_ns
+        for name, home, member in [*self._from_the_run(modules), *self._imported(modules)]:
+            if name in names and not name.startswith("__"):
+                self._imports[name] = home, member, names[name]
+                self._old.discard(name)
         self._unloaded.clear()
+        self._run = None
+
+    def _from_the_run(self, modules: dict[str, ModuleType]) -> Iterator[Import]:
+        """What the script only imports can be renewed without running the script."""
+        for name, value in vars(self._run).items() if self._run else ():
+            home = getattr(value, "__module__", "")
+            is_imported = home in modules and getattr(modules[home], name, None) is value
+            if self._shell.user_ns.get(name) is value:
+                yield name, home if is_imported else Path(_SCRIPT).stem, name
+
+    def _imported(self, modules: dict[str, ModuleType]) -> Iterator[Import]:
+        """By the import statements of the cell that has just run."""
+        packages, names = {name.partition(".")[0] for name in modules}, self._shell.user_ns
+        for node in _statements(self._shell.transform_cell(self._cell)):
+            if isinstance(node, ast.Import):
+                for each in (each for each in node.names if each.name.split(".")[0] in packages):
+                    home = each.name if each.asname else each.name.split(".")[0]
+                    yield each.asname or home, home, ""
+            elif isinstance(node, ast.ImportFrom) and node.module:
+                yield from _taken_from(node, node.module, modules, names)
 
     def _note_sources(self, *paths: Path) -> None:
         for path in paths:
@@ -98,12 +113,13 @@ class Cells:
                 self._sources.setdefault(path.resolve(), _source(path))
 
     def _before_a_cell(self, info: Any) -> None:
-        self._words.update(re.findall(r"\w+", info.raw_cell))
-        if (sources := {path: _source(path) for path in self._sources}) != self._sources:
-            self._sources = sources
+        self._cell = info.raw_cell
+        self._words.update(re.findall(r"\w+", self._cell))
+        if edited := {path for path, source in self._sources.items() if _source(path) != source}:
+            self._sources |= {path: _source(path) for path in edited}
             self._old = set(self._imports)
             self.unload()
-            _retire(set(sources))
+            _retire(edited)
         if not info.raw_cell.lstrip().startswith(("%run", "%%writefile")):
             self._renew()
 
@@ -121,12 +137,32 @@ class Cells:
                     why = "".join(traceback.format_exception_only(type(error), error))
                     print(f"Your saved code can't be loaded.\n{why}", file=sys.stderr)
                     return
-                names[name] = getattr(module, member, old) if member else module
-                self._imports[name] = home, member, names[name]
+                del names[name]
+                if not member or hasattr(module, member):
+                    names[name] = getattr(module, member) if member else module
+                    self._imports[name] = home, member, names[name]
             self._old.remove(name)
 
 
 cells = Cells()
+
+
+def _statements(source: str) -> Iterator[ast.AST]:
+    with suppress(SyntaxError, ValueError):
+        yield from ast.walk(ast.parse(source))
+
+
+def _taken_from(
+    node: ast.ImportFrom, home: str, modules: dict[str, ModuleType], names: dict[str, object]
+) -> Iterator[Import]:
+    """A name counts only if it still has the value that the statement gave it."""
+    members = vars(modules[home]) if home in modules else {}
+    pairs = [(each.asname or each.name, each.name) for each in node.names]
+    for name, member in zip(members, members) if pairs == [("*", "*")] else pairs:
+        if name in names and f"{home}.{member}" in modules:
+            yield name, f"{home}.{member}", ""
+        elif name in names and member in members and names[name] is members[member]:
+            yield name, home, member
 
 
 def _source(path: Path) -> bytes | None:

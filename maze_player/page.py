@@ -64,6 +64,7 @@ def _stills(plan: Shown) -> str:
     figures = []
     for caption, state in plan.frames(most=8 if plan.maze.width <= 12 else 4):
         drawing = maze_svg(plan.maze, state, plan.goal, plan.cut_off)
+        caption += ". Orange marks the robots that rule out a plan" if plan.cut_off else ""
         svg = still(plan.maze, drawing, square=24 if plan.moves else 44)
         source = f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}"
         figures.append(

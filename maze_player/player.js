@@ -35,7 +35,10 @@ function startPlayer(place, plan) {
       return isOver(state) ? comparison(step) : `Your moves: ${step}. ${left}`;
     }
     const move = track.moves[step - 1] || "no move explains this step";
-    const words = `${step ? `Move ${step} of ${last()}: ${move}` : "Start"}. ${left}`;
+    const going = position > step && track.moves[step];
+    let when = step ? `Move ${step} of ${last()}: ${move}` : "Start";
+    if (going) when = `${step ? `After move ${step} of ${last()}` : "Start"}, going ${going}`;
+    const words = `${when}. ${left}`;
     if (!part("boxed").checked || !plan.estimates.length) return words;
     return `${words}\nh: ${plan.estimates[step]}, by ${plan.hName}. Moves left: ${last() - step}.`;
   }

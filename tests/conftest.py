@@ -120,9 +120,10 @@ def command(capsys, tmp_path, monkeypatch):
 
 def fake_grade(files, *terms):
     """Full marks, and the student's own prose. None of their code is run."""
-    from grading.report import AUTOMATIC, Line
+    from grading.report import Line
     from grading.scoring.prose import read_prose
     from grading.uploads.tidy import as_upload
+    from self_check.definition.assignment import AUTOMATIC
     from self_check.definition.manifest import assignment
 
     report = read_prose(as_upload(files), terms[3] if terms else assignment())

@@ -13,6 +13,7 @@ from submissions import CORRECT, PROBLEM, SCRIPT, write
 from blindrobot.planners import find_plan
 from grading.starter import starter_files
 from maze import Maze
+from maze_player.page import show_in_notebook
 from maze_player.shown import Shown
 from sensorless_problem import SensorlessProblem
 
@@ -59,6 +60,7 @@ def test_dots_slide_and_bump_and_one_can_be_followed(tab, tmp_path):
     tab.mouse.click(area["x"] + area["width"] * 2.5 / 6, area["y"] + area["height"] * 5.5 / 6)
     scrub(player, 0.5)
     assert dots(player) == {(-0.2, 0), (1.5, 0)} and dots(player, ".robot") == {(1.5, 0)}
+    assert "Start, going west" in player.inner_text()
     player.press("End")
     assert dots(player) == {(5, 5)} and "no move explains" in player.inner_text()
     assert "knows" not in player.inner_text()
@@ -295,3 +297,15 @@ def test_a_warning_is_not_a_stop(python, tmp_path):
 def test_the_page_works_out_no_heuristic(tmp_path):
     MAZE.save_html(PATH, tmp_path / "plan.html")
     assert not re.search(r"(?i)heuristic|isGoal|Box h", (tmp_path / "plan.html").read_text("utf-8"))
+
+
+def test_names_stay_text_in_the_table_and_in_a_notebook(monkeypatch):
+    from self_check.experiments.showing import table
+
+    outputs = []
+    shell = SimpleNamespace(display_pub=SimpleNamespace(publish=outputs.append))
+    monkeypatch.setattr("maze_player.page.notebook", lambda: shell)
+    show_in_notebook(Shown(MAZE, PATH, MAZE.move_names(PATH), "<i>title"))
+    (rows := type(table)()).add("<i>.maz", "<i>", "1 / 2", 2)
+    for html in (outputs[0]["text/html"], rows.as_html()):
+        assert "&lt;i&gt;" in html and "<i>" not in html

@@ -16,7 +16,9 @@ events = SimpleNamespace(
     register=lambda event, action: actions[event].append(action),
     unregister=lambda event, action: actions[event].remove(action),
 )
-shell = SimpleNamespace(kernel=None, events=events, user_ns={}, clear_main_mod_cache=lambda: None)
+shell = SimpleNamespace(
+    kernel=None, events=events, transform_cell=str, user_ns={}, clear_main_mod_cache=lambda: None
+)
 sys.modules["IPython"] = SimpleNamespace(get_ipython=lambda: shell)
 builtins.get_ipython = lambda: shell
 process_time = time.process_time

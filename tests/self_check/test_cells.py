@@ -100,3 +100,18 @@ def test_the_command_to_pack_works_in_a_cell(cell, tmp_path):
     write(tmp_path, quick_starter(tools=False) | work)
     said = cell(f"import sys\n!{{sys.executable}} {SCRIPT} --table")
     assert "Upload work.zip" in cell(said.partition("To pack it: ")[2]), said
+
+
+def test_only_what_a_cell_imported_follows_an_edit(cell, tmp_path):
+    write(tmp_path, {"mine.py": "LIMIT = 5\nSCALE = 1000\nGONE = 1"})
+    cell(f"{IMPORTS}from mine import SCALE as S, GONE\nLIMIT = 5")
+    cell("problem = SensorlessProblem(Maze('small.maz'))")
+    write(tmp_path, {"mine.py": "LIMIT = 9\nSCALE = 2000"})
+    assert cell("LIMIT, S, problem.size_heuristic({1, 2})") == "(5, 2000, 1)"
+    assert "not defined" in cell("GONE")
+
+
+def test_with_no_edit_python_is_as_usual(cell):
+    cell(f"{IMPORTS}import importlib, pickle, sensorless_problem")
+    assert cell("len(pickle.dumps(SensorlessProblem(Maze('small.maz')))) > 0") == "True"
+    assert cell("importlib.reload(sensorless_problem) is sensorless_problem") == "True"

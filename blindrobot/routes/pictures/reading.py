@@ -24,8 +24,10 @@ _COLOURS = np.array([(20, 20, 20), (255, 255, 255), (175, 205, 235), (255, 140, 
 class Reading:
     """A picture with some of its cracks closed, and the outline and ends that follow from that."""
 
-    def __init__(self, picture: Picture, cracks: Mask | None) -> None:
-        self.picture, self.cracks = picture, cracks
+    def __init__(
+        self, picture: Picture, cracks: Mask | None, left_open: Mask | None = None
+    ) -> None:
+        self.picture, self.cracks, self._left_open = picture, cracks, left_open
         self.floor = picture.floor if cracks is None else picture.floor & ~cracks
         self.ends: list[Point] = []
         self.outline = find_outline(self.floor)
@@ -89,6 +91,10 @@ class Reading:
         ):
             for at in np.flatnonzero(test(xs, ys, corridor))[:1]:
                 found.append(f"the route {what} at {xs[at]},{ys[at]}")
+        if self._left_open is not None and not found:
+            inside = path[corridor // 2 : len(path) - corridor // 2]
+            for x, y in [(x, y) for x, y in inside if self._left_open[y, x]][:1]:
+                found.append(f"the route squeezes through a narrow gap at {x},{y}")
         return found
 
     def _fades(self, x: int, y: int, corridor: int) -> bool:
@@ -151,6 +157,7 @@ def _run(mask: Mask, xs: np.ndarray, ys: np.ndarray, dx: int, dy: int, most: int
 
 def readings(picture: Picture, keep_cracks: bool) -> Iterator[Reading]:
     """With the cracks closed. Then with them open, since some doors are narrow."""
-    if not keep_cracks and (cracks := find_cracks(picture.floor)) is not None:
+    cracks = None if keep_cracks else find_cracks(picture.floor)
+    if cracks is not None:
         yield Reading(picture, cracks)
-    yield Reading(picture, None)
+    yield Reading(picture, None, left_open=cracks)

@@ -231,3 +231,13 @@ def test_bad_input_gets_one_line(command, save, tmp_path, arguments, cause):
     status, out, err = command("route", *arguments.split())
     assert (status, out, err.count("\n")) == (2, "", 1) and cause in err
     assert (tmp_path / "maze.png").read_bytes() == data
+
+
+@pytest.mark.parametrize("row", [1, 7])
+def test_a_route_through_a_crack_is_never_called_shortest(tmp_path, row):
+    maze = cells(8)
+    maze[2 * row, :] = False
+    floor = pixels(maze, 3, 20).copy()
+    floor[23 * row : 23 * row + 3, 12] = True
+    picture(floor, 25).save(tmp_path / "maze.png")
+    assert not find_route(tmp_path / "maze.png", (37, 25), (60, 211)).shortest
