@@ -26,6 +26,7 @@ class Theme:
     goal: str
     text: str
     faint: str = "#b4b8c2"
+    box: str = "#c044d8"
 
 
 _LIGHT = Theme("#fffdf8", "#ddd8cc", "#323c4d", "#1769d6", "#e8590c", "#1f9d55", "#4a5363")
@@ -195,7 +196,7 @@ def _paint_target(painter: QPainter, grid: Grid, square: Square, theme: Theme) -
 def _paint_box(painter: QPainter, grid: Grid, scene: Scene, theme: Theme) -> None:
     """It runs through the outermost dots, so that its sides are as long as the handout says."""
     centres = [grid.centre(*dot_position(scene, square)) for square in scene.state]
-    painter.setPen(pen(theme.robot, max(grid.cell * 0.05, 2)))
+    painter.setPen(pen(theme.box, max(grid.cell * 0.05, 2)))
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.drawRect(QPolygonF(centres).boundingRect())
 

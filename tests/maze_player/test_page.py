@@ -169,7 +169,10 @@ def test_the_page_has_the_printed_moves(tab, command, tmp_path):
     for done, move in enumerate(moves):
         scrub(player, min(done + 1.9, len(moves)))  # the next move has not yet landed
         count = len(oracle.ends("..#\n#..\n..#", moves[: done + 1]))
-        assert status(player).startswith(f"Move {done + 1} of {len(moves)}: {move}. {count} square")
+        when = f"Move {done + 1} of {len(moves)}: {move}"
+        if done + 1 < len(moves):
+            when = f"After move {done + 1} of {len(moves)}, going {moves[done + 1]}"
+        assert status(player).startswith(f"{when}. {count} square")
         is_known = "The robot knows that it is on (2, 1)." in player.inner_text()
         assert is_known == (done + 1 == len(moves))
     assert player.locator("label", has_text="Box").inner_text().strip() == "Box"  # there is no h

@@ -29,6 +29,7 @@ class Picture:
     faint: Mask | None = None  # floor that is nearly dark enough to be wall
     notes: list[str] = field(default_factory=list)
     pale: Mask | None = None  # the faint floor, and any more that is plainly darker than paper
+    erased: Mask | None = None  # dark enough to be wall, but taken for a coloured mark
 
 
 def read_picture(
@@ -66,9 +67,12 @@ def read_picture(
             pale = floor & (evened < 0.2 * cut + 0.8 * paper)
     else:
         floor = tones >= (256 - threshold if invert else threshold)
+    dark = ~floor
     marks = clear_marks(image, floor)
     shadow = deep_shadow(tones, floor)
-    return Picture(image, floor, shadow, threshold, marks, faint, notes, pale)
+    return Picture(
+        image, floor, shadow, threshold, marks, faint, notes, pale, dark & floor if marks else None
+    )
 
 
 def _open(path: str | Path, check_size: Callable[[int], None]) -> Image.Image:

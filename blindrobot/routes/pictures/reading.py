@@ -88,6 +88,7 @@ class Reading:
         for what, test in (
             ("squeezes through a narrow gap", self._is_pinched),
             ("crosses a faint line", self._is_faint),
+            ("crosses a coloured patch that may be a wall", self._is_erased),
         ):
             for at in np.flatnonzero(test(xs, ys, corridor))[:1]:
                 found.append(f"the route {what} at {xs[at]},{ys[at]}")
@@ -119,6 +120,15 @@ class Reading:
         far, step = 3 * corridor, corridor // 2
         views = sum(_run(self.floor, xs[::step], ys[::step], *way, far) == far for way in STEPS)
         return (np.repeat(views, step)[: len(xs)] > 3) & (self.outline.rooms[ys, xs] > 0)
+
+    def _is_erased(self, xs: np.ndarray, ys: np.ndarray, corridor: int) -> Mask:
+        """On a mark that joins a wall, other than the marks of the route's own ends."""
+        if self.picture.erased is None:
+            return np.zeros(len(xs), bool)
+        patches = ndimage.label(self.picture.erased, TOUCHING)[0]
+        at_walls = np.unique(patches[grow(~self.floor, 2)])
+        suspects = np.setdiff1d(at_walls, [0, *(patches[y, x] for x, y in self.ends)])
+        return np.isin(patches[ys, xs], suspects)
 
     def _is_faint(self, xs: np.ndarray, ys: np.ndarray, corridor: int) -> Mask:
         """On a pale line that leads out into the corridor, unlike the soft edge of a wall."""

@@ -241,3 +241,14 @@ def test_a_route_through_a_crack_is_never_called_shortest(tmp_path, row):
     floor[23 * row : 23 * row + 3, 12] = True
     picture(floor, 25).save(tmp_path / "maze.png")
     assert not find_route(tmp_path / "maze.png", (37, 25), (60, 211)).shortest
+
+
+def test_a_route_through_a_wall_in_another_pen_is_doubted(tmp_path):
+    maze = cells(8)
+    image = picture(pixels(maze, 3, 20), 25).convert("RGB")
+    for column in np.flatnonzero(maze[8]):  # every way across the middle
+        left = 25 + 23 * (column // 2) + 3
+        image.paste((0, 0, 200), (left, 25 + 92, left + 20, 25 + 95))
+    image.save(tmp_path / "maze.png")
+    route = find_route(tmp_path / "maze.png", (37, 25), (60, 211))
+    assert not route.shortest and "coloured patch that may be a wall" in str(route)
