@@ -21,7 +21,12 @@ from blindrobot.planners import GiveUp, Plan, find_plan
 from blindrobot.watch.random_mazes import corridors, scatter
 from maze import MOVES, Maze
 
-KINDS = ((corridors, 13), (corridors, 15), (scatter, 11), (scatter, 12))
+KINDS = (
+    (corridors, 13, 6),
+    (corridors, 15, 7),
+    (scatter, 11, 7),
+    (scatter, 12, 20),
+)  # and how many
 SECONDS = 60  # of processor time, after which either program is stopped
 
 
@@ -66,8 +71,8 @@ def our_proof(maze: Maze) -> tuple[Plan, float]:
 def main(peer: Path, first_seed: int) -> None:
     heading("maze", "shortest", "synchrowords s", "our s", "ratio", "our MB")
     their_total = our_total = 0.0
-    for make, side in KINDS:
-        for maze in (make(side, seed) for seed in range(first_seed, first_seed + 6)):
+    for make, side, count in KINDS:
+        for maze in (make(side, seed) for seed in range(first_seed, first_seed + count)):
             (shortest, theirs), run = peers_proof(peer, maze), measure(our_proof, maze)
             plan, ours = run.result
             assert shortest is None or plan.lower_bound <= shortest <= length(maze, plan)
@@ -80,4 +85,4 @@ def main(peer: Path, first_seed: int) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]).resolve(), int(sys.argv[2]) if sys.argv[2:] else 2000)
+    main(Path(sys.argv[1]).resolve(), int(sys.argv[2]) if sys.argv[2:] else 3000)

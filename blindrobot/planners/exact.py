@@ -7,7 +7,9 @@ others can be dropped. So can any set that the moves still left could not comple
 
 from __future__ import annotations
 
+import math
 import sys
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import accumulate
@@ -33,7 +35,8 @@ _MEMORY = 1_000_000_000  # bytes
 _FORWARD_PER_BACKWARD = 2  # a backward set costs about this many forward ones
 _NEAR = 14  # moves between the bounds, within which a proof is worth aiming for
 _CHEAP = 12_000  # sets to explore for a length that is tried only in passing
-_BEAM_AFTER = {300: 0, 1600: 30_000, 5000: 400_000}  # for each width, the sets explored first
+_FIRST_WIDTH = 150  # of a backward beam
+_BEAM_SHARE, _BEAM_EXTRA = 0.08, 1.2  # of the proof's time, and seconds more
 
 Layers = list[list[Bits]]
 Expand = Callable[[Sequence[Bits]], list[Bits]]
@@ -45,32 +48,41 @@ def prove_shortest(planning: Planning) -> Iterator[None]:
     if size(planning.start) == 1:  # a lone robot's plan can't be padded, and needs no search
         planning.offer(planning.routes.to_root(planning.start.bit_length() - 1))
     yield from search.build_tables()
-    while not planning.proved:  # raise the lower bound while that is cheap, or all that we can do
-        length = min(planning.lower_bound + 2, _last(planning))
+    proof = _raise_the_bound(planning, search)
+    while not planning.proved:
+        yield from _take_turns(planning, proof, search.beams(_last(planning)))
+
+
+def _take_turns(planning: Planning, proof: Iterator[None], beams: Iterator[None]) -> Iterator[None]:
+    """Until there is a shorter plan, or a proof that there is none.
+
+    Each move that a beam saves spares most of the proof's work, but only if it comes early. So
+    the beams have most of the time at first, and then a small share.
+    """
+    best, spent = planning.upper_bound, {proof: 0.0, beams: 0.0}
+    while planning.upper_bound == best and not planning.proved:
+        allowed = min(2 * spent[proof], _BEAM_SHARE * spent[proof] + _BEAM_EXTRA)
+        turn, began = beams if spent[beams] < allowed else proof, time.monotonic()
+        is_over = next(turn, True)
+        spent[turn] += math.inf if is_over else time.monotonic() - began
+        yield
+
+
+def _raise_the_bound(planning: Planning, search: _Search) -> Iterator[None]:
+    """A little at a time while that is cheap, or all that we can do. Then go to the last length."""
+    is_near = False
+    while not planning.proved:
+        length = _last(planning) if is_near else min(planning.lower_bound + 2, _last(planning))
         for explored in accumulate(search.settle(*search.sides(), length)):
-            if explored > _CHEAP and _last(planning) - length <= _NEAR:
-                yield from _finish(planning, search)
-                return
+            is_near = is_near or (explored > _CHEAP and _last(planning) - length <= _NEAR)
+            if is_near and length < _last(planning):
+                break
             yield
 
 
 def _last(planning: Planning) -> int:
     """Ruling out this length rules out every shorter one, and ends the proof."""
     return sys.maxsize if planning.best is None else len(planning.best) - 1
-
-
-def _finish(planning: Planning, search: _Search) -> Iterator[None]:
-    """Go straight to the last length. The longer that takes, the wider a beam is tried beside it.
-
-    A beam that saves a move saves much of the work, since the search then starts again.
-    """
-    while not planning.proved:
-        length, widths = _last(planning), list(_BEAM_AFTER)
-        forward, backward = search.sides()
-        for explored in accumulate(search.settle(forward, backward, length)):
-            if widths and explored > _BEAM_AFTER[widths[0]]:
-                yield from search.beam(forward, backward, length, widths.pop(0))
-            yield
 
 
 class _Search:
@@ -91,6 +103,7 @@ class _Search:
         self._set_bytes = self._bits.length // 7 + 48  # 30 bits take 4 bytes, after a header
         self._conflicts: Callable[[int], Iterable[Conflict]] = pairs.conflicts
         self._stragglers: Stragglers | None = None
+        self._aim, self._sides = 0, self.sides()  # the length that is being settled, and how far
 
     def build_tables(self) -> Iterator[None]:
         if len(self._pairs.cells) <= _MAX_FOR_TABLES and not self._planning.proved:
@@ -100,17 +113,38 @@ class _Search:
             if self._bits.length <= 2 * _MAX_FOR_TABLES:  # its table has room for the walls too
                 self._stragglers = Stragglers(self._planning, self._pairs)
 
-    def beam(self, forward: Layers, backward: Layers, length: int, width: int) -> Iterator[None]:
-        """Carry a copy of the backward side on, with only the largest sets. This proves nothing."""
-        backward = backward.copy()
-        while self._stragglers and (gap := length + 2 - len(forward) - len(backward)) >= 0:
-            backward[-1] = sorted(backward[-1], key=size, reverse=True)[:width]
-            if gap <= 2 or len(forward) == 1:  # meeting early gives a still shorter plan
+    def beams(self, length: int) -> Iterator[None]:
+        """Try ever wider beams from each end, since often only one end finds a plan.
+
+        They prove nothing. Aiming at a length lets the tables drop the sets that are hopeless.
+        """
+        width = _FIRST_WIDTH
+        while self._stragglers and self._planning.best and width * length < self._room([]):
+            yield from self._beam(length, 3 * width, is_forward=True)  # if it fails, it fails soon
+            yield from self._beam(length, width, is_forward=False)
+            width *= 3
+
+    def _beam(self, length: int, width: int, is_forward: bool) -> Iterator[None]:
+        """Carry one of the proof's sides on to the other, with only its most promising sets."""
+        forward, backward = map(list.copy, self._sides if length <= self._aim else self.sides())
+        side, expand = (forward, self._later) if is_forward else (backward, self._earlier)
+        rank = self._spread if is_forward else lambda bits: -size(bits)
+        while side[-1] and length < self._planning.upper_bound:
+            side[-1] = sorted(side[-1], key=rank)[:width]
+            gap = length + 2 - len(forward) - len(backward)
+            is_cheap = max(len(forward[-1]), len(backward[-1])) <= 4 * width
+            if gap <= 2 or is_cheap:  # meeting early gives a still shorter plan
                 self._join(forward, backward)
-            if gap == 0 or self._planning.upper_bound <= length:
+            if gap <= 0:
                 return
             yield
-            backward.append(self._earlier(backward[-1], length - len(backward)))
+            side.append(expand(side[-1], length - len(side)))
+
+    def _spread(self, bits: Bits) -> int:
+        """How many squares are near a set's own. It tells more than size: huddles soon merge."""
+        for shift in (1, 2, self._bits.stride, 2 * self._bits.stride):
+            bits |= bits << shift
+        return size(bits)
 
     def sides(self) -> tuple[Layers, Layers]:
         """The first layer of the forward side, and of the backward side."""
@@ -118,6 +152,7 @@ class _Search:
 
     def settle(self, forward: Layers, backward: Layers, length: int) -> Iterator[int]:
         """Find a plan of this length, or prove that there is none. Yields each layer's size."""
+        self._aim, self._sides = length, (forward, backward)
         yield from self._breadth_first(forward, backward, length)
         if self._planning.upper_bound > length:
             self._planning.prove(length + 1)

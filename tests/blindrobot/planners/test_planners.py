@@ -164,12 +164,15 @@ def test_a_crash_in_the_background_is_seen(capfd):
     assert planner.latest is None and "TypeError" in capfd.readouterr().err
 
 
+NO_BEAMS = {"_BEAM_SHARE": 0, "_BEAM_EXTRA": 0}
+
+
 @pytest.mark.parametrize("limits", [{"_MEMORY": 8000}, {"_CHEAP": 0}])
 @pytest.mark.parametrize("seed", [*range(20), *map(slow, range(20, 80))])
 def test_a_proof_that_goes_depth_first_or_straight_to_the_last_length(monkeypatch, limits, seed):
     text, goal = oracle.random_case(seed, 5, 4)
     start = sorted(oracle.floor(text))[:: 1 + seed % 3]
-    for name, value in limits.items():
+    for name, value in (limits | NO_BEAMS).items():
         monkeypatch.setattr(exact, name, value)
     if (shortest := oracle.shortest(text, goal, start)) is not None:
         plan = alone(exact.prove_shortest, text, goal, start)
@@ -201,8 +204,10 @@ def test_a_proof_keeps_to_its_memory(monkeypatch):
 
 
 @pytest.mark.parametrize("name", ["corridors09a", "scatter08a", slow("corridors13a")])
-def test_pruning_loses_no_shortest_plan(name):
+def test_pruning_loses_no_shortest_plan(monkeypatch, name):
     """The lengths are another solver's. With no beam to help, the proof must find the plan."""
+    for limit, value in NO_BEAMS.items():
+        monkeypatch.setattr(exact, limit, value)
     table = (ROOT / "benchmarks/ladder/expected.tsv").read_text()
     shortest = int(table.partition(f"{name}.maz")[2].split()[0])
     plan = alone(exact.prove_shortest, str(Maze(ROOT / f"benchmarks/ladder/{name}.maz")))
@@ -283,3 +288,26 @@ def test_a_border_of_walls_does_not_count_against_a_proof():
     plan = find_plan(Maze.from_text(text), (93, 70), "exact")
     assert plan.shortest and len(plan.moves) == oracle.shortest(str(Maze("small.maz")), (3, 0))
     assert plan.path[-1] == oracle.ends(text, plan.moves) == {(93, 70)}
+
+
+@pytest.mark.parametrize("is_forward", [True, False])
+@pytest.mark.parametrize("seed", range(12))
+def test_a_wide_enough_beam_from_either_end_finds_a_shortest_plan(seed, is_forward):
+    text, goal = oracle.random_case(seed, 5, 4)
+    if shortest := oracle.shortest(text, goal):
+        search = exact._Search(planning := Planning(Maze.from_text(text), goal))
+        list(search.build_tables())
+        list(search.settle(*search.sides(), shortest - 1))
+        list(search._beam(shortest + 2, 10_000, is_forward))
+        assert_valid(text, planning.result(), goal)
+        assert planning.result().shortest
+
+
+def test_a_narrow_forward_beam_finds_a_plan_of_the_length_that_it_aims_at():
+    """Ranked by size alone, this width finds nothing."""
+    maze = scatter(12, 128)
+    search = exact._Search(planning := Planning(maze))
+    list(search.build_tables())
+    list(search._beam(40, 450, is_forward=True))
+    assert_valid(str(maze), planning.result(), None)
+    assert planning.upper_bound == 40 > planning.lower_bound
