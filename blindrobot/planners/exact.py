@@ -26,6 +26,7 @@ from blindrobot.planners.subset_index import (
     mostly_maximal,
     mostly_minimal,
 )
+from maze import MOVES
 
 MAX_SQUARES = 4_500  # of floor
 MAX_LENGTH = 20_000  # bits to a set, for the box round the floor
@@ -35,25 +36,34 @@ _MEMORY = 1_000_000_000  # bytes
 _FORWARD_PER_BACKWARD = 2  # a backward set costs about this many forward ones
 _NEAR = 14  # moves between the bounds, within which a proof is worth aiming for
 _CHEAP = 12_000  # sets to explore for a length that is tried only in passing
-_FIRST_WIDTH = 150  # of a backward beam
-_BEAM_SHARE, _BEAM_EXTRA = 0.08, 1.2  # of the proof's time, and seconds more
+_FIRST_WIDTH, _WIDER = 150, 3  # of the first backward beam, and how many times wider the next is
+_FORWARD_WIDER = 3  # times a backward beam, since a forward one that fails does so soon
+_BEAM_MEMORY = 0.1  # of _MEMORY
+_BEAM_LEAD = 2  # times the proof's time, which the beams have at first
+_BEAM_SHARE, _BEAM_EXTRA = 0.08, 1.2  # of the proof's time, and seconds more, which they have later
 
+Clock = Callable[[], float]  # in seconds
 Layers = list[list[Bits]]
 Expand = Callable[[Sequence[Bits]], list[Bits]]
 
 
-def prove_shortest(planning: Planning) -> Iterator[None]:
-    """Bring the bounds together. Pauses (yields) after every layer."""
+def prove_shortest(planning: Planning, clock: Clock = time.monotonic) -> Iterator[None]:
+    """Bring the bounds together. Pauses (yields) after every layer.
+
+    Beams and the proof take turns by the clock. One that counts work makes every run alike.
+    """
     search = _Search(planning)
     if size(planning.start) == 1:  # a lone robot's plan can't be padded, and needs no search
         planning.offer(planning.routes.to_root(planning.start.bit_length() - 1))
     yield from search.build_tables()
     proof = _raise_the_bound(planning, search)
     while not planning.proved:
-        yield from _take_turns(planning, proof, search.beams(_last(planning)))
+        yield from _take_turns(planning, proof, search.beams(_last(planning)), clock)
 
 
-def _take_turns(planning: Planning, proof: Iterator[None], beams: Iterator[None]) -> Iterator[None]:
+def _take_turns(
+    planning: Planning, proof: Iterator[None], beams: Iterator[None], clock: Clock
+) -> Iterator[None]:
     """Until there is a shorter plan, or a proof that there is none.
 
     Each move that a beam saves spares most of the proof's work, but only if it comes early. So
@@ -61,10 +71,14 @@ def _take_turns(planning: Planning, proof: Iterator[None], beams: Iterator[None]
     """
     best, spent = planning.upper_bound, {proof: 0.0, beams: 0.0}
     while planning.upper_bound == best and not planning.proved:
-        allowed = min(2 * spent[proof], _BEAM_SHARE * spent[proof] + _BEAM_EXTRA)
-        turn, began = beams if spent[beams] < allowed else proof, time.monotonic()
-        is_over = next(turn, True)
-        spent[turn] += math.inf if is_over else time.monotonic() - began
+        allowed = min(_BEAM_LEAD * spent[proof], _BEAM_SHARE * spent[proof] + _BEAM_EXTRA)
+        turn = beams if spent[beams] < allowed else proof
+        began = clock()
+        try:
+            next(turn)
+            spent[turn] += clock() - began
+        except StopIteration:
+            spent[turn] = math.inf  # so it gets no more turns
         yield
 
 
@@ -103,7 +117,7 @@ class _Search:
         self._set_bytes = self._bits.length // 7 + 48  # 30 bits take 4 bytes, after a header
         self._conflicts: Callable[[int], Iterable[Conflict]] = pairs.conflicts
         self._stragglers: Stragglers | None = None
-        self._aim, self._sides = 0, self.sides()  # the length that is being settled, and how far
+        self._aim, self._sides = 0, self.sides()  # the length being settled, and its layers
 
     def build_tables(self) -> Iterator[None]:
         if len(self._pairs.cells) <= _MAX_FOR_TABLES and not self._planning.proved:
@@ -118,21 +132,25 @@ class _Search:
 
         They prove nothing. Aiming at a length lets the tables drop the sets that are hopeless.
         """
-        width = _FIRST_WIDTH
-        while self._stragglers and self._planning.best and width * length < self._room([]):
-            yield from self._beam(length, 3 * width, is_forward=True)  # if it fails, it fails soon
+        if self._stragglers is None or self._planning.best is None:
+            return
+        width, widest = _FIRST_WIDTH, _BEAM_MEMORY * _MEMORY / (length * self._set_bytes + 1)
+        while _FORWARD_WIDER * width <= widest:
+            yield from self._beam(length, _FORWARD_WIDER * width, is_forward=True)
             yield from self._beam(length, width, is_forward=False)
-            width *= 3
+            width *= _WIDER
 
     def _beam(self, length: int, width: int, is_forward: bool) -> Iterator[None]:
         """Carry one of the proof's sides on to the other, with only its most promising sets."""
-        forward, backward = map(list.copy, self._sides if length <= self._aim else self.sides())
+        # Layers that were pruned for a shorter length lack sets that this one may need.
+        forward, backward = self._sides if length <= self._aim else self.sides()
+        forward, backward = forward.copy(), backward.copy()  # a proof must keep all of its sets
         side, expand = (forward, self._later) if is_forward else (backward, self._earlier)
         rank = self._spread if is_forward else lambda bits: -size(bits)
         while side[-1] and length < self._planning.upper_bound:
             side[-1] = sorted(side[-1], key=rank)[:width]
             gap = length + 2 - len(forward) - len(backward)
-            is_cheap = max(len(forward[-1]), len(backward[-1])) <= 4 * width
+            is_cheap = max(len(forward[-1]), len(backward[-1])) <= len(MOVES) * width
             if gap <= 2 or is_cheap:  # meeting early gives a still shorter plan
                 self._join(forward, backward)
             if gap <= 0:

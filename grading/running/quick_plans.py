@@ -11,7 +11,8 @@ from blindrobot.planners.exact import prove_shortest
 from blindrobot.planners.planning import Planning
 from maze import BeliefState, Maze, Square
 
-_EFFORT = 30_000  # sets for the planners to explore. A time would vary with the machine
+_EFFORT = 50_000  # sets for the planners to explore. A time would vary with the machine
+_SETS_A_SECOND = 10_000  # so the beams' share is counted in sets too
 _PROVABLE = 12 * 13  # a picture this small gets a shortest plan, as the script may expect
 
 
@@ -34,7 +35,8 @@ def quick_plan(picture: str, goal: Square | None, start: BeliefState) -> Plan:
         for width in improve_with_beams(planning):
             if width > 20 or planning.explored > _EFFORT:
                 break
-        for _ in prove_shortest(planning) if len(picture) <= _PROVABLE else ():
-            if planning.explored > _EFFORT:
-                break
+        if len(picture) <= _PROVABLE:
+            for _ in prove_shortest(planning, lambda: planning.explored / _SETS_A_SECOND):
+                if planning.explored > _EFFORT:
+                    break
     return planning.result()

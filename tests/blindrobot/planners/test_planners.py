@@ -1,3 +1,4 @@
+import copy
 import json
 import random
 import time
@@ -311,3 +312,31 @@ def test_a_narrow_forward_beam_finds_a_plan_of_the_length_that_it_aims_at():
     list(search._beam(40, 450, is_forward=True))
     assert_valid(str(maze), planning.result(), None)
     assert planning.upper_bound == 40 > planning.lower_bound
+
+
+@pytest.mark.parametrize("is_forward", [True, False])
+def test_a_beam_leaves_the_proof_all_of_its_sets(is_forward):
+    """If it didn't, the proof could rule out a length that has a plan."""
+    search = exact._Search(Planning(Maze("maze2.maz")))
+    list(search.build_tables())
+    sides = search.sides()
+    list(islice(search.settle(*sides, 24), 8))
+    before = copy.deepcopy(sides)
+    assert all(len(side[-1]) > 1 for side in sides)
+    list(search._beam(24, 1, is_forward))
+    assert sides == before
+
+
+def test_beams_spare_the_proof_most_of_its_work(monkeypatch):
+    def explored():
+        planning = Planning(scatter(10, 1))
+        survey(planning)
+        walk_to_corner(planning)
+        list(exact.prove_shortest(planning, lambda: planning.explored / 10_000))
+        assert planning.proved
+        return planning.explored
+
+    with_beams = explored()
+    for limit, value in NO_BEAMS.items():
+        monkeypatch.setattr(exact, limit, value)
+    assert with_beams < explored() / 2
