@@ -12,9 +12,10 @@ from itertools import compress
 from operator import and_, getitem, not_, or_
 from typing import Any
 
-from blindrobot.planners.belief_bits import Bits, Cell, size
+from blindrobot.planners.belief_bits import Bits, Cell, cells_of, size
 
 _BLOCK = 4096  # sets to an index: more make each & slower, fewer make more indexes to ask
+_SAMPLE = 300  # sets, by which to choose a square that divides them
 _EARLIER = [(1 << place) - 1 for place in range(_BLOCK)]  # for each set, those before it
 _DIGITS = [bytes(b"01"[byte >> bit & 1] for byte in range(256)) for bit in range(8)]
 
@@ -135,7 +136,40 @@ def find_subset(
 ) -> tuple[Bits, Bits] | None:
     """An inner set and an outer set that contains it, if there are such. This one misses none."""
     smallest = min(map(size, inner), default=floor.bit_length() + 1)
-    for block in blocks(sorted(bits for bits in outer if size(bits) >= smallest), tick):
+    waiting = [(inner, [bits for bits in outer if size(bits) >= smallest])]
+    while waiting:
+        tick()
+        inner, outer = waiting.pop()
+        if min(len(inner), len(outer)) > _BLOCK and (square := _divider(inner, outer, floor)):
+            # Outer sets that lack this square need meet only the inner sets that lack it too.
+            waiting.append((inner, [bits for bits in outer if bits & square]))
+            waiting.append((_lacking(inner, square), _lacking(outer, square)))
+        elif meeting := _meeting(inner, outer, floor, tick):
+            return meeting
+    return None
+
+
+def _lacking(sets: Sequence[Bits], square: Bits) -> list[Bits]:
+    return [bits for bits in sets if not bits & square]
+
+
+def _divider(inner: Sequence[Bits], outer: Sequence[Bits], floor: Bits) -> Bits:
+    """The square that rules out most pairs in a sample, as a set. It is empty if none does."""
+    some_inner = Index(inner[:: len(inner) // _SAMPLE + 1], floor)
+    some_outer = Index(outer[:: len(outer) // _SAMPLE + 1], floor)
+
+    def ruled_out(cell: Cell) -> int:
+        return size(some_inner.column(cell)) * size(some_outer.everyone ^ some_outer.column(cell))
+
+    best = max(cells_of(floor), key=ruled_out)
+    return 1 << best if ruled_out(best) else 0
+
+
+def _meeting(
+    inner: Sequence[Bits], outer: Sequence[Bits], floor: Bits, tick: Callable[[], None]
+) -> tuple[Bits, Bits] | None:
+    """Look up each inner set in an index of each block of outer ones."""
+    for block in blocks(sorted(outer), tick):
         holders, union = Index(block, floor).holders, reduce(or_, block)
         for batch in blocks([bits for bits in inner if bits | union == union], tick):
             for bits in filter(holders, batch):

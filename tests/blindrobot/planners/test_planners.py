@@ -259,6 +259,19 @@ def test_subset_questions_across_several_blocks():
         assert not found or (found[1] in sets and query & found[1] == query)
 
 
+@pytest.mark.parametrize("seed", range(30))
+def test_dividing_the_sets_misses_no_lone_subset(monkeypatch, seed):
+    monkeypatch.setattr(subset_index, "_BLOCK", 4)
+    monkeypatch.setattr(subset_index, "_SAMPLE", 2 + seed)
+    chance, floor = random.Random(seed), 2**16 - 1
+    outer = [chance.getrandbits(16) for _ in range(100)]
+    inner = [bits for bits in range(seed, floor, 301) if all(bits & ~big for big in outer)]
+    assert subset_index.find_subset(inner, outer, floor, lambda: None) is None
+    planted = chance.choice(outer) & ~(1 << seed % 16)
+    found = subset_index.find_subset([*inner, planted], outer, floor, lambda: None)
+    assert found[0] == planted == planted & found[1] and found[1] in outer
+
+
 @pytest.mark.parametrize("follow_every_robot", [False, slow(True)])
 @pytest.mark.parametrize(
     ("make", "goal", "most"), [(corridors, None, 1.1), (scatter, (50, 50), 0.8)]
