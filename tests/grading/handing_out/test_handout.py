@@ -21,7 +21,8 @@ def page_of(text=TEXT):
 
 def test_it_loses_no_words_and_holds_no_answers():
     page = page_of()
-    shown = unescape(re.sub(r"(?s)<(script|style|nav|figure).*?</\1>|<[^>]*>", "", page))
+    text = re.sub(r"(?s)<figure.*</figure>", "", page)  # the game, which has a figure inside it
+    shown = unescape(re.sub(r"(?s)<(script|style|nav).*?</\1>|<[^>]*>", "", text))
     written = re.sub(r"<!--.*-->|```\w*|\]\(.*?\)|(?m:^\d\. )", "", TEXT)
     assert "".join(re.findall(r"\w", written)) in "".join(re.findall(r"\w", shown))
     assert shown.count("A*") == TEXT.count("A*") and "BEGIN" not in page
