@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
@@ -19,7 +20,7 @@ from blindrobot.planners.planning import GiveUp
 from maze import BeliefState, Maze, Square
 from self_check.checks.cases import Method, make_problem
 from self_check.checks.methods import table
-from self_check.definition.manifest import assignment
+from self_check.definition.manifest import assignment, in_starter
 from self_check.experiments import as_heuristic
 from self_check.failures import among_its_neighbours, describe, load_module
 
@@ -32,6 +33,11 @@ def heuristic_names() -> list[str]:
 
 def _returns_numbers(method: Method) -> bool:
     return all(type(each.expected[method.name]) in (int, float) for each in method.examples)
+
+
+def is_left_to_the_student(text: str) -> bool:
+    """A drawing of the size heuristic's fault would answer one of the written questions."""
+    return in_starter() and bool(re.search(r"^size$|[:.]size_heuristic$", text))
 
 
 def heuristic_file(text: str) -> Path | None:

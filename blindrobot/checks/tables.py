@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from blindrobot.checks.challenge import within
-from blindrobot.checks.loader import load_heuristic
+from blindrobot.checks.loader import is_left_to_the_student, load_heuristic
 from blindrobot.checks.verdict import Verdict, as_number, check_heuristic
 from blindrobot.planners import HEURISTICS, Plan, Stop, find_plan
 from blindrobot.planners.astar import CheckedProblem, checked_search, search_within_limits
@@ -123,7 +123,7 @@ def _check_cells(
     if verdict is None or verdict.too_little:
         return ["can't tell", "can't tell"]
     examples = (verdict.overestimate, verdict.inconsistency)
-    if any(examples):
+    if any(examples) and not is_left_to_the_student(text):
         option = "" if goal is None else f" --goal {goal[0]},{goal[1]}"
         command = f'check "{maze.name}" --heuristic "{text}"{option}'
         notes.append(f"To see where it goes wrong, use the subcommand: {command}")

@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 import json
-import re
 import time
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict, replace
 
 from blindrobot.background import Background
-from blindrobot.checks.loader import load_heuristic
+from blindrobot.checks.loader import is_left_to_the_student, load_heuristic
 from blindrobot.checks.verdict import Verdict, check_heuristic
 from blindrobot.cli.common import GAVE_UP, HEURISTIC, add_goal, add_json, add_seconds
 from maze import Maze, Square
-from self_check.definition.manifest import in_starter
 from self_check.names import SCRIPT
 
 
@@ -27,7 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    if in_starter() and re.search(r"^size$|[:.]size_heuristic$", arguments.heuristic):
+    if is_left_to_the_student(arguments.heuristic):
         raise ValueError(
             "the size heuristic's faults are for you to find. Try a belief state of your choice, "
             f'in {SCRIPT}: experiment("{arguments.maze}", BOTH, start={{(0, 0), (0, 1)}})'

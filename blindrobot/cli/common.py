@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import signal
+import sys
 import threading
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Iterator
@@ -109,3 +110,8 @@ def tidy_on_kill() -> Iterator[None]:
             for number in {signal.SIGTERM, getattr(signal, "SIGBREAK", signal.SIGTERM)}:
                 stack.callback(signal.signal, number, signal.signal(number, terminate))
         yield
+
+
+def say_written(path: str | Path) -> None:
+    """Not on standard output, which --json keeps for a program to read."""
+    print(f"Wrote {path}", file=sys.stderr)

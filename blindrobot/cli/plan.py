@@ -23,6 +23,7 @@ from blindrobot.cli.common import (
     check_outputs,
     needing,
     positive,
+    say_written,
 )
 from blindrobot.planners import HEURISTICS, PLANNERS, Plan, find_plan
 from maze import Maze, Square, find_file
@@ -78,6 +79,7 @@ def run(arguments: Namespace) -> int:
     if arguments.search_gif:
         replay = replay_of(maze, arguments.goal, heuristic, arguments.seconds)
         Path(arguments.search_gif).write_bytes(film_search(replay))
+        say_written(arguments.search_gif)
         found = replay.plan()
     else:
         with live_bounds() as report:
@@ -91,12 +93,13 @@ def run(arguments: Namespace) -> int:
         print_plan(maze, found, arguments.steps)
     if arguments.gif and found.moves is not None:
         Path(arguments.gif).write_bytes(plan_gif(maze, found, arguments.goal))
+        say_written(arguments.gif)
     if arguments.html:
         # Over a plan that plays to its end, "Stopped" would seem to be said of the plan.
         summary = found if found.moves is None else replace(found, reason="")
         title = f"{Path(maze.name).name}: {summary}"
         maze.save_html(found, arguments.html, title=title, goal=arguments.goal)
-        print(f"Wrote {arguments.html}", file=sys.stderr)
+        say_written(arguments.html)
     return exit_status(found)
 
 

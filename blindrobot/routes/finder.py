@@ -18,6 +18,7 @@ from blindrobot.routes.problem import Ground, Mask, NoRoute, Point, RouteGaveUp
 from blindrobot.routes.route import Route
 from blindrobot.routes.search import Method, Search
 from blindrobot.routes.terrain import read_map
+from maze import find_file
 
 __all__ = ["NoRoute", "Route", "RouteGaveUp", "find_route"]
 
@@ -41,7 +42,8 @@ def find_route(
     show_walls: str | Path | None = None,
 ) -> Route:
     """The options are those of blindrobot route. Raises NoRoute, RouteGaveUp or ValueError."""
-    is_map = Path(path).suffix.lower() == ".map"
+    path = find_file(path)
+    is_map = path.suffix.lower() == ".map"
     way = Method.choose(method, heuristic, weight, moves, is_map)
     ends = [(x, y) for x, y in filter(None, (start, goal))]
     if len(ends) == 1 or (is_map and not ends):

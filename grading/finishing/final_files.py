@@ -85,12 +85,14 @@ def _row(final: Final) -> Written:
     figures |= {"adjust": final.adjust, "late_penalty": final.late_penalty}
     figures |= {"total": final.total, "possible": final.possible}
     cells = who(final.record) | {name: number(figure) for name, figure in figures.items()}
-    shares = sorted((item, mark.given) for item, mark in final.marks.items() if mark.given)
+    given = {item: mark.given for item, mark in final.marks.items() if mark.given}
+    percent = number(final.late_percent if final.record.current.is_late else 0)
+    own_penalty = given.pop("late_penalty", None)
     causes = {
         "the points": digest([*map(number, final.asked.worths.values())])[:12],
-        "a mark": digest(shares)[:12],
+        "a mark": digest(sorted(given.items()))[:12],
         "a newer grader": final.record.grader,
-        "the late penalty": number(final.late_percent if final.record.current.is_late else 0),
+        "the late penalty": percent if own_penalty is None else digest([own_penalty])[:12],
         "a hold": str(final.is_held and not final.unmarked),
     }
     return Written(cells, final.record.attempt, dict(final.points), causes)

@@ -16,6 +16,7 @@ from blindrobot.cli.common import (
     needing,
     point,
     positive,
+    say_written,
 )
 from maze import find_file
 
@@ -63,8 +64,10 @@ def run(arguments: Namespace) -> int:
         return NONE_EXISTS if isinstance(why, NoRoute) else GAVE_UP
     if arguments.out:
         save_route(found, arguments.out)
+        say_written(arguments.out)
     if arguments.gif:
         Path(arguments.gif).write_bytes(search_gif(found))
+        say_written(arguments.gif)
     fields = ("cost", "path", "explored", "method", "shortest", "threshold", "notes", "doubtful")
     print(json.dumps({name: getattr(found, name) for name in fields}) if arguments.json else found)
     return FOUND

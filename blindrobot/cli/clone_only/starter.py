@@ -6,12 +6,14 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from blindrobot.cli.common import needing
+from grading import SOLUTION
 from grading.files import write_whole
 from grading.handing_out.written_parts import TEXT
 from grading.proof import prove, warnings
 from grading.starter import hand_out, starter_files, update_our_text
 from maze_player.page import GENERATOR, check_page_name
 from self_check.definition.manifest import assignment
+from self_check.names import LAUNCHER
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -41,7 +43,8 @@ def run(arguments: Namespace) -> int:
         write_whole(arguments.html, page.encode())
         print(f"Wrote {arguments.html}")
     print(f"Wrote {arguments.zip}, edition {asked.edition}")
-    print("Its definition is in grading/handed_out/. Commit that, so that any clone can grade it.")
+    if (SOLUTION / LAUNCHER).is_file():  # an installed package has none, and is never adapted
+        print("Its definition is in grading/handed_out/. Commit that, so any clone can grade it.")
     return 0
 
 

@@ -108,3 +108,8 @@ def test_the_window_works_on_the_first_day(tool, python, qt):
 def test_the_size_heuristics_fault_is_not_given_away(tool, name):
     printed = tool(f"check small.maz --heuristic {name}", {PROBLEM: CORRECT[PROBLEM]})
     assert "for you to find" in printed and "start=" in printed and "Admissible" not in printed
+
+
+def test_compare_offers_no_command_that_would_refuse(tool):
+    printed = tool("compare small.maz --heuristic size", {PROBLEM: CORRECT[PROBLEM]})
+    assert "admissible" in printed and "use the subcommand" not in printed

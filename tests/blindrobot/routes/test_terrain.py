@@ -23,6 +23,10 @@ def test_field50(command, options, cost):
     assert result["cost"] == pytest.approx(cost, abs=1e-6)
 
 
+def test_a_program_finds_the_bundled_map_by_name_too():
+    assert find_route("field50.map", (0, 49), (49, 0), moves=4).cost == 98
+
+
 @pytest.mark.parametrize("seed", [*range(20), *seeds(*range(20, 60))])
 def test_random_maps_against_dijkstra(tmp_path, seed):
     chance = random.Random(seed)

@@ -16,7 +16,7 @@ def test_excusing_is_remembered_and_no_total_is_negative(command, demo):
     mark(demo)
     assert command("finish", demo, "--late-penalty", 100)[0] == 0
     assert totals(demo)[4] == "0"
-    command("finish", demo, "--excuse", "student05")
+    assert "(the late penalty)" in command("finish", demo, "--excuse", "student05")[1]
     command("finish", demo, "--late-penalty", 10)
     assert totals(demo) == FULL
 
