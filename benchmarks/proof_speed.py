@@ -21,12 +21,8 @@ from blindrobot.planners import GiveUp, Plan, find_plan
 from blindrobot.watch.random_mazes import corridors, scatter
 from maze import MOVES, Maze
 
-KINDS = (
-    (corridors, 13, 6),
-    (corridors, 15, 7),
-    (scatter, 11, 7),
-    (scatter, 12, 20),
-)  # and how many
+# Each kind of maze, its side, and how many.
+KINDS = ((corridors, 13, 6), (corridors, 15, 7), (scatter, 11, 7), (scatter, 12, 20))
 SECONDS = 60  # of processor time, after which either program is stopped
 
 
@@ -85,4 +81,4 @@ def main(peer: Path, first_seed: int) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]).resolve(), int(sys.argv[2]) if sys.argv[2:] else 3000)
+    main(Path(sys.argv[1]).resolve(), int(sys.argv[2]) if sys.argv[2:] else 4000)

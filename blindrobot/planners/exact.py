@@ -87,7 +87,7 @@ def _raise_the_bound(planning: Planning, search: _Search) -> Iterator[None]:
     is_near = False
     while not planning.proved:
         length = _last(planning) if is_near else min(planning.lower_bound + 2, _last(planning))
-        for explored in accumulate(search.settle(*search.sides(), length)):
+        for explored in accumulate(search.settle(length)):
             is_near = is_near or (explored > _CHEAP and _last(planning) - length <= _NEAR)
             if is_near and length < _last(planning):
                 break
@@ -117,7 +117,8 @@ class _Search:
         self._set_bytes = self._bits.length // 7 + 48  # 30 bits take 4 bytes, after a header
         self._conflicts: Callable[[int], Iterable[Conflict]] = pairs.conflicts
         self._stragglers: Stragglers | None = None
-        self._aim, self._sides = 0, self.sides()  # the length being settled, and its layers
+        self._aim = -1  # the length being settled
+        self._sides = self._sides_for(0)  # and its layers
 
     def build_tables(self) -> Iterator[None]:
         if len(self._pairs.cells) <= _MAX_FOR_TABLES and not self._planning.proved:
@@ -142,9 +143,7 @@ class _Search:
 
     def _beam(self, length: int, width: int, is_forward: bool) -> Iterator[None]:
         """Carry one of the proof's sides on to the other, with only its most promising sets."""
-        # Layers that were pruned for a shorter length lack sets that this one may need.
-        forward, backward = self._sides if length <= self._aim else self.sides()
-        forward, backward = forward.copy(), backward.copy()  # a proof must keep all of its sets
+        forward, backward = self._sides_for(length)
         side, expand = (forward, self._later) if is_forward else (backward, self._earlier)
         rank = self._spread if is_forward else lambda bits: -size(bits)
         while side[-1] and length < self._planning.upper_bound:
@@ -164,12 +163,18 @@ class _Search:
             bits |= bits << shift
         return size(bits)
 
-    def sides(self) -> tuple[Layers, Layers]:
-        """The first layer of the forward side, and of the backward side."""
-        return [[self._planning.start]], [self._ends]
+    def _sides_for(self, length: int) -> tuple[Layers, Layers]:
+        """The forward and backward layers to go on from, so that a shorter plan wastes no work."""
+        if length > self._aim:  # layers pruned for a shorter length lack sets that this may need
+            return [[self._planning.start]], [self._ends]
+        forward, backward = (side.copy() for side in self._sides)  # a beam narrows only its own
+        while len(forward) + len(backward) - 2 > length:
+            max(forward, backward, key=len).pop()
+        return forward, backward
 
-    def settle(self, forward: Layers, backward: Layers, length: int) -> Iterator[int]:
+    def settle(self, length: int) -> Iterator[int]:
         """Find a plan of this length, or prove that there is none. Yields each layer's size."""
+        forward, backward = self._sides_for(length)
         self._aim, self._sides = length, (forward, backward)
         yield from self._breadth_first(forward, backward, length)
         if self._planning.upper_bound > length:

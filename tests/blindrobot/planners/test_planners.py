@@ -195,7 +195,7 @@ def test_a_proof_keeps_to_its_memory(monkeypatch):
         planning = Planning(Maze("maze2.maz"))
         search = exact._Search(planning)
         tracemalloc.start()
-        list(search.settle(*search.sides(), 23))
+        list(search.settle(23))
         used = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         assert planning.lower_bound == 24
@@ -311,7 +311,7 @@ def test_a_wide_enough_beam_from_either_end_finds_a_shortest_plan(seed, is_forwa
     if shortest := oracle.shortest(text, goal):
         search = exact._Search(planning := Planning(Maze.from_text(text), goal))
         list(search.build_tables())
-        list(search.settle(*search.sides(), shortest - 1))
+        list(search.settle(shortest - 1))
         list(search._beam(shortest + 2, 10_000, is_forward))
         assert_valid(text, planning.result(), goal)
         assert planning.result().shortest
@@ -332,12 +332,26 @@ def test_a_beam_leaves_the_proof_all_of_its_sets(is_forward):
     """If it didn't, the proof could rule out a length that has a plan."""
     search = exact._Search(Planning(Maze("maze2.maz")))
     list(search.build_tables())
-    sides = search.sides()
-    list(islice(search.settle(*sides, 24), 8))
-    before = copy.deepcopy(sides)
-    assert all(len(side[-1]) > 1 for side in sides)
+    list(islice(search.settle(24), 8))
+    before = copy.deepcopy(search._sides)
+    assert all(len(side[-1]) > 1 for side in before)
     list(search._beam(24, 1, is_forward))
-    assert sides == before
+    assert search._sides == before
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_a_proof_goes_on_from_the_layers_of_a_greater_length(seed):
+    text, goal = oracle.random_case(seed, 5, 4)
+    if (shortest := oracle.shortest(text, goal) or 0) > 1:
+        search = exact._Search(planning := Planning(Maze.from_text(text), goal))
+        list(search.build_tables())
+        list(search.settle(shortest + 3))
+        explored = planning.explored
+        list(search.settle(shortest))
+        assert planning.upper_bound == shortest
+        list(search.settle(shortest - 1))
+        assert planning.lower_bound == shortest and planning.explored == explored
+        assert_valid(text, planning.result(), goal)
 
 
 def test_beams_spare_the_proof_most_of_its_work(monkeypatch):
