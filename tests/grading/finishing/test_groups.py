@@ -71,6 +71,14 @@ def test_no_mark_is_lost_when_a_teammate_hands_in_too(course, tmp_path):
     assert course.finish() == {}
 
 
+@pytest.mark.parametrize("names", [("oneann_1", "twobo_LATE_2"), ("oneann_LATE_1", "twobo_2")])
+def test_a_teammates_late_copy_of_the_same_work_costs_nothing(course, tmp_path, names):
+    write(tmp_path, {"groups.csv": "student,group\nAnn One,Pair\nBo Two,Pair"})
+    course.grade(**dict.fromkeys(names, WORK))
+    mark(course.out)
+    assert course.finish("--groups", "groups.csv", "--late-penalty", 10) == {"1": "100", "2": "100"}
+
+
 def test_groups_whose_names_differ_only_in_signs(course, tmp_path):
     write(tmp_path, {"groups.csv": "student,group\n1,C++\n2,C++\n3,C#\n4,C#"})
     course.grade(c_1=WORK, c_3=WORK | {PROBLEM: ""})
