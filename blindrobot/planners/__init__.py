@@ -90,7 +90,7 @@ def _shorten(planning: Planning, planner: str) -> None:
             break
     if planner == "beam":
         return
-    proof = prove_shortest(planning)
+    proof = prove_shortest(planning, favour_beams=planner == "auto")
     share = _proof_share(planner, size(planning.bits.floor))
     began, proof_time = time.monotonic(), 0.0
     while not planning.proved:
@@ -112,5 +112,5 @@ def _proof_share(planner: str, squares: int) -> float:
     if planner == "exact":
         return 0.95 if squares <= 150 else 0.7  # a proof that is near its end has its own beams
     if squares <= 150:
-        return 0.6
+        return 0.8
     return 0.1 if squares <= 700 else 0

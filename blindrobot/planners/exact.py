@@ -41,13 +41,16 @@ _FORWARD_WIDER = 3  # times a backward beam, since a forward one that fails does
 _BEAM_MEMORY = 0.1  # of _MEMORY
 _BEAM_LEAD = 2  # times the proof's time, which the beams have at first
 _BEAM_SHARE, _BEAM_EXTRA = 0.08, 1.2  # of the proof's time, and seconds more, which they have later
+_FAVOURED_SHARE = 0.5  # in place of _BEAM_SHARE, when a short plan matters more than a proof
 
 Clock = Callable[[], float]  # in seconds
 Layers = list[list[Bits]]
 Expand = Callable[[Sequence[Bits]], list[Bits]]
 
 
-def prove_shortest(planning: Planning, clock: Clock = time.monotonic) -> Iterator[None]:
+def prove_shortest(
+    planning: Planning, clock: Clock = time.monotonic, favour_beams: bool = False
+) -> Iterator[None]:
     """Bring the bounds together. Pauses (yields) after every layer.
 
     Beams and the proof take turns by the clock. One that counts work makes every run alike.
@@ -57,21 +60,22 @@ def prove_shortest(planning: Planning, clock: Clock = time.monotonic) -> Iterato
         planning.offer(planning.routes.to_root(planning.start.bit_length() - 1))
     yield from search.build_tables()
     proof = _raise_the_bound(planning, search)
+    share = _FAVOURED_SHARE if favour_beams else _BEAM_SHARE
     while not planning.proved:
-        yield from _take_turns(planning, proof, search.beams(_last(planning)), clock)
+        yield from _take_turns(planning, proof, search.beams(_last(planning)), share, clock)
 
 
 def _take_turns(
-    planning: Planning, proof: Iterator[None], beams: Iterator[None], clock: Clock
+    planning: Planning, proof: Iterator[None], beams: Iterator[None], share: float, clock: Clock
 ) -> Iterator[None]:
     """Until there is a shorter plan, or a proof that there is none.
 
     Each move that a beam saves spares most of the proof's work, but only if it comes early. So
-    the beams have most of the time at first, and then a small share.
+    the beams have most of the time at first, and then only their share.
     """
     best, spent = planning.upper_bound, {proof: 0.0, beams: 0.0}
     while planning.upper_bound == best and not planning.proved:
-        allowed = min(_BEAM_LEAD * spent[proof], _BEAM_SHARE * spent[proof] + _BEAM_EXTRA)
+        allowed = min(_BEAM_LEAD * spent[proof], share * spent[proof] + _BEAM_EXTRA)
         turn = beams if spent[beams] < allowed else proof
         began = clock()
         try:

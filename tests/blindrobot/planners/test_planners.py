@@ -354,6 +354,15 @@ def test_a_proof_goes_on_from_the_layers_of_a_greater_length(seed):
         assert_valid(text, planning.result(), goal)
 
 
+def test_only_auto_favours_beams_over_the_proof(monkeypatch):
+    shares, take_turns = [], exact._take_turns
+    monkeypatch.setattr(exact, "_take_turns", lambda *a: shares.append(a[3]) or take_turns(*a))
+    find_plan(Maze("maze2.maz"), planner="exact")
+    for_a_proof = max(shares)
+    find_plan(Maze("maze2.maz"), planner="auto")
+    assert shares[-1] > for_a_proof
+
+
 def test_beams_spare_the_proof_most_of_its_work(monkeypatch):
     def explored():
         planning = Planning(scatter(10, 1))
