@@ -42,12 +42,13 @@ def even_light(tones: Tones) -> Tones:
     if np.mean(rough < _DIM * brightest) < 0.005:
         return tones
     paper = ndimage.grey_closing(tones, window)
-    darkening = (paper - tones) * np.uint16(255) // np.maximum(paper, int(_DEEP * brightest) + 1)
+    below_paper = (paper - tones).astype(np.uint16)  # times 255, it would overflow a byte
+    darkening = below_paper * 255 // np.maximum(paper, int(_DEEP * brightest) + 1)
     evened = (255 - darkening).astype(np.uint8)
     solid = _solid(tones, paper, evened < _LINE, brightest)
     if np.count_nonzero(solid) > 0.98 * np.count_nonzero(paper < _DIM * brightest):
         return tones
-    evened[solid] = tones[solid] * np.uint16(255) // int(brightest)
+    evened[solid] = tones[solid].astype(np.uint16) * 255 // int(brightest)
     return evened
 
 
