@@ -107,3 +107,11 @@ def test_the_same_bytes_sent_again_do_not_undo_a_mend(course, command, tmp_path)
     mark(course.out, ["oneann", "adjust", -5])
     course.grade(oneann_LATE_1=WORK)
     assert graded_files(tmp_path)[PROBLEM] == "mended" and course.finish() == {"1": "95"}
+
+
+def test_a_second_mend_replaces_the_first(course, command, tmp_path):
+    course.grade(oneann_1=WORK)
+    for text in ("mended", "mended again"):
+        write(tmp_path / "oneann", {PROBLEM: text})
+        command("grade", "oneann", "--out", "out")
+        assert graded_files(tmp_path)[PROBLEM] == text

@@ -4,7 +4,7 @@ import re
 
 import pytest
 from grade_folders import WORK, mark, save, totals
-from submissions import HANDOUT, rows
+from submissions import HANDOUT, SCRIPT, rows
 
 from grading.marking.marker import Marker
 from grading.storage.copies import about_the_latest, keep_copy
@@ -53,6 +53,19 @@ def test_a_bad_row_is_named_and_kept(command, demo, row, cause):
     assert status == 2 and "row 51" in err and cause in err and not (demo / "final.csv").exists()
     command("grade", "--demo", "--out", demo)
     assert [*rows(demo / "marks.csv")[-1].values()][:3] == row[:3]
+
+
+def test_a_sheet_with_semicolons_keeps_its_decimal_commas(command, demo):
+    table = [[*row[:2], row[2].replace(".", ","), *row[3:]] for row in mark(demo)]
+    save(demo / "marks.csv", table, ";")
+    command("finish", demo, "--excuse", "student05")  # which writes it again
+    assert "student01;q2;3,5;;3,5;" in (demo / "marks.csv").read_text("utf-8")
+
+
+def test_a_long_answer_fits_in_a_spreadsheets_cell(course):
+    course.grade(oneann_1=WORK | {SCRIPT: "x = 1\n# Part 5\n# 1." + " word" * 8_000})
+    text = rows(course.out / "marks.csv")[0]["text"]
+    assert len(text) < 32_767 / 2 and "There is more" in text
 
 
 def test_points_split_by_a_comma_are_kept_for_a_person_to_settle(command, demo, grader):
