@@ -17,7 +17,6 @@ from blindrobot.planners.corner import _chase, walk_to_corner
 from blindrobot.planners.pairs import pair_heuristic
 from blindrobot.planners.planning import Planning
 from blindrobot.watch.random_mazes import corridors, scatter
-from blindrobot.watch.trial import BackgroundPlanner
 from maze import Maze
 from sensorless_problem import SensorlessProblem
 
@@ -159,7 +158,8 @@ def test_each_round_merges_a_closest_pair(seed):
 
 
 def test_a_crash_in_the_background_is_seen(capfd):
-    planner = BackgroundPlanner(Maze("small.maz"), None, plannr="best")
+    trial = pytest.importorskip("blindrobot.watch.trial", exc_type=ImportError)  # it needs PyQt6
+    planner = trial.BackgroundPlanner(Maze("small.maz"), None, plannr="best")
     while not planner.done:
         time.sleep(0.01)
     assert planner.latest is None and "TypeError" in capfd.readouterr().err

@@ -8,7 +8,6 @@ import pytest
 import astar_search
 from blindrobot.checks.loader import load_heuristic
 from blindrobot.watch.search import recording
-from blindrobot.watch.search import tree_view as tree
 from blindrobot.watch.search.recording import Fate, record
 from blindrobot.watch.search.replay import Replay
 from maze import Maze
@@ -93,7 +92,12 @@ def test_the_plot_and_the_hardest_pair():
         assert {a, b} <= replay.squares(node) and moves == oracle.shortest(str(maze), None, {a, b})
 
 
-def test_the_tree_is_what_has_been_met_so_far():
+@pytest.fixture
+def tree():
+    return pytest.importorskip("blindrobot.watch.search.tree_view", exc_type=ImportError)  # PyQt6
+
+
+def test_the_tree_is_what_has_been_met_so_far(tree):
     replay = Replay(record(Maze("small.maz"), None, "box"))
     met = {0}
     for step in range(replay.last + 1):
@@ -107,7 +111,7 @@ def test_the_sentence_names_what_it_counts():
     assert replay.sentence(1).endswith("give 3 new successors and 1 successor already seen.")
 
 
-def test_a_long_run_is_cut_and_says_so(monkeypatch):
+def test_a_long_run_is_cut_and_says_so(monkeypatch, tree):
     monkeypatch.setattr(recording, "MAX_STEPS", 300)
     monkeypatch.setattr(tree, "MAX_NODES", 100)
     replay = Replay(record(Maze("maze1.maz"), None, "box"))
