@@ -112,5 +112,5 @@ def _proof_share(planner: str, squares: int) -> float:
     if planner == "exact":
         return 0.95 if squares <= 150 else 0.7  # a proof that is near its end has its own beams
     if squares <= 150:
-        return 0.8
+        return 0.8  # of which a third goes to the proof's own beams
     return 0.1 if squares <= 700 else 0

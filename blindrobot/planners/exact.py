@@ -121,8 +121,8 @@ class _Search:
         self._set_bytes = self._bits.length // 7 + 48  # 30 bits take 4 bytes, after a header
         self._conflicts: Callable[[int], Iterable[Conflict]] = pairs.conflicts
         self._stragglers: Stragglers | None = None
-        self._aim = -1  # the length being settled
-        self._sides = self._sides_for(0)  # and its layers
+        self._aim = -1  # the length being settled, of which there is none yet
+        self._sides: tuple[Layers, Layers] = ([], [])  # and its layers
 
     def build_tables(self) -> Iterator[None]:
         if len(self._pairs.cells) <= _MAX_FOR_TABLES and not self._planning.proved:
@@ -168,12 +168,16 @@ class _Search:
         return size(bits)
 
     def _sides_for(self, length: int) -> tuple[Layers, Layers]:
-        """The forward and backward layers to go on from, so that a shorter plan wastes no work."""
-        if length > self._aim:  # layers pruned for a shorter length lack sets that this may need
+        """The forward and backward layers to go on from.
+
+        Those pruned for a greater length hold all that this one needs. For a lesser, they may not.
+        """
+        if length > self._aim:
             return [[self._planning.start]], [self._ends]
         forward, backward = (side.copy() for side in self._sides)  # a beam narrows only its own
         while len(forward) + len(backward) - 2 > length:
-            max(forward, backward, key=len).pop()
+            longer = max(forward, backward, key=len)
+            longer.pop()
         return forward, backward
 
     def settle(self, length: int) -> Iterator[int]:
