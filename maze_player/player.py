@@ -21,7 +21,7 @@ from PyQt6.QtWidgets import (
 )
 
 from maze_player.painter import Grid, Scene, Theme, dot_position, paint_scene, pen, theme_for, write
-from maze_player.shown import COMPASS, Board, Square, slide
+from maze_player.shown import COMPASS, Board, Square, ending, in_squares, slide
 
 
 def button(text: str, action: Callable[[], object]) -> QPushButton:
@@ -228,7 +228,7 @@ class Player(QWidget):
         self.move_label.setText(self._move_in_words(done, begun))
         self.count_label.setText(self._count(done))
         self.note_label.setText(self._note(done))
-        self.squares_label.setText(f"{len(state):,} square{'' if len(state) == 1 else 's'} left")
+        self.squares_label.setText(f"{in_squares(len(state))} left")
         self.play_button.setText("Pause" if self.playing else "Play")
         self.view.update()
         self.timeline.update()
@@ -252,9 +252,8 @@ class Player(QWidget):
         notes = []
         if self.box.isChecked() and self.heuristic:
             notes.append(f"h is from {self.heuristic}.")
-        if done == len(self.moves) and all(self.moves) and len(self.path[done]) == 1:
-            ((x, y),) = self.path[done]
-            notes.append(f"The robot knows that it is on ({x}, {y}).")
+        if done == len(self.moves) and (end := ending(self.path, self.moves)):
+            notes.append(end)
         return " ".join(notes)
 
     def _trail(self, done: int) -> list[Square]:

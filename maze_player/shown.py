@@ -69,6 +69,18 @@ def in_moves(count: int) -> str:
     return f"{count:,} move{'' if count == 1 else 's'}"
 
 
+def in_squares(count: int) -> str:
+    return f"{count:,} square{'' if count == 1 else 's'}"
+
+
+def ending(path: Sequence[Collection[Square]], moves: Sequence[str | None]) -> str:
+    """Where the robot knows itself to be, if real moves have left it one square. Otherwise ""."""
+    if not all(moves) or len(path[-1]) != 1:
+        return ""
+    ((x, y),) = path[-1]
+    return f"The robot knows that it is on ({x}, {y})."
+
+
 @dataclass(frozen=True)
 class Shown:
     maze: Board
@@ -103,8 +115,8 @@ class Shown:
             words.append(f"Moves: {', '.join(move or '?' for move in self.moves)}.")
         elif not self.path:
             words.append("No plan was found.")
-        if self.moves and all(self.moves) and len(self.path[-1]) == 1:
-            words.append(f"The robot knows that it is on {min(self.path[-1])}.")
+        if self.moves and (end := ending(self.path, self.moves)):
+            words.append(end)
         return " ".join(words)
 
     def frames(self, most: int) -> list[tuple[str, Collection[Square]]]:
@@ -115,8 +127,8 @@ class Shown:
         return [(self._caption(step), self.path[step]) for step in sorted(steps)]
 
     def _caption(self, step: int) -> str:
-        when, count = f"move {step}" if step else "start", len(self.path[step])
-        return f"{when}: {count:,} square{'' if count == 1 else 's'}"
+        when = f"move {step}" if step else "start"
+        return f"{when}: {in_squares(len(self.path[step]))}"
 
 
 def _is_a_square(value: object) -> bool:
