@@ -47,6 +47,8 @@ class Outline:
 def find_outline(floor: Mask) -> Outline | None:
     """The maze's outline, or None if it has no outer wall."""
     choices = [_outline(floor, walls) for walls in maze_walls(floor)]
+    if len(choices) == 1:
+        return choices[0]
     # Only with just the maze's own walls are there two openings, and both as narrow as can be.
     fitting = [each for each in choices if each and len(each.openings()) == 2]
     return min(fitting, key=lambda each: each.doors.sum(), default=choices[0])

@@ -57,7 +57,7 @@ class Reading:
         if self.outline.doors.sum() > _MOST_DOORWAY * self.corridor:
             return ["much of the outer wall is missing, so other walls may be too"]
         for x, y in self.outline.openings():
-            if self._fades(x, y, self.corridor) and (x, y) not in self.picture.mark_areas:
+            if self._fades(x, y) and (x, y) not in self.picture.mark_areas:
                 return [f"the gap at {x},{y} may be a wall that fades (try a higher --threshold)"]
         ends = mask_of(rooms.shape, self.ends)
         if ground and rooms[ends].all():
@@ -83,14 +83,14 @@ class Reading:
         gaps = [dist(opening, end) for opening in openings for end in self.ends]
         if len(openings) == 2 and min(gaps) > 3 * corridor:
             found.append("the ends are coloured marks, but there are two openings elsewhere")
-        if (roomy := self._is_in_the_open(xs, ys, corridor)).sum() > len(path) / 5:
+        if (roomy := self._is_in_the_open(xs, ys)).sum() > len(path) / 5:
             found.append(f"the route crosses open space, as at {xs[roomy][0]},{ys[roomy][0]}")
         for what, test in (
             ("squeezes through a narrow gap", self._is_pinched),
             ("crosses a faint line", self._is_faint),
             ("crosses a coloured patch that may be a wall", self._is_erased),
         ):
-            for at in np.flatnonzero(test(xs, ys, corridor))[:1]:
+            for at in np.flatnonzero(test(xs, ys))[:1]:
                 found.append(f"the route {what} at {xs[at]},{ys[at]}")
         if self._left_open is not None and not found:
             inside = path[corridor // 2 : len(path) - corridor // 2]
@@ -98,30 +98,31 @@ class Reading:
                 found.append(f"the route squeezes through a narrow gap at {x},{y}")
         return found
 
-    def _fades(self, x: int, y: int, corridor: int) -> bool:
+    def _fades(self, x: int, y: int) -> bool:
         """A wall that fades away, as it does out of focus, leaves what looks like an opening."""
         if self.picture.pale is None:
             return False
-        near = tuple(slice(max(at - 3 * corridor, 0), at + 3 * corridor) for at in (y, x))
+        reach = 3 * self.corridor
+        near = tuple(slice(max(at - reach, 0), at + reach) for at in (y, x))
         walls = ~self.floor[near]
         fading = ndimage.binary_propagation(walls, mask=self.picture.pale[near])
-        fading &= ~grow(walls, corridor // 4 + 2)  # every wall has a soft edge
-        return bool(fading.sum() > corridor**2 / 5)
+        fading &= ~grow(walls, self.corridor // 4 + 2)  # every wall has a soft edge
+        return bool(fading.sum() > self.corridor**2 / 5)
 
-    def _is_pinched(self, xs: np.ndarray, ys: np.ndarray, corridor: int) -> Mask:
-        narrow = corridor // 4 if corridor >= 6 else 0
+    def _is_pinched(self, xs: np.ndarray, ys: np.ndarray) -> Mask:
+        narrow = self.corridor // 4 if self.corridor >= 6 else 0
         up, right, down, left = (_run(self.floor, xs, ys, *way, narrow) for way in STEPS[:4])
         return np.minimum(right + left, down + up) < narrow
 
-    def _is_in_the_open(self, xs: np.ndarray, ys: np.ndarray, corridor: int) -> Mask:
+    def _is_in_the_open(self, xs: np.ndarray, ys: np.ndarray) -> Mask:
         """In a corridor one can see far in two directions at most. In a margin, in more."""
-        if not self.outline or corridor < 6:
+        if not self.outline or self.corridor < 6:
             return np.zeros(len(xs), bool)
-        far, step = 3 * corridor, corridor // 2
+        far, step = 3 * self.corridor, self.corridor // 2
         views = sum(_run(self.floor, xs[::step], ys[::step], *way, far) == far for way in STEPS)
         return (np.repeat(views, step)[: len(xs)] > 3) & (self.outline.rooms[ys, xs] > 0)
 
-    def _is_erased(self, xs: np.ndarray, ys: np.ndarray, corridor: int) -> Mask:
+    def _is_erased(self, xs: np.ndarray, ys: np.ndarray) -> Mask:
         """On a mark that joins a wall, other than the marks of the route's own ends."""
         if self.picture.erased is None:
             return np.zeros(len(xs), bool)
@@ -130,9 +131,9 @@ class Reading:
         suspects = np.setdiff1d(at_walls, [0, *(patches[y, x] for x, y in self.ends)])
         return np.isin(patches[ys, xs], suspects)
 
-    def _is_faint(self, xs: np.ndarray, ys: np.ndarray, corridor: int) -> Mask:
+    def _is_faint(self, xs: np.ndarray, ys: np.ndarray) -> Mask:
         """On a pale line that leads out into the corridor, unlike the soft edge of a wall."""
-        found, length = np.zeros(len(xs), bool), max(corridor // 3, 4)
+        found, length = np.zeros(len(xs), bool), max(self.corridor // 3, 4)
         if (faint := self.picture.faint) is not None:
             on = np.flatnonzero(faint[ys, xs])
             for dx, dy in STEPS:
