@@ -23,11 +23,6 @@ def starter_files(tools: bool = True) -> dict[str, str]:
     return files | {MANIFEST: manifest_of(assignment(), files).to_bytes().decode()}
 
 
-def write_starter(path: str | Path, tools: bool = True) -> None:
-    """Write the zip, unproved. It replaces an earlier starter, but no other file."""
-    hand_out(Path(path), starter_files(tools))
-
-
 def update_our_text() -> Path | None:
     """Write the questions and points into our ASSIGNMENT.md. Returns any copy of the old."""
     before = (SOLUTION / TEXT).read_bytes()  # with its own line ends

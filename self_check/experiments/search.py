@@ -22,6 +22,7 @@ from search_solution import SearchSolution
 from self_check.checks.astar import path_of, replay
 from self_check.failures import Failure, ask_to_fix, stop
 from self_check.layout import ProgressLine, side_by_side
+from self_check.names import LAUNCHER
 from self_check.options import is_under_a_cell, options, say
 
 _KEPT = 2000
@@ -156,7 +157,7 @@ def check_command(maze: Maze, goal: Square | None, heuristic: Callable[..., floa
     if is_under_a_cell() or not source or "<" in heuristic.__qualname__:  # as in <lambda>
         return ""
     path, folder = Path(source.co_filename), options().folder
-    if not (path.is_file() and (folder / "blindrobot.py").is_file() and _is_saved(maze)):
+    if not (path.is_file() and (folder / LAUNCHER).is_file() and _is_saved(maze)):
         return ""
     name = f"{path.name}:{heuristic.__name__}"
     command = f'python blindrobot.py check "{maze.name}" --heuristic {name}'

@@ -6,7 +6,7 @@ from conftest import ROOT
 from submissions import CORRECT
 
 from grading.grader import grade
-from grading.starter import starter_files, write_starter
+from grading.starter import hand_out, starter_files
 from grading.uploads import read_folder
 from grading.uploads.entries import in_zip
 from grading.uploads.tidy import as_upload
@@ -25,7 +25,7 @@ METHODS = {
 
 @pytest.fixture
 def starter(tmp_path):
-    write_starter(tmp_path / "blindrobot.zip")
+    hand_out(tmp_path / "blindrobot.zip", starter_files())
     with zipfile.ZipFile(tmp_path / "blindrobot.zip") as archive:
         archive.extractall(tmp_path)
         return {name: archive.read(name).decode() for name in archive.namelist()}
@@ -89,7 +89,7 @@ def test_the_round_trip(starter, python, tmp_path):
 
 
 def test_the_tools_add_a_launcher_and_a_folder(starter, tmp_path):
-    write_starter(tmp_path / "bare.zip", tools=False)
+    hand_out(tmp_path / "bare.zip", starter_files(tools=False))
     with zipfile.ZipFile(tmp_path / "bare.zip") as archive:
         added = {name for name in starter.keys() - archive.namelist() if "challenge/" not in name}
     assert {name.partition("/")[0] for name in added} == {"blindrobot", "blindrobot.py"}
@@ -113,7 +113,7 @@ def test_tools_leave_room_in_a_download(starter, tmp_path, monkeypatch):
 
 
 def test_only_a_starter_is_overwritten(starter, tmp_path):
-    write_starter(tmp_path / "blindrobot.zip")
+    hand_out(tmp_path / "blindrobot.zip", starter_files())
     with pytest.raises(ValueError, match="is not a Blind Robot starter"):
-        write_starter(tmp_path / "maze.py")
+        hand_out(tmp_path / "maze.py", starter_files())
     assert (tmp_path / "maze.py").read_text() == starter["maze.py"]
