@@ -8,7 +8,6 @@ import subprocess
 import sys
 import threading
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -91,14 +90,14 @@ def main() -> None:
 
 
 def _lock_our_solution_away() -> None:
-    """Gradescope runs us as root, so students' code can run as a user who can't read our files."""
-    if sys.platform != "win32" and os.geteuid() == 0:
-        with suppress(OSError, subprocess.CalledProcessError):  # that user may lack our Python
-            subprocess.run(
-                [sys.executable, "-c", ""], user=_NOBODY, check=True, capture_output=True
-            )
-            SOLUTION.chmod(0o700)
-            sandbox.user = _NOBODY
+    """Gradescope runs us as root, so students' code can run as a user who can't read our files.
+
+    If that user can't run our Python, this raises: no score is better than their code run as root.
+    """
+    if sys.platform != "win32" and os.geteuid() == 0 and not sandbox.bubblewrap():
+        subprocess.run([sys.executable, "-c", ""], user=_NOBODY, check=True)
+        SOLUTION.chmod(0o700)
+        sandbox.user = _NOBODY
 
 
 def _without_their_text(line: Line) -> Line:

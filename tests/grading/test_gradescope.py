@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -23,11 +24,10 @@ def submit(command, tmp_path):
         archive.extractall(tmp_path / "source")
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path / "bare"], check=True)
 
-    def submit(*edits):
+    def submit(*edits, path=f"{tmp_path / 'bare/bin'}:{os.environ['PATH']}"):
         write(tmp_path / "submission", inside("hw1/", edited(*edits)))
-        variables = {"PATH": f"{tmp_path / 'bare/bin'}:{os.environ['PATH']}"}
         limited = "ulimit -v 786432; bash source/run_autograder"
-        subprocess.run(["bash", "-c", limited], cwd=tmp_path, env=variables)
+        subprocess.run(["bash", "-c", limited], cwd=tmp_path, env={"PATH": path})
         return json.loads((tmp_path / "results/results.json").read_bytes())
 
     return submit
@@ -68,6 +68,21 @@ def test_no_text_that_the_script_chose_is_shown(submit, code):
     shown = [test for test in results["tests"] if test["name"].startswith("experiments")]
     assert any("--hand-in" in test["output"] for test in shown)
     assert "smuggled" not in json.dumps(results)
+
+
+@pytest.mark.slow
+def test_with_no_sandbox_students_code_is_never_run_as_root(submit, tmp_path):
+    (tools := tmp_path / "tools").mkdir()  # but no bwrap
+    for name in ("bash", "mkdir"):
+        (tools / name).symlink_to(shutil.which(name))
+    spy = (SCRIPT, "big = ", "import os\nassert os.geteuid() != 0\nbig = ")
+    results = submit(spy, path=f"{tmp_path / 'bare/bin'}:{tools}")  # a Python that is only ours
+    if os.geteuid() == 0:
+        assert "not your score" in results["output"] and "tests" not in results
+        (tools / "python3").write_text('#!/bin/sh\nexec /usr/bin/python3 "$@"')
+        (tools / "python3").chmod(0o755)
+        results = submit(spy, path=str(tools))
+    assert results["score"] == 82
 
 
 def test_a_broken_grader_still_writes_results(submit, tmp_path):
