@@ -24,6 +24,7 @@ class Clone:
         folder.mkdir()
         for path in (path for pattern in NEEDED.split() for path in SOLUTION.glob(pattern)):
             (shutil.copytree if path.is_dir() else shutil.copy)(path, folder / path.name)
+        shutil.rmtree(folder / "grading/handed_out", ignore_errors=True)  # a user's own starters
         self.edit(SCRIPT, '"maze2.maz", bounding_box_heuristic, moves=25', '"open.maz", BOTH')
         self.edit("assignment.ini", "maze2.maz, split", "open.maz, split")  # which is quicker
         self.edit("ASSIGNMENT.md", "maze2.maz", "open.maz")
