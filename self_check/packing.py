@@ -44,9 +44,11 @@ def chosen_files(
     paths += [path for path in sorted(map(Path, opened)) if _is_needed(path, folder)]
     if has_stopped:  # early, but the grader may get further
         paths += _named_by(paths, theirs)
-    paths += [path for path in theirs if _is_written_work(path, folder) or _is_a_challenge(path)]
+    # The folders of a clone may hold a whole class's downloads and feedback.
+    near = theirs if in_starter() else [path for path in theirs if path.parent == folder]
+    paths += [path for path in near if _is_written_work(path, folder) or _is_a_challenge(path)]
     paths += [Path(name).resolve() for name in extras]
-    paths += [path for path in _referred_to(paths, theirs) if _is_needed(path, folder)]
+    paths += [path for path in _referred_to(paths, near) if _is_needed(path, folder)]
     files: dict[str, bytes] = {}
     for path in filter(Path.is_file, paths):
         files.setdefault(_name(path, folder), path.read_bytes())

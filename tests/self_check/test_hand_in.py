@@ -167,6 +167,12 @@ def test_in_a_clone_the_projects_own_files_stay_out():
     assert [*packed] == [PROBLEM, SCRIPT, SEARCH, "mazes/open.maz"]
 
 
+def test_in_a_clone_other_peoples_work_and_feedback_stay_out(tmp_path):
+    answers = "1. One.\n2. Two."
+    write(tmp_path, dict.fromkeys(["answers.md", "class/ann/answers.md", "out/bo.txt"], answers))
+    assert [*chosen_files(tmp_path, [])] == ["answers.md"]
+
+
 def test_it_overwrites_only_its_own_zip(hand_in, tmp_path):
     assert hand_in({"work.zip": "mine"})[0] == hand_in({}, name=PROBLEM)[0] == 2
     assert (tmp_path / "work.zip").read_text() == "mine"
